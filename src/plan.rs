@@ -1,0 +1,110 @@
+//! What an engine offers to the code above it: a plan of numbered units, and workers that evaluate them.
+//!
+//! Engines know nothing of threads, files or terminals; those are written once, in `run`, against these traits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+use crate::simd::Isa;
+
+/// A named, pure function of a problem that cuts it into units.
+///
+/// A unit is a set of *pieces*: row sets for the colour split, prefixes for the backtracker. Stored journals depend on
+/// everything here except [`Plan::memory`] and [`Plan::worker`], so a released plan never changes: a better one takes
+/// a new name.
+pub(crate) trait Plan: Send + Sync {
+    /// The name that journals record, such as `split-1`.
+    fn name(&self) -> &'static str;
+
+    /// The number of units, which may be zero. Units are numbered from the heaviest down.
+    fn units(&self) -> usize;
+
+    /// The expected work of a unit, at least 1, on a scale of the plan's own. It never rises with the unit's number.
+    fn weight(&self, unit: usize) -> u64;
+
+    /// Numbers that say which pieces a unit holds. They make the plan's fingerprint.
+    fn identity(&self, unit: usize) -> Vec<u64>;
+
+    /// The answer is the sum of the units' values over this. A remainder is a fault.
+    fn divisor(&self) -> u128 {
+        1
+    }
+
+    /// Names, for people, the piece of a unit that `pick` selects. Any `pick` selects one.
+    fn piece(&self, unit: usize, pick: u64) -> String;
+
+    /// The value of that piece by a plain search that shares no code with the kernels.
+    fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128>;
+
+    /// What one worker needs.
+    fn memory(&self) -> Memory;
+
+    /// A worker for one thread that holds at most `memory` bytes, which is at least [`Memory::least`].
+    fn worker(&self, isa: Isa, memory: u64) -> Box<dyn Worker + '_>;
+}
+
+/// The bytes that one worker holds at its peak.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Memory {
+    /// With less than this it cannot work at all.
+    pub least: u64,
+    /// It takes no more than this, however much it is offered.
+    pub most: u64,
+}
+
+/// The buffers of one thread, kept from unit to unit.
+pub(crate) trait Worker {
+    /// Evaluates a unit. `cancel` is heeded within a fraction of a second.
+    fn evaluate(&mut self, unit: usize, pick: u64, cancel: &Cancel) -> Result<Outcome>;
+
+    /// How long a unit takes. A unit that needs far more than `allowance` may be projected from a share of its real
+    /// work, drawn by `seed`.
+    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
+        let _ = allowance;
+        let start = Instant::now();
+        self.evaluate(unit, seed, cancel)?;
+        Ok(start.elapsed())
+    }
+}
+
+/// What a unit comes to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    /// The sum of the values of its pieces.
+    pub value: u128,
+    /// The value of the piece that `pick` selects, which lets an audit check the unit cheaply.
+    pub witness: u128,
+}
+
+/// Stops work from another thread. Clones share one flag.
+///
+/// ```
+/// let cancel = nqueens::Cancel::new();
+/// cancel.clone().cancel();
+/// assert!(cancel.is_cancelled());
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that is not yet raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes all work that watches this flag end soon with [`Error::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the flag is raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
