@@ -10,6 +10,27 @@ pub enum Error {
     #[error("the board size must be from 0 to {MAX_SIZE}, not {0}")]
     Size(usize),
 
+    /// The text does not name a square.
+    #[error("{0:?} is not a square: give a file and a rank, such as b4")]
+    NotASquare(String),
+
+    /// A square lies outside the board.
+    #[error("{square} is off the {size} by {size} board")]
+    OffBoard {
+        /// The square.
+        square: crate::Square,
+        /// The board's size.
+        size: usize,
+    },
+
+    /// A file holds no board.
+    #[error(transparent)]
+    Grid(#[from] crate::GridError),
+
+    /// The text names no [`Sequence`](crate::published::Sequence).
+    #[error("{0:?} is not the A-number of a known sequence, such as A000170")]
+    UnknownSequence(String),
+
     /// This CPU cannot run the kernel that was asked for.
     #[error("this CPU cannot run the {0} kernel")]
     KernelUnsupported(Kernel),

@@ -6,11 +6,12 @@ mod error;
 #[cfg(test)]
 mod oracle;
 mod plan;
+pub mod published;
 mod run;
 mod simd;
 mod split;
 
-pub use board::{Board, MAX_SIZE};
+pub use board::{Board, Conflict, GridError, MAX_SIZE, Square};
 pub use error::Error;
 pub use plan::Cancel;
 pub use simd::Kernel;

@@ -1,0 +1,188 @@
+//! Reads a board drawn as a grid.
+//!
+//! The reader is lenient about everything between the cells and strict about the cells, so that a file either means
+//! what it seems to or is refused with the place of the fault.
+
+use std::io;
+
+use super::text::MAX_BYTES;
+
+/// Why a file holds no board. Lines and columns count from 1, as an editor shows them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// The source could not be read.
+    #[error("cannot read the board: {0}")]
+    Unreadable(io::Error),
+
+    /// The source is far longer than any board. The rest of it was not read.
+    #[error("this is no board: it is longer than {} KiB", MAX_BYTES / 1024)]
+    TooLong,
+
+    /// There are no cells at all.
+    #[error("there is no board here: expected rows of {LEGEND}")]
+    Empty,
+
+    /// A character is neither a cell nor a separator.
+    #[error("line {line}, column {column}: unknown character {found:?}; a cell is {LEGEND}")]
+    UnknownCharacter {
+        /// The line of the character.
+        line: usize,
+        /// Its column.
+        column: usize,
+        /// The character.
+        found: char,
+    },
+
+    /// The free squares seem to be empty cells, which cannot be told from a spreadsheet's padding.
+    #[error("line {line}: empty cells are not free squares; a cell is {LEGEND}")]
+    EmptyCells {
+        /// The first line with such a cell.
+        line: usize,
+    },
+
+    /// A row is longer or shorter than the others.
+    #[error("line {line}: row {row} has a length of {cells}, where {expected} is expected")]
+    Ragged {
+        /// The line where the row starts.
+        line: usize,
+        /// Which row it is, from 1 at the top.
+        row: usize,
+        /// Its number of cells.
+        cells: usize,
+        /// The number of cells that it should have.
+        expected: usize,
+    },
+
+    /// There are more or fewer rows than columns.
+    #[error("line {line}: the grid that starts here is not square: it is {rows} high and {columns} wide")]
+    NotSquare {
+        /// The line of the first row.
+        line: usize,
+        /// The number of rows.
+        rows: usize,
+        /// The number of cells in each.
+        columns: usize,
+    },
+}
+
+const LEGEND: &str = "Q (a queen), X or # (barred) or . (free)";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    Free,
+    Queen,
+    Barred,
+}
+
+impl Cell {
+    fn new(character: char) -> Option<Self> {
+        match character {
+            '.' => Some(Self::Free),
+            'Q' | 'q' => Some(Self::Queen),
+            'X' | 'x' | '#' => Some(Self::Barred),
+            _ => None,
+        }
+    }
+}
+
+fn is_cell(character: char) -> bool {
+    Cell::new(character).is_some()
+}
+
+fn is_separator(character: char) -> bool {
+    // The last two are a zero-width space, from web pages, and the end-of-file mark of DOS.
+    character.is_whitespace() || ",;|[]\"'“”‘’\u{200b}\u{1a}".contains(character)
+}
+
+struct Row {
+    line: usize,
+    cells: Vec<Cell>,
+}
+
+/// The rows of a square grid, top rank first.
+pub(super) fn parse(text: &str) -> Result<Vec<Vec<Cell>>, GridError> {
+    let title_lines = title_lines(text);
+    let body: Vec<&str> = text.lines().skip(title_lines).collect();
+    let rows = rows(&body, title_lines + 1)?;
+    check_no_empty_cells(&body, title_lines + 1)?;
+    check_square(&rows)?;
+    Ok(rows.into_iter().map(|row| row.cells).collect())
+}
+
+/// The number of lines before the grid. Where no line is like a row, none is skipped, so that the error names the first
+/// character that is wrong.
+fn title_lines(text: &str) -> usize {
+    let opens_array = |line: &str| line.contains('[') && line.chars().all(is_separator);
+    text.lines().position(|line| opens_array(line) || is_like_a_row(line)).unwrap_or(0)
+}
+
+/// A first row with a slip in it must be reported, not taken for a title. It is at least half cells, and has no word.
+fn is_like_a_row(line: &str) -> bool {
+    let cells = line.chars().filter(|&c| is_cell(c)).count();
+    let others = line.chars().filter(|&c| !is_cell(c) && !is_separator(c)).count();
+    let has_word = line.split(|c: char| is_cell(c) || !c.is_alphabetic()).any(|letters| letters.chars().count() >= 3);
+    cells > 0 && cells >= others && !has_word
+}
+
+/// The characters that end a row, which depend on the grid's form.
+fn row_ends(body: &[&str]) -> &'static str {
+    let is_array = body.first().is_some_and(|line| line.trim_start().starts_with('['));
+    let mut items = body.iter().flat_map(|line| line.split(','));
+    if !is_array {
+        "\n"
+    } else if items.any(|item| item.matches(is_cell).count() > 1) {
+        ",]\n" // an array of rows, as LeetCode has it
+    } else {
+        "]" // an array of arrays of cells
+    }
+}
+
+fn rows(body: &[&str], first_line: usize) -> Result<Vec<Row>, GridError> {
+    let row_ends = row_ends(body);
+    let mut rows = Vec::new();
+    let mut open: Option<Row> = None;
+    for (line, text) in (first_line..).zip(body) {
+        for (column, found) in (1..).zip(text.chars().chain(['\n'])) {
+            if let Some(cell) = Cell::new(found) {
+                open.get_or_insert(Row { line, cells: Vec::new() }).cells.push(cell);
+            } else if row_ends.contains(found) {
+                rows.extend(open.take());
+            } else if !is_separator(found) {
+                return Err(GridError::UnknownCharacter { line, column, found });
+            }
+        }
+    }
+    rows.extend(open);
+    Ok(rows)
+}
+
+/// Without this, a spreadsheet that is blank but for one `Q` would be read as a board of size 1.
+fn check_no_empty_cells(body: &[&str], first_line: usize) -> Result<(), GridError> {
+    let has_gap = |line: &&str| line.contains(is_cell) && [",,", ";;", "\t\t"].iter().any(|gap| line.contains(gap));
+    match body.iter().position(has_gap) {
+        Some(index) if !body.iter().any(|line| line.contains('.')) => {
+            Err(GridError::EmptyCells { line: first_line + index })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_square(rows: &[Row]) -> Result<(), GridError> {
+    let first = rows.first().ok_or(GridError::Empty)?;
+    let expected = usual_length(rows);
+    if let Some((row, odd)) = (1..).zip(rows).find(|(_, row)| row.cells.len() != expected) {
+        return Err(GridError::Ragged { line: odd.line, row, cells: odd.cells.len(), expected });
+    }
+    if rows.len() != expected {
+        return Err(GridError::NotSquare { line: first.line, rows: rows.len(), columns: expected });
+    }
+    Ok(())
+}
+
+/// The length that a row should have: that of a square grid if any row has it, or else the median.
+fn usual_length(rows: &[Row]) -> usize {
+    let mut lengths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
+    lengths.sort_unstable();
+    if lengths.contains(&rows.len()) { rows.len() } else { lengths[lengths.len() / 2] }
+}
