@@ -11,6 +11,7 @@ mod run;
 mod simd;
 mod split;
 
+pub use backtrack::Turn;
 pub use board::{Board, Conflict, GridError, MAX_SIZE, Square};
 pub use error::Error;
 pub use plan::Cancel;

@@ -1,0 +1,59 @@
+//! Knuth's estimate of the size of a search: follow random paths, and multiply the choices on the way.
+
+use super::region::{Region, bits};
+use super::tree::{Branch, Tree};
+use super::turn::Turn;
+
+/// The time of a node as the paths count them, which is without look-ahead, for the AVX2 kernel at about 3 GHz.
+const FRONTIER_NODE_SECONDS: f64 = 0.5e-9;
+
+/// The same for the scalar search of symmetric solutions.
+const ORBIT_NODE_SECONDS: f64 = 8e-9;
+
+/// Paths for each undecided row. A free board, whose sectors add up, comes within about 10%.
+const PATHS_PER_ROW: usize = 2;
+
+/// SplitMix64, by Steele, Lea and Flood.
+pub(super) struct Dice(u64);
+
+impl Dice {
+    pub(super) fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    fn roll(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ mixed >> 31
+    }
+
+    /// The position of a random set bit.
+    pub(super) fn bit_of(&mut self, mask: u32) -> Option<usize> {
+        bits(mask).nth((((self.roll() >> 32) * u64::from(mask.count_ones())) >> 32) as usize)
+    }
+}
+
+/// The rough core time of a branch. The same branch always gets the same answer.
+pub(super) fn seconds(tree: &Tree, branch: &Branch) -> f64 {
+    let Some(region) = branch.region.settled() else { return 0.0 };
+    let paths = 1 + PATHS_PER_ROW * region.undecided() * if tree.sectors.len() == 1 { 8 } else { 1 };
+    let mut dice = Dice::new(0);
+    let nodes = (0..paths).map(|_| nodes_by_one_path(region, tree.turn, &mut dice)).sum::<f64>() / paths as f64;
+    nodes * if tree.turn.is_some() { ORBIT_NODE_SECONDS } else { FRONTIER_NODE_SECONDS }
+}
+
+fn nodes_by_one_path(mut region: Region, turn: Option<Turn>, dice: &mut Dice) -> f64 {
+    let (mut width, mut nodes) = (1.0, 0.0);
+    while let Some(row) = bits(region.unplaced()).next()
+        && let Some(column) = dice.bit_of(region.rows()[row])
+    {
+        width *= f64::from(region.rows()[row].count_ones());
+        nodes += width;
+        region.place_orbit(turn, row, column);
+        if !region.is_live() {
+            break;
+        }
+    }
+    nodes
+}

@@ -1,0 +1,182 @@
+//! The kernel: a search that keeps a stack of open nodes for each level, in place of recursion.
+//!
+//! Recursion spends its time on mispredicted branches. Here one step takes the lowest untried square of a vector of
+//! nodes, packs the live children onto the next stack and the unfinished parents back, and never branches on a node.
+
+use super::course::{Course, MAX_SIGHT, Node};
+use crate::error::Result;
+use crate::plan::Cancel;
+use crate::simd::words::{MAX_LANES, WordVector, Words};
+use crate::simd::{Isa, Simd, dispatch};
+
+/// A stack holds fewer nodes than this. A power of two, so that a mask proves every index in bounds.
+const CAPACITY: usize = 512;
+
+/// A column takes this many bits of a trail.
+const COLUMN_BITS: usize = 5;
+const LEVELS_PER_WORD: usize = 32 / COLUMN_BITS;
+
+/// One word of every node of a stack, with room for a vector that starts at the last.
+type Words32 = [u32; CAPACITY + MAX_LANES];
+
+/// The open nodes of one level. Each carries a *trail* of `TRAIL` words: the columns of its queens so far.
+#[derive(Clone)]
+#[repr(C, align(64))]
+struct Stack<const TRAIL: usize> {
+    nodes: [Words32; 4],
+    trails: [Words32; TRAIL],
+    len: usize,
+}
+
+impl<const TRAIL: usize> Stack<TRAIL> {
+    const EMPTY: Self = Self { nodes: [[0; _]; _], trails: [[0; _]; _], len: 0 };
+
+    #[inline(always)]
+    fn load<S: Words>(&self, simd: S, at: usize) -> (Node<S::WordVector>, [S::WordVector; TRAIL]) {
+        let at = at % CAPACITY;
+        let node = Node {
+            columns: simd.load_words(&self.nodes[0][at..]),
+            rightward: simd.load_words(&self.nodes[1][at..]),
+            leftward: simd.load_words(&self.nodes[2][at..]),
+            untried: simd.load_words(&self.nodes[3][at..]),
+        };
+        let mut trail = [node.untried; TRAIL];
+        for (word, words) in trail.iter_mut().zip(&self.trails) {
+            *word = simd.load_words(&words[at..]);
+        }
+        (node, trail)
+    }
+
+    #[inline(always)]
+    fn store<V: WordVector>(&mut self, at: usize, choice: V::Choice, node: Node<V>, trail: [V; TRAIL]) {
+        let at = at % CAPACITY;
+        node.columns.pack(choice, &mut self.nodes[0][at..]);
+        node.rightward.pack(choice, &mut self.nodes[1][at..]);
+        node.leftward.pack(choice, &mut self.nodes[2][at..]);
+        node.untried.pack(choice, &mut self.nodes[3][at..]);
+        for (word, words) in trail.iter().zip(&mut self.trails) {
+            word.pack(choice, &mut words[at..]);
+        }
+    }
+}
+
+/// The stacks of one thread.
+pub(super) struct Frontier<const TRAIL: usize> {
+    isa: Isa,
+    stacks: Vec<Stack<TRAIL>>,
+}
+
+impl Frontier<0> {
+    /// The number of solutions of a course. It counts them one by one, so 128 bits cannot wrap.
+    pub(super) fn count(&mut self, course: &Course, cancel: &Cancel) -> Result<u128> {
+        let mut count = 0;
+        self.search(course, cancel, &mut |leaves| count += leaves.len as u128)?;
+        Ok(count)
+    }
+}
+
+impl<const TRAIL: usize> Frontier<TRAIL> {
+    /// The bytes that a level takes.
+    pub(super) const LEVEL_BYTES: usize = size_of::<Stack<TRAIL>>();
+
+    pub(super) fn new(isa: Isa) -> Self {
+        Self { isa, stacks: Vec::new() }
+    }
+
+    /// Hands over the nodes of the last level, a stack at a time. One column is left to each, so it is one solution.
+    fn search(&mut self, course: &Course, cancel: &Cancel, harvest: &mut dyn FnMut(&Stack<TRAIL>)) -> Result<()> {
+        let levels = course.levels().max(1);
+        if self.stacks.len() < levels {
+            self.stacks.resize(levels, Stack::EMPTY);
+        }
+        let stacks = &mut self.stacks[..levels];
+        stacks.iter_mut().for_each(|stack| stack.len = 0);
+        stacks[0].store(0, (), course.root(), [0; TRAIL]);
+        stacks[0].len = 1;
+        dispatch!(self.isa, simd => Search { simd, course, cancel, harvest }.drain(stacks, true))
+    }
+}
+
+struct Search<'a, S, const TRAIL: usize> {
+    simd: S,
+    course: &'a Course,
+    cancel: &'a Cancel,
+    harvest: &'a mut dyn FnMut(&Stack<TRAIL>),
+}
+
+impl<S: Simd, const TRAIL: usize> Search<'_, S, TRAIL> {
+    /// Works the first stack down, and the later ones as they fill. Unless `finish` is set it leaves each a remainder,
+    /// since short passes waste lanes.
+    fn drain(&mut self, stacks: &mut [Stack<TRAIL>], finish: bool) -> Result<()> {
+        let [stack, below @ ..] = stacks else { return Ok(()) };
+        if below.is_empty() {
+            (self.harvest)(stack);
+            stack.len = 0;
+            return Ok(());
+        }
+        self.cancel.check()?;
+        let level = self.course.levels() - 1 - below.len();
+        while stack.len > if finish { 0 } else { CAPACITY / 4 } {
+            match below.len() {
+                1 => self.pass::<1>(level, stack, &mut below[0]),
+                2 => self.pass::<2>(level, stack, &mut below[0]),
+                3 => self.pass::<3>(level, stack, &mut below[0]),
+                4 => self.pass::<4>(level, stack, &mut below[0]),
+                _ => self.pass::<MAX_SIGHT>(level, stack, &mut below[0]),
+            }
+            if below[0].len > CAPACITY / 2 {
+                self.drain(below, false)?;
+            }
+        }
+        if finish { self.drain(below, true) } else { Ok(()) }
+    }
+
+    /// Tries one square of each parent from the top of the stack, for as many as the children's stack has room.
+    fn pass<const SIGHT: usize>(&self, level: usize, parents: &mut Stack<TRAIL>, children: &mut Stack<TRAIL>) {
+        let (simd, course) = (self.simd, self.course);
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let lanes = S::WordVector::LANES;
+                let step = course.step::<S, SIGHT>(simd, level);
+                let zero = simd.splat_word(0);
+                let end = parents.len;
+                let start = end.saturating_sub((CAPACITY - 1 - children.len) / lanes * lanes);
+                // The lanes past the end have nothing to try.
+                parents.nodes[3][end..][..lanes].fill(0);
+                let (mut kept, mut born) = (start, children.len);
+                let mut at = start;
+                while at < end {
+                    let (parent, trail) = parents.load(simd, at);
+                    let queen = parent.untried & zero.minus(parent.untried);
+                    let child = step.child(parent, queen);
+                    let (live, count) = child.room.choose(child.stranded);
+                    children.store(born, live, child.node, extended(simd, trail, level, queen));
+                    born += count;
+                    let untried = parent.untried ^ queen;
+                    let (unfinished, count) = untried.choose(zero);
+                    parents.store(kept, unfinished, Node { untried, ..parent }, trail);
+                    kept += count;
+                    at += lanes;
+                }
+                (parents.len, children.len) = (kept, born);
+            },
+        );
+    }
+}
+
+/// A trail with one more queen.
+#[inline(always)]
+fn extended<S: Words, const TRAIL: usize>(
+    simd: S,
+    mut trail: [S::WordVector; TRAIL],
+    level: usize,
+    queen: S::WordVector,
+) -> [S::WordVector; TRAIL] {
+    for (index, word) in trail.iter_mut().enumerate() {
+        if index == level / LEVELS_PER_WORD {
+            *word = *word << simd.splat_word(COLUMN_BITS as u32) | queen.bit_position();
+        }
+    }
+    trail
+}

@@ -1,0 +1,132 @@
+//! The plans `backtrack-1`, `half-turn-1` and `quarter-turn-1`, whose units are prefixes of one length.
+//!
+//! `docs/plan-backtrack.md` specifies them. Journals depend on every constant here, so none may ever change.
+
+use std::cmp::Reverse;
+
+use super::reference;
+use super::region::bits;
+use super::tree::{Branch, Prefix, Tree};
+use super::turn::Turn;
+use super::worker::PrefixWorker;
+use crate::error::Result;
+use crate::plan::{Cancel, Memory, Plan, Worker};
+use crate::simd::Isa;
+
+/// Symmetry looks at the first two rows, so these tell the sectors apart.
+const LEAST_DEPTH: usize = 2;
+
+/// Up to this many rows to choose in, a board is too small to share out. Each further row doubles the units wanted.
+const SMALL_SPAN: usize = 7;
+
+/// The most units wanted. One more row multiplies them by at most 32, so no plan has 2^20.
+const MOST_WANTED: usize = 1 << 15;
+
+/// A witness is at least this many rows deeper than its unit, so that it adds under 1% to the unit's work.
+const WITNESS_EXTRA_ROWS: usize = 3;
+
+/// A witness leaves at most this many rows undecided, which takes the reference some milliseconds.
+const WITNESS_UNDECIDED: usize = 12;
+
+/// The weight of a prefix that closes no square but those of its columns.
+const FULL_WEIGHT: u64 = 1 << 40;
+
+pub(super) struct PrefixPlan {
+    pub tree: Tree,
+    units: Vec<(u64, Prefix)>,
+}
+
+impl PrefixPlan {
+    pub(super) fn new(tree: Tree) -> Self {
+        let span = match (tree.turn, &tree.sectors[..]) {
+            (Some(Turn::Half), _) => tree.size * 3 / 4,
+            (Some(Turn::Quarter), _) => tree.size / 2,
+            (None, [whole]) => whole.region.undecided(),
+            (None, _) => tree.size,
+        };
+        let wanted = MOST_WANTED.min(1 << span.saturating_sub(SMALL_SPAN));
+        Self::cut(tree, |depth, units| depth >= LEAST_DEPTH && units >= wanted)
+    }
+
+    /// Lengthens the prefixes until they fill the board, or their length and number are `enough`.
+    pub(super) fn cut(tree: Tree, enough: impl Fn(usize, usize) -> bool) -> Self {
+        let mut prefixes: Vec<_> = tree.roots().map(|root| root.prefix).collect();
+        for depth in 0..tree.size {
+            if enough(depth, prefixes.len()) {
+                break;
+            }
+            let children = prefixes.iter().flat_map(|prefix| tree.live_children(tree.branch(prefix)));
+            prefixes = children.map(|child| child.prefix).collect();
+        }
+        let mut units: Vec<_> = prefixes.into_iter().map(|prefix| (weight(&tree.branch(&prefix)), prefix)).collect();
+        // The sort is stable, so equal weights stay in lexicographic order.
+        units.sort_by_key(|&(weight, _)| Reverse(weight));
+        Self { tree, units }
+    }
+
+    pub(super) fn unit(&self, unit: usize) -> Branch {
+        self.tree.branch(&self.units[unit].1)
+    }
+
+    /// The piece of a unit that `pick` selects: its digits, in a mixed radix, choose the further queens.
+    pub(super) fn witness(&self, mut piece: Branch, mut pick: u64) -> Branch {
+        let least_depth = piece.depth() + WITNESS_EXTRA_ROWS;
+        while piece.depth() < least_depth || piece.region.undecided() > WITNESS_UNDECIDED {
+            let radix = u64::from(piece.choices().count_ones()).max(1);
+            let Some(column) = bits(piece.choices()).nth((pick % radix) as usize) else { break };
+            piece = self.tree.child(piece, column);
+            pick /= radix;
+        }
+        piece
+    }
+}
+
+/// Work grows with the share of each later row that is still open.
+fn weight(branch: &Branch) -> u64 {
+    let later = &branch.region.rows()[branch.depth()..];
+    later.iter().fold(FULL_WEIGHT, |weight, open| weight * u64::from(open.count_ones()) / later.len() as u64).max(1)
+}
+
+impl Plan for PrefixPlan {
+    fn name(&self) -> &'static str {
+        match self.tree.turn {
+            None => "backtrack-1",
+            Some(Turn::Half) => "half-turn-1",
+            Some(Turn::Quarter) => "quarter-turn-1",
+        }
+    }
+
+    fn units(&self) -> usize {
+        self.units.len()
+    }
+
+    fn weight(&self, unit: usize) -> u64 {
+        self.units[unit].0
+    }
+
+    fn identity(&self, unit: usize) -> Vec<u64> {
+        self.units[unit].1.columns().iter().map(|&column| column.into()).collect()
+    }
+
+    fn divisor(&self) -> u128 {
+        self.tree.divisor
+    }
+
+    fn piece(&self, unit: usize, pick: u64) -> String {
+        format!("prefix {:?}", self.witness(self.unit(unit), pick).prefix.columns())
+    }
+
+    fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
+        let piece = self.witness(self.unit(unit), pick).prefix;
+        reference::value(self.tree.sector(&piece), self.tree.turn, piece.columns(), cancel)
+    }
+
+    fn memory(&self) -> Memory {
+        let bytes = PrefixWorker::bytes(self.tree.size);
+        Memory { least: bytes, most: bytes }
+    }
+
+    fn worker(&self, isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
+        Box::new(PrefixWorker::new(self, isa))
+    }
+}

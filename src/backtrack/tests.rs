@@ -1,0 +1,176 @@
+//! The plans against the oracle.
+
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::board::low_bits;
+use crate::simd::Isa;
+use crate::{Cancel, Error, oracle};
+
+fn free(size: usize) -> Board {
+    Board::new(size).unwrap()
+}
+
+fn best_isa() -> Isa {
+    Isa::all().next().unwrap()
+}
+
+fn pick(unit: usize) -> u64 {
+    (unit as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+/// The answer of a plan, with each unit's witness checked against the reference on the way.
+fn total(plan: &dyn Plan, isa: Isa) -> u128 {
+    let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
+    let mut sum = 0;
+    for unit in 0..plan.units() {
+        let outcome = worker.evaluate(unit, pick(unit), &cancel).unwrap();
+        assert_eq!(outcome.witness, plan.reference(unit, pick(unit), &cancel).unwrap());
+        sum += outcome.value;
+    }
+    assert_eq!(sum % plan.divisor(), 0);
+    sum / plan.divisor()
+}
+
+pub(super) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Small boards with a quarter of the squares barred, and some rows down to one square.
+pub(super) fn constrained_boards() -> impl Strategy<Value = Board> {
+    (0..=10usize).prop_flat_map(|size| {
+        let row = prop_oneof![
+            9 => any::<(u32, u32)>().prop_map(|(a, b)| a | b),
+            1 => (0..size.max(1)).prop_map(|column| 1 << column),
+        ];
+        prop::collection::vec(row, size).prop_map(|rows| Board::from_allowed(&rows).unwrap())
+    })
+}
+
+/// The largest board, with the queens of one solution placed on all rows but `unplaced`.
+pub(super) fn nearly_full(unplaced: u32) -> Board {
+    let mut region = region::Region::free(32);
+    // A knight's staircase, shifted as it must be when the size is 2 more than a multiple of 6.
+    let upper = |row: usize| (2 * row + 15) % 32;
+    for row in region::bits(!unplaced) {
+        region.place(row, if row < 16 { upper(row) } else { 31 - upper(31 - row) });
+    }
+    Board::from_allowed(region.rows()).unwrap()
+}
+
+#[test]
+fn free_boards_equal_the_oracle_on_every_kernel() {
+    for size in 0..=10 {
+        let expected = oracle::solutions(&free(size)).len() as u128;
+        for isa in Isa::all() {
+            assert_eq!(total(&*plan(&free(size)), isa), expected, "N = {size} on {isa:?}");
+        }
+    }
+}
+
+#[test]
+fn stacks_that_overflow_into_each_other_lose_nothing() {
+    for isa in Isa::all() {
+        assert_eq!(total(&PrefixPlan::cut(Tree::new(&free(14)), |_, _| true), isa), 365_596, "{isa:?}");
+    }
+}
+
+#[test]
+fn the_count_is_the_same_at_any_depth() {
+    for size in 0..=9 {
+        let expected = oracle::solutions(&free(size)).len() as u128;
+        for depth in 0..=size {
+            let plan = PrefixPlan::cut(Tree::new(&free(size)), |reached, _| reached == depth);
+            assert_eq!(total(&plan, best_isa()), expected, "N = {size} at depth {depth}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn constrained_boards_equal_the_oracle(board in constrained_boards(), depth in 0..10usize) {
+        let expected = oracle::solutions(&board).len() as u128;
+        for isa in Isa::all() {
+            prop_assert_eq!(total(&*plan(&board), isa), expected);
+        }
+        prop_assert_eq!(total(&PrefixPlan::cut(Tree::new(&board), |reached, _| reached == depth), best_isa()), expected);
+    }
+}
+
+#[test]
+fn the_largest_board_is_counted_with_twenty_queens_in_any_rows() {
+    for unplaced in [low_bits(12), !low_bits(20), 0xFC00_003F, 0x9249_2493, 0x003F_FC00] {
+        let board = nearly_full(unplaced);
+        let expected = oracle::solutions(&board).len() as u128;
+        assert!(expected > 0 && expected_seconds(&board) < 0.1);
+        for isa in Isa::all() {
+            assert_eq!(total(&*plan(&board), isa), expected, "rows {unplaced:#x} on {isa:?}");
+        }
+    }
+}
+
+#[test]
+fn symmetric_solutions_equal_the_oracle_at_any_depth() {
+    for size in 0..=10 {
+        let solutions = oracle::solutions(&free(size));
+        let half = solutions.iter().filter(|s| (0..size).all(|row| s[size - 1 - row] == size - 1 - s[row])).count();
+        let quarter = solutions.iter().filter(|s| (0..size).all(|row| s[s[row]] == size - 1 - row)).count();
+        for (turn, expected) in [(Turn::Half, half as u128), (Turn::Quarter, quarter as u128)] {
+            assert_eq!(total(&*symmetric_plan(size, turn), best_isa()), expected, "N = {size}, {turn:?}");
+            for depth in 1..=size {
+                let plan = PrefixPlan::cut(Tree::symmetric(size, turn), |reached, _| reached == depth);
+                assert_eq!(total(&plan, best_isa()), expected, "N = {size}, {turn:?} at depth {depth}");
+            }
+        }
+    }
+}
+
+#[test]
+fn symmetric_solutions_equal_the_published_counts() {
+    for (size, turn, expected) in
+        [(16, Turn::Half, 3000), (17, Turn::Half, 8152), (24, Turn::Quarter, 3328), (25, Turn::Quarter, 3264)]
+    {
+        assert_eq!(total(&*symmetric_plan(size, turn), best_isa()), expected);
+    }
+}
+
+#[test]
+fn witnesses_of_the_largest_board_agree_with_the_reference() {
+    let plan = PrefixPlan::new(Tree::new(&free(32)));
+    assert!(plan.units() < 1 << 20);
+    assert!((1..plan.units()).all(|unit| plan.weight(unit) <= plan.weight(unit - 1)));
+    let cancel = Cancel::new();
+    let mut nonzero = 0;
+    for unit in (0..plan.units()).step_by(plan.units() / 40) {
+        let expected = plan.reference(unit, pick(unit), &cancel).unwrap();
+        for isa in Isa::all() {
+            let piece = plan.witness(plan.unit(unit), pick(unit));
+            assert_eq!(worker::PrefixWorker::new(&plan, isa).value(&piece, &cancel).unwrap(), expected);
+        }
+        nonzero += usize::from(expected > 0);
+    }
+    assert!(nonzero >= 10, "only {nonzero} witnesses hold a solution");
+}
+
+#[test]
+fn a_huge_unit_is_projected_and_can_be_stopped() {
+    for plan in [
+        PrefixPlan::cut(Tree::new(&free(32)), |_, _| true),
+        PrefixPlan::cut(Tree::symmetric(32, Turn::Half), |depth, _| depth == 1),
+    ] {
+        let (mut worker, cancel) = (plan.worker(best_isa(), 0), Cancel::new());
+        assert!(worker.time(0, 1, Duration::from_millis(50), &cancel).unwrap() > Duration::from_secs(10));
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                std::thread::sleep(Duration::from_millis(20));
+                cancel.cancel();
+            });
+            assert!(matches!(worker.evaluate(0, 0, &cancel), Err(Error::Cancelled)));
+        });
+    }
+}

@@ -1,0 +1,97 @@
+//! One thread's evaluation of prefixes.
+
+use std::time::{Duration, Instant};
+
+use super::course::Course;
+use super::estimate::{self, Dice};
+use super::frontier::Frontier;
+use super::plan::PrefixPlan;
+use super::tree::Branch;
+use super::turn::OrbitSearch;
+use crate::error::Result;
+use crate::plan::{Cancel, Outcome, Worker};
+use crate::simd::Isa;
+
+/// A projection aims to spread its time over this many branches.
+const SAMPLES: f64 = 64.0;
+
+/// In a branch with less work than this, in seconds, the vectors run too empty to stand for a whole unit.
+const LEAST_SAMPLE: f64 = 2e-3;
+
+enum Counter {
+    All(Frontier<0>),
+    Symmetric(OrbitSearch),
+}
+
+pub(super) struct PrefixWorker<'a> {
+    plan: &'a PrefixPlan,
+    counter: Counter,
+}
+
+impl<'a> PrefixWorker<'a> {
+    pub(super) fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
+        let counter = match plan.tree.turn {
+            None => Counter::All(Frontier::new(isa)),
+            Some(turn) => Counter::Symmetric(OrbitSearch::new(plan.tree.size, turn)),
+        };
+        Self { plan, counter }
+    }
+
+    /// The most that a worker holds.
+    pub(super) fn bytes(size: usize) -> u64 {
+        (size * Frontier::<0>::LEVEL_BYTES).max(OrbitSearch::BYTES) as u64
+    }
+
+    /// The weighted solutions under a branch.
+    pub(super) fn value(&mut self, branch: &Branch, cancel: &Cancel) -> Result<u128> {
+        cancel.check()?;
+        let sector = self.plan.tree.sector(&branch.prefix);
+        match &mut self.counter {
+            Counter::All(frontier) => (sector.cases(branch.region))
+                .map(|(case, weight)| Ok(weight * frontier.count(&Course::new(&case), cancel)?))
+                .sum(),
+            Counter::Symmetric(search) => Ok(sector.weight * search.count(&branch.region, cancel)?),
+        }
+    }
+
+    /// A random branch under this one that stands for at least `share` like it, unless the tree ends first, and the
+    /// number that it does stand for.
+    fn sample(&self, mut branch: Branch, share: f64, dice: &mut Dice) -> (Branch, f64) {
+        let mut stands_for = 1.0;
+        while stands_for < share
+            && let Some(column) = dice.bit_of(branch.choices())
+        {
+            stands_for *= f64::from(branch.choices().count_ones());
+            branch = self.plan.tree.child(branch, column);
+        }
+        (branch, stands_for)
+    }
+}
+
+impl Worker for PrefixWorker<'_> {
+    fn evaluate(&mut self, unit: usize, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+        let unit = self.plan.unit(unit);
+        Ok(Outcome { value: self.value(&unit, cancel)?, witness: self.value(&self.plan.witness(unit, pick), cancel)? })
+    }
+
+    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
+        let branch = self.plan.unit(unit);
+        let expected = estimate::seconds(&self.plan.tree, &branch);
+        let sample_seconds = (allowance.as_secs_f64() / SAMPLES).max(LEAST_SAMPLE);
+        let start = Instant::now();
+        if expected <= allowance.as_secs_f64().max(sample_seconds) {
+            self.evaluate(unit, seed, cancel)?;
+            return Ok(start.elapsed());
+        }
+        let mut dice = Dice::new(seed);
+        let (mut projected, mut samples) = (0.0, 0.0);
+        while samples == 0.0 || start.elapsed() < allowance {
+            let (sample, stands_for) = self.sample(branch, expected / sample_seconds, &mut dice);
+            let began = Instant::now();
+            self.value(&sample, cancel)?;
+            projected += began.elapsed().as_secs_f64() * stands_for;
+            samples += 1.0;
+        }
+        Ok(Duration::try_from_secs_f64(projected / samples).unwrap_or(Duration::MAX))
+    }
+}
