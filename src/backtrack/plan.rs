@@ -28,8 +28,8 @@ const WITNESS_EXTRA_ROWS: usize = 3;
 /// A witness leaves at most this many rows undecided, which takes the reference some milliseconds.
 const WITNESS_UNDECIDED: usize = 12;
 
-/// The weight of a prefix that closes no square but those of its columns.
-const FULL_WEIGHT: u64 = 1 << 40;
+/// The weight of a prefix that closes no square. It leaves room to add up all the weights in 64 bits.
+const FULL_WEIGHT: u64 = 1 << 36;
 
 pub(super) struct PrefixPlan {
     pub tree: Tree,
@@ -38,11 +38,10 @@ pub(super) struct PrefixPlan {
 
 impl PrefixPlan {
     pub(super) fn new(tree: Tree) -> Self {
-        let span = match (tree.turn, &tree.sectors[..]) {
-            (Some(Turn::Half), _) => tree.size * 3 / 4,
-            (Some(Turn::Quarter), _) => tree.size / 2,
-            (None, [whole]) => whole.region.undecided(),
-            (None, _) => tree.size,
+        let span = match tree.turn {
+            None => tree.board.undecided(),
+            Some(Turn::Half) => tree.size() * 3 / 4,
+            Some(Turn::Quarter) => tree.size() / 2,
         };
         let wanted = MOST_WANTED.min(1 << span.saturating_sub(SMALL_SPAN));
         Self::cut(tree, |depth, units| depth >= LEAST_DEPTH && units >= wanted)
@@ -51,14 +50,14 @@ impl PrefixPlan {
     /// Lengthens the prefixes until they fill the board, or their length and number are `enough`.
     pub(super) fn cut(tree: Tree, enough: impl Fn(usize, usize) -> bool) -> Self {
         let mut prefixes: Vec<_> = tree.roots().map(|root| root.prefix).collect();
-        for depth in 0..tree.size {
+        for depth in 0..tree.size() {
             if enough(depth, prefixes.len()) {
                 break;
             }
             let children = prefixes.iter().flat_map(|prefix| tree.live_children(tree.branch(prefix)));
             prefixes = children.map(|child| child.prefix).collect();
         }
-        let mut units: Vec<_> = prefixes.into_iter().map(|prefix| (weight(&tree.branch(&prefix)), prefix)).collect();
+        let mut units: Vec<_> = prefixes.into_iter().map(|prefix| (weight(&tree, &prefix), prefix)).collect();
         // The sort is stable, so equal weights stay in lexicographic order.
         units.sort_by_key(|&(weight, _)| Reverse(weight));
         Self { tree, units }
@@ -82,9 +81,15 @@ impl PrefixPlan {
 }
 
 /// Work grows with the share of each later row that is still open.
-fn weight(branch: &Branch) -> u64 {
-    let later = &branch.region.rows()[branch.depth()..];
-    later.iter().fold(FULL_WEIGHT, |weight, open| weight * u64::from(open.count_ones()) / later.len() as u64).max(1)
+fn weight(tree: &Tree, prefix: &Prefix) -> u64 {
+    if tree.turn.is_some() {
+        return 1;
+    }
+    let branch = tree.branch(prefix);
+    let later_rows = branch.region.rows().iter().zip(tree.board.rows()).skip(branch.depth());
+    let squares = |row: &u32| u64::from(row.count_ones());
+    let full = FULL_WEIGHT * tree.sector(prefix).effort;
+    later_rows.fold(full, |weight, (open, all)| weight * squares(open) / squares(all).max(1)).max(1)
 }
 
 impl Plan for PrefixPlan {
@@ -122,7 +127,7 @@ impl Plan for PrefixPlan {
     }
 
     fn memory(&self) -> Memory {
-        let bytes = PrefixWorker::bytes(self.tree.size);
+        let bytes = PrefixWorker::bytes(self.tree.size());
         Memory { least: bytes, most: bytes }
     }
 

@@ -17,12 +17,14 @@ pub(super) struct Sector {
     pub weight: u128,
     /// Rows and columns.
     pub ties: Vec<(usize, usize)>,
+    /// The work of a prefix here, beside one that leaves as many squares open in another sector. Fitted to timings.
+    pub effort: u64,
 }
 
 impl Sector {
-    /// A region whose solutions all count the same.
-    pub(super) fn plain(region: Region, weight: u128) -> Self {
-        Self { region, weight, ties: Vec::new() }
+    /// A region whose solutions each count once.
+    pub(super) fn whole(region: Region) -> Self {
+        Self { region, weight: 1, ties: Vec::new(), effort: 1 }
     }
 
     /// Cuts a part of this sector into settled regions whose solutions all count the same, with their weights.
@@ -52,7 +54,7 @@ fn corner(size: usize, second: usize) -> Sector {
     region.close(0, !1);
     region.close(1, !(1 << second));
     (2..second).for_each(|row| region.close(row, 1 << 1));
-    Sector::plain(region, WHOLE_CLASS)
+    Sector { region, weight: WHOLE_CLASS, ties: Vec::new(), effort: 2 }
 }
 
 /// The top queen is `near` squares from its corner, and no queen of the border is nearer to one.
@@ -64,5 +66,7 @@ fn edge(size: usize, near: usize) -> Sector {
         region.close(outer, 1 | 1 << last);
         region.close(last, 1 << outer);
     }
-    Sector { region, weight: WHOLE_CLASS, ties: vec![(near, last), (far, 0), (last, far)] }
+    // The rows between `near` and `far` must hold the side queens, which is soon seen to fail if they are few.
+    let effort = (near + 2).min(2 * (far - near - 1)).max(1) as u64;
+    Sector { region, weight: WHOLE_CLASS, ties: vec![(near, last), (far, 0), (last, far)], effort }
 }

@@ -39,7 +39,7 @@ impl Branch {
 
 /// The answer is the weighted solutions of the sectors over the divisor.
 pub(super) struct Tree {
-    pub size: usize,
+    pub board: Region,
     pub sectors: Vec<Sector>,
     pub divisor: u128,
     /// If set, only the solutions that this leaves unchanged count.
@@ -49,23 +49,27 @@ pub(super) struct Tree {
 impl Tree {
     /// All the solutions of a board.
     pub(super) fn new(board: &Board) -> Self {
-        let size = board.size();
-        if board.is_free() && size >= 2 {
-            Self { size, sectors: symmetry::sectors(size), divisor: symmetry::THIRDS, turn: None }
+        let region = Region::new(board);
+        if board.is_free() && board.size() >= 2 {
+            Self { board: region, sectors: symmetry::sectors(board.size()), divisor: symmetry::THIRDS, turn: None }
         } else {
-            Self { size, sectors: vec![Sector::plain(Region::new(board), 1)], divisor: 1, turn: None }
+            Self { board: region, sectors: vec![Sector::whole(region)], divisor: 1, turn: None }
         }
     }
 
     /// The solutions of a free board that a turn leaves unchanged.
     pub(super) fn symmetric(size: usize, turn: Turn) -> Self {
-        let mut sector = Sector::plain(Region::free(size), 1);
+        let mut sector = Sector::whole(Region::free(size));
         if size >= 2 {
             // Their mirror images are symmetric too, and a middle column belongs to the queen in the centre.
             sector.region.close(0, !low_bits(size / 2));
             sector.weight = 2;
         }
-        Self { size, sectors: vec![sector], divisor: 1, turn: Some(turn) }
+        Self { board: Region::free(size), sectors: vec![sector], divisor: 1, turn: Some(turn) }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.board.size()
     }
 
     pub(super) fn sector(&self, prefix: &Prefix) -> &Sector {

@@ -32,7 +32,7 @@ impl<'a> PrefixWorker<'a> {
     pub(super) fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
         let counter = match plan.tree.turn {
             None => Counter::All(Frontier::new(isa)),
-            Some(turn) => Counter::Symmetric(OrbitSearch::new(plan.tree.size, turn)),
+            Some(turn) => Counter::Symmetric(OrbitSearch::new(plan.tree.size(), turn)),
         };
         Self { plan, counter }
     }
