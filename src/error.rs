@@ -38,6 +38,41 @@ pub enum Error {
     /// The work was stopped through its [`Cancel`](crate::Cancel).
     #[error("stopped before the work was done")]
     Cancelled,
+
+    /// The number of threads is zero, or above [`MAX_THREADS`](crate::MAX_THREADS).
+    #[error("the number of threads must be from 1 to {max}, not {0}", max = crate::MAX_THREADS)]
+    Threads(usize),
+
+    /// The system would not start the threads.
+    #[error("cannot start {threads} threads: {cause}")]
+    Spawn {
+        /// How many were needed.
+        threads: usize,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+
+    /// The memory budget has no room for even one thread.
+    #[error("a memory budget of {budget} bytes is too small: this needs at least {} MiB", least.div_ceil(1 << 20))]
+    Memory {
+        /// The bytes on offer.
+        budget: u64,
+        /// The fewest bytes that would do.
+        least: u64,
+    },
+
+    /// A sum that symmetry makes a multiple of some number is not one, so some part of it is wrong.
+    #[error("the result is wrong: by symmetry, {sum} should be a multiple of {divisor}")]
+    Remainder {
+        /// The sum.
+        sum: u128,
+        /// The number that should divide it.
+        divisor: u128,
+    },
+
+    /// Values add up to more than 128 bits, which true ones never do.
+    #[error("the result is wrong: the values add up to more than 128 bits")]
+    Overflow,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -15,4 +15,5 @@ pub use backtrack::Turn;
 pub use board::{Board, Conflict, GridError, MAX_SIZE, Square};
 pub use error::Error;
 pub use plan::Cancel;
+pub use run::{Classes, Count, Engine, MAX_THREADS, Machine, Notice, Options, Progress, count};
 pub use simd::Kernel;

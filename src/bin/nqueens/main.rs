@@ -1,3 +1,74 @@
-//! The command line.
+//! The `nqueens` command: arguments, progress and output around the library. Each command is one module.
 
-fn main() {}
+mod answer;
+mod args;
+mod check;
+mod console;
+mod count;
+mod exit;
+mod info;
+mod progress;
+mod signals;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::exit::Status;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const EXAMPLES: &str = "\
+Examples:
+  nqueens 8                        the 92 solutions on a chessboard
+  nqueens 1..16                    a table of counts
+  nqueens 12 --unique              solutions up to symmetry
+  nqueens 8 --queens b4,d5         ways to complete a board
+  nqueens list 6                   the boards themselves
+  nqueens estimate 25              how long a big count would take
+  nqueens 25 --shard 0/16          one machine's share of it
+  nqueens merge *.journal          the total of all shares";
+
+/// Counts the ways to place N queens on an N by N board so that none attacks another.
+#[derive(Parser)]
+#[command(name = "nqueens", version, after_help = EXAMPLES)]
+#[command(override_usage = "nqueens <N> [OPTIONS]\n       nqueens <COMMAND> [OPTIONS]")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the solutions; `nqueens N` is short for `nqueens count N`
+    Count(count::Args),
+    /// Show the CPU, and the kernels, threads and memory that a count can use
+    Info(info::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Self::Count(args) => count::run(args),
+            Self::Info(args) => info::run(args),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse_from(with_command(std::env::args_os().collect()));
+    exit::finish(signals::watch().and_then(|()| cli.command.run()))
+}
+
+/// Supplies the command where the user left it out: `help` for no arguments, and `count` before a size or an option.
+fn with_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    match arguments.get(1).map(|first| first.to_string_lossy()).as_deref() {
+        None => arguments.push("help".into()),
+        Some("-h" | "--help" | "-V" | "--version") => {}
+        Some(word) if word.starts_with(char::is_alphabetic) => {}
+        Some(_) => arguments.insert(1, "count".into()),
+    }
+    arguments
+}

@@ -1,0 +1,119 @@
+//! A result in both of its printed forms, with the checks that it has been through.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use nqueens::published::Sequence;
+use nqueens::{Board, Classes, Count, Turn};
+use serde_json::{Value, json};
+
+use crate::check::{self, Verdict};
+use crate::console::{Console, duration, quantity};
+use crate::exit::Status;
+
+/// A result that is ready to print.
+pub struct Answer {
+    /// One number, or several with a name each.
+    values: Vec<(&'static str, String)>,
+    json: Value,
+    notes: Vec<String>,
+    verdicts: Vec<Verdict>,
+}
+
+impl Answer {
+    pub fn new(text: impl Display, json: Value) -> Self {
+        Self { values: vec![("", text.to_string())], json, notes: Vec::new(), verdicts: Vec::new() }
+    }
+
+    /// The number of solutions of a board.
+    pub fn solutions(board: &Board, solutions: u128) -> Self {
+        let answer = Self::new(solutions, json!({ "n": board.size(), "solutions": solutions.to_string() }));
+        let published = check::term(Sequence::Solutions, board.size(), &[solutions]);
+        answer.checked(published.filter(|_| board.is_free()))
+    }
+
+    /// Turns the number of solutions into the number of classes.
+    pub fn unique(self, size: usize, classes: &Classes) -> Self {
+        self.with_terms(size, &[("unique", Sequence::Unique, classes.unique())])
+    }
+
+    /// Adds every figure about classes to the number of solutions.
+    pub fn classes(self, size: usize, classes: &Classes) -> Self {
+        let terms = [
+            ("unique", Sequence::Unique, classes.unique()),
+            ("half_turn", Sequence::HalfTurn, classes.symmetric(Turn::Half)),
+            ("quarter_turn", Sequence::QuarterTurn, classes.symmetric(Turn::Quarter)),
+            ("classes_of_8", Sequence::ClassesOfEight, classes.of_eight()),
+            ("classes_of_4", Sequence::ClassesOfFour, classes.of_four()),
+            ("classes_of_2", Sequence::ClassesOfTwo, classes.of_two()),
+        ];
+        let mut answer = self.with_terms(size, &terms);
+        answer.values.insert(0, ("solutions", classes.solutions().to_string()));
+        answer
+    }
+
+    fn with_terms(mut self, size: usize, terms: &[(&'static str, Sequence, u128)]) -> Self {
+        self.values.clear();
+        for &(name, sequence, value) in terms {
+            self.values.push((name, value.to_string()));
+            self.json[name] = value.to_string().into();
+            self.verdicts.extend(check::term(sequence, size, &[value]));
+        }
+        self
+    }
+
+    /// Prints this in place of the number, unless the output is JSON.
+    pub fn shown_as(self, text: impl Display) -> Self {
+        Self { values: vec![("", text.to_string())], ..self }
+    }
+
+    /// Adds the fields of an object to the JSON.
+    pub fn with(mut self, fields: Value) -> Self {
+        if let (Value::Object(object), Value::Object(fields)) = (&mut self.json, fields) {
+            object.extend(fields);
+        }
+        self
+    }
+
+    pub fn noting(mut self, note: String) -> Self {
+        self.notes.push(note);
+        self
+    }
+
+    pub fn checked(mut self, verdict: Option<Verdict>) -> Self {
+        self.verdicts.extend(verdict);
+        self
+    }
+
+    /// Says how the result was reached, and in what time.
+    pub fn made_by<T>(self, count: &Count<T>, time: Duration) -> Self {
+        let (engine, kernel, threads) = (count.engine().name(), count.kernel().name(), count.threads());
+        self.with(json!({ "engine": engine, "kernel": kernel, "threads": threads, "seconds": time.as_secs_f64() }))
+            .noting(format!("took {} ({engine}, {kernel}, {})", duration(time), quantity(threads, "thread")))
+    }
+
+    /// Prints the answer by itself, with a line for each number if there are several.
+    pub fn print(self, console: Console) -> anyhow::Result<Status> {
+        let text = match self.values.as_slice() {
+            [(_, only)] => only.clone(),
+            several => joined(several.iter().map(|(name, value)| format!("{name:<12} {value}")), "\n"),
+        };
+        self.print_as(text, console)
+    }
+
+    /// Prints the answer as one line of a table, after its board size.
+    pub fn print_row(self, size: usize, console: Console) -> anyhow::Result<Status> {
+        let text = format!("{size} {}", joined(self.values.iter().map(|(_, value)| value), " "));
+        self.print_as(text, console)
+    }
+
+    fn print_as(self, text: String, console: Console) -> anyhow::Result<Status> {
+        console.result(text, self.json)?;
+        self.notes.iter().for_each(|note| console.note(note));
+        Ok(self.verdicts.iter().map(|verdict| verdict.announce(console)).fold(Status::Done, Status::max))
+    }
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
+}

@@ -1,0 +1,49 @@
+//! Counting classes of solutions in place of single ones.
+
+use anyhow::bail;
+use nqueens::{Board, Options};
+
+use crate::answer::Answer;
+use crate::exit::Usage;
+
+/// The options that turn a number of solutions into numbers of classes.
+#[derive(Clone, Copy, clap::Args)]
+#[group(multiple = false)]
+pub struct Grouping {
+    /// Count solutions up to turns and reflections (OEIS A002562)
+    #[arg(long)]
+    unique: bool,
+
+    /// Show all solutions, unique and symmetric ones, and the classes of 8, 4 and 2 boards
+    #[arg(long)]
+    classes: bool,
+}
+
+impl Grouping {
+    /// Refuses a board that has no symmetry to group by.
+    pub fn check(self, board: &Board) -> anyhow::Result<()> {
+        match self {
+            Self { unique: true, .. } => need_free_board("--unique", board),
+            Self { classes: true, .. } => need_free_board("--classes", board),
+            _ => Ok(()),
+        }
+    }
+
+    /// The answer for a board with this many solutions.
+    pub fn answer(self, board: &Board, solutions: u128, options: &Options) -> anyhow::Result<Answer> {
+        let (answer, size) = (Answer::solutions(board, solutions), board.size());
+        Ok(match self {
+            Self { unique: true, .. } => answer.unique(size, &options.classify(size, solutions)?),
+            Self { classes: true, .. } => answer.classes(size, &options.classify(size, solutions)?),
+            _ => answer,
+        })
+    }
+}
+
+/// Refuses a constrained board on behalf of an option that needs symmetry.
+pub fn need_free_board(option: &str, board: &Board) -> anyhow::Result<()> {
+    if !board.is_free() {
+        bail!(Usage(format!("{option} needs the board's symmetry, so it cannot be used with constraints")));
+    }
+    Ok(())
+}

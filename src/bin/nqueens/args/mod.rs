@@ -1,0 +1,101 @@
+//! Options and values that several commands take.
+
+mod constraints;
+mod grouping;
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub use constraints::Constraints;
+pub use grouping::{Grouping, need_free_board};
+use nqueens::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Options};
+
+use crate::{console, signals};
+
+/// An option's value, where `None` stands for `auto`. Under another name, clap does not take it for "optional".
+pub type OrAuto<T> = Option<T>;
+
+/// What the work may use.
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct Resources {
+    /// Number of threads [default: all]
+    #[arg(long, short, value_name = "T", value_parser = threads, allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+
+    /// Instruction set of the inner loops
+    #[arg(long, default_value = "auto", value_parser = kernel())]
+    pub kernel: OrAuto<Kernel>,
+
+    /// Most memory to hold over all threads, such as 512M or 4GiB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    pub memory: Option<u64>,
+}
+
+impl Resources {
+    /// Options that keep to these resources, stop on a signal, and show notices as warnings.
+    pub fn options(self) -> Options {
+        let mut options = Options::new().cancel(signals::cancel()).on_notice(|notice| console::warn(notice));
+        options = self.threads.into_iter().fold(options, Options::threads);
+        options = self.kernel.into_iter().fold(options, Options::kernel);
+        self.memory.into_iter().fold(options, Options::memory)
+    }
+}
+
+/// The choice of engine.
+#[derive(Clone, Copy, clap::Args)]
+pub struct EngineChoice {
+    /// Method of counting
+    #[arg(long, default_value = "auto", value_parser = engine())]
+    pub engine: OrAuto<Engine>,
+}
+
+impl EngineChoice {
+    pub fn apply(self, options: Options) -> Options {
+        self.engine.into_iter().fold(options, Options::engine)
+    }
+}
+
+/// Parses a board size.
+pub fn size(text: &str) -> Result<usize, String> {
+    let size = text.parse().ok().filter(|&size| size <= MAX_SIZE);
+    size.ok_or_else(|| format!("the board size must be a whole number from 0 to {MAX_SIZE}"))
+}
+
+/// Parses a time above zero: plain seconds, or a form such as `90s`, `10m` or `2h`.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.filter(|time| !time.is_zero()).ok_or("expected seconds above zero, or a time such as 10m or 2h".into())
+}
+
+fn threads(text: &str) -> Result<usize, String> {
+    let threads = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
+    threads.ok_or_else(|| format!("the number of threads must be from 1 to {MAX_THREADS}"))
+}
+
+fn memory(text: &str) -> Result<u64, String> {
+    text.parse().map(|size: ByteSize| size.as_u64()).map_err(|_| "expected a size such as 512M or 4GiB".into())
+}
+
+fn engine() -> impl TypedValueParser<Value = OrAuto<Engine>> {
+    auto_or(Engine::ALL, Engine::name)
+}
+
+fn kernel() -> impl TypedValueParser<Value = OrAuto<Kernel>> {
+    auto_or(Kernel::ALL, Kernel::name).try_map(|kernel| match kernel {
+        Some(kernel) if !kernel.is_supported() => Err(nqueens::Error::KernelUnsupported(kernel)),
+        _ => Ok(kernel),
+    })
+}
+
+fn auto_or<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = OrAuto<T>> {
+    let names = ["auto"].into_iter().chain(all.iter().map(|&value| name(value)));
+    PossibleValuesParser::new(names).map(move |text| all.iter().copied().find(|&value| name(value) == text))
+}

@@ -1,0 +1,62 @@
+//! Compares results with what others have published. A match is a note; a mismatch is an error that no option hides.
+
+use nqueens::published::{self, Sequence};
+
+use crate::answer::joined;
+use crate::console::{self, Console};
+use crate::exit::Status;
+
+/// What a comparison found, as a sentence.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Agrees(String),
+    Differs(String),
+}
+
+impl Verdict {
+    pub fn announce(&self, console: Console) -> Status {
+        match self {
+            Self::Agrees(note) => {
+                console.note(note);
+                Status::Done
+            }
+            Self::Differs(fault) => {
+                console::error(format_args!("WRONG RESULT: {fault}"));
+                Status::Failed
+            }
+        }
+    }
+}
+
+/// Compares the numbers for one board size with a sequence, if it goes that far.
+pub fn term(sequence: Sequence, size: usize, computed: &[u128]) -> Option<Verdict> {
+    let source = if sequence.is_reported(size) {
+        format!("the value reported for Q({size}), which is not yet in the OEIS")
+    } else {
+        format!("the published value, OEIS {sequence}({size})")
+    };
+    Some(compare(computed, sequence.row(size)?, &source))
+}
+
+/// Compares a chunk's sum with ColorSplit's, if that is recorded.
+pub fn chunk(size: usize, chunk: usize, computed: u128) -> Option<Verdict> {
+    Some(compare(&[computed], &[published::chunk(size, chunk)?], "the sum that ColorSplit published"))
+}
+
+/// Tests a total against the published symmetric counts, which reach further than the published totals.
+pub fn symmetry(size: usize, solutions: u128) -> Option<Verdict> {
+    let fixed = Sequence::HalfTurn.value(size)? + 2 * Sequence::QuarterTurn.value(size)?;
+    let rule = "Q + half-turn count + 2 * quarter-turn count = 0 (mod 8)";
+    (size > 1).then(|| match (solutions % 8 + fixed) % 8 {
+        0 => Verdict::Agrees(format!("passes the symmetry check: {rule}")),
+        _ => Verdict::Differs(format!("{solutions} fails the symmetry check: {rule}")),
+    })
+}
+
+fn compare(computed: &[u128], published: &[u128], source: &str) -> Verdict {
+    if computed == published {
+        Verdict::Agrees(format!("matches {source}"))
+    } else {
+        Verdict::Differs(format!("{} does not match {source}: {}", joined(computed, ","), joined(published, ",")))
+    }
+}

@@ -1,0 +1,130 @@
+//! `nqueens count`: the number of solutions, for one board or a range of sizes.
+
+use std::ops::RangeInclusive;
+use std::time::Instant;
+
+use anyhow::bail;
+use nqueens::published::Sequence;
+use nqueens::{Board, Options, Turn};
+use serde_json::json;
+
+use crate::answer::{Answer, joined};
+use crate::args::{self, Constraints, EngineChoice, Grouping, Resources, need_free_board};
+use crate::check;
+use crate::console::Console;
+use crate::exit::{Status, Usage};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The board size, from 0 to 32, or an inclusive range such as 1..16; optional with --board
+    #[arg(value_name = "N", value_parser = sizes, allow_negative_numbers = true, required_unless_present = "board")]
+    sizes: Option<Sizes>,
+
+    #[command(flatten)]
+    engine: EngineChoice,
+
+    #[command(flatten)]
+    grouping: Grouping,
+
+    /// Count the solutions that a turn leaves unchanged (OEIS A032522, A033148)
+    #[arg(long, value_name = "TURN", conflicts_with_all = ["unique", "classes", "by_first_column"])]
+    symmetric: Option<TurnName>,
+
+    /// Count the solutions for each column of the first row's queen (OEIS A059963)
+    #[arg(long, conflicts_with_all = ["unique", "classes"])]
+    by_first_column: bool,
+
+    #[command(flatten)]
+    constraints: Constraints,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    #[command(flatten)]
+    console: Console,
+}
+
+#[derive(Clone)]
+enum Sizes {
+    One(usize),
+    Range(RangeInclusive<usize>),
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TurnName {
+    Half,
+    Quarter,
+}
+
+fn sizes(text: &str) -> Result<Sizes, String> {
+    let Some((first, last)) = text.split_once("..") else { return args::size(text).map(Sizes::One) };
+    match (args::size(first)?, args::size(last.strip_prefix('=').unwrap_or(last))?) {
+        (first, last) if first > last => Err(format!("a range runs upward, as in {last}..{first}")),
+        (first, last) => Ok(Sizes::Range(first..=last)),
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let options = args.console.with_progress(args.engine.apply(args.resources.options()));
+    let size = match args.sizes.clone() {
+        Some(Sizes::Range(sizes)) => return count_range(&args, sizes, &options),
+        Some(Sizes::One(size)) => Some(size),
+        None => None,
+    };
+    answer(&args, &board(&args, size)?, &options)?.print(args.console)
+}
+
+fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> anyhow::Result<Status> {
+    if args.constraints.has_file() {
+        bail!(Usage("--board fixes the size, so it cannot be used with a range".into()));
+    }
+    let mut status = Status::Done;
+    for size in sizes {
+        status = status.max(answer(args, &board(args, Some(size))?, options)?.print_row(size, args.console)?);
+    }
+    Ok(status)
+}
+
+fn board(args: &Args, size: Option<usize>) -> anyhow::Result<Board> {
+    let board = args.constraints.board(size, args.console)?;
+    args.grouping.check(&board)?;
+    Ok(board)
+}
+
+fn answer(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Answer> {
+    if let Some(turn) = args.symmetric {
+        return symmetric(board, turn, options);
+    }
+    if args.by_first_column {
+        return by_first_column(board, options);
+    }
+    let began = Instant::now();
+    let count = options.count(board)?;
+    Ok(args.grouping.answer(board, count.value(), options)?.made_by(&count, began.elapsed()))
+}
+
+fn symmetric(board: &Board, turn: TurnName, options: &Options) -> anyhow::Result<Answer> {
+    need_free_board("--symmetric", board)?;
+    let (name, turn, sequence) = match turn {
+        TurnName::Half => ("half", Turn::Half, Sequence::HalfTurn),
+        TurnName::Quarter => ("quarter", Turn::Quarter, Sequence::QuarterTurn),
+    };
+    let count = options.symmetric(board.size(), turn)?;
+    let json = json!({ "n": board.size(), "symmetric": name, "solutions": count.value().to_string() });
+    let published = check::term(sequence, board.size(), &[count.value()]);
+    Ok(Answer::new(count.value(), json).checked(published).made_by(&count, count.elapsed()))
+}
+
+fn by_first_column(board: &Board, options: &Options) -> anyhow::Result<Answer> {
+    if board.size() == 0 {
+        bail!(Usage("--by-first-column needs a first row, so the size must be at least 1".into()));
+    }
+    let count = options.by_first_column(board)?;
+    let row = count.value();
+    let published = check::term(Sequence::ByFirstColumn, board.size(), &row).filter(|_| board.is_free());
+    Ok(Answer::solutions(board, row.iter().sum())
+        .shown_as(joined(&row, ","))
+        .with(json!({ "by_first_column": Vec::from_iter(row.iter().map(u128::to_string)) }))
+        .checked(published)
+        .made_by(&count, count.elapsed()))
+}

@@ -1,0 +1,45 @@
+//! Exit statuses, and which errors lead to each.
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use nqueens::Error;
+
+use crate::{console, signals};
+
+/// How a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    /// A wrong result, damaged data or an I/O error.
+    Failed = 1,
+    /// Bad usage or input.
+    Usage = 2,
+}
+
+/// An error in what the user asked for, which ends the program with [`Status::Usage`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+/// Reports a command's error, if it has one, and gives the program's exit status.
+pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
+    let error = match result {
+        Ok(status) => return ExitCode::from(status as u8),
+        Err(error) => error,
+    };
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(Error::Cancelled) = error.downcast_ref() {
+        signals::exit_if_stopped();
+    }
+    console::error(format_args!("{error:#}"));
+    let is_usage = error.is::<Usage>() || error.downcast_ref().is_some_and(|error| !is_failure(error));
+    ExitCode::from(if is_usage { Status::Usage } else { Status::Failed } as u8)
+}
+
+/// Whether an error is the fault of the machine or the data. The library's other errors refuse what it was asked.
+fn is_failure(error: &Error) -> bool {
+    matches!(error, Error::Cancelled | Error::Spawn { .. } | Error::Remainder { .. } | Error::Overflow)
+}

@@ -1,0 +1,33 @@
+//! `nqueens info`: what a count can use on this machine.
+
+use bytesize::ByteSize;
+use nqueens::{Kernel, Machine};
+use serde_json::json;
+
+use crate::console::Console;
+use crate::exit::Status;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let (version, cpu, threads, memory) =
+        (env!("CARGO_PKG_VERSION"), Machine::cpu(), Machine::threads(), Machine::memory());
+    let best = Kernel::best().name();
+    let kernels = Vec::from_iter(Kernel::ALL.iter().filter(|kernel| kernel.is_supported()).map(|kernel| kernel.name()));
+    let text = [
+        format!("version  {version}"),
+        format!("cpu      {cpu}"),
+        format!("kernels  {} ({best} by default)", kernels.join(", ")),
+        format!("threads  {threads}"),
+        format!("memory   {}", memory.map_or("unknown".into(), |bytes| format!("{} free", ByteSize(bytes)))),
+    ];
+    let json = json!({
+        "version": version, "cpu": cpu, "kernel": best, "kernels": kernels, "threads": threads, "memory_bytes": memory,
+    });
+    args.console.result(text.join("\n"), json)?;
+    Ok(Status::Done)
+}

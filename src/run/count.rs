@@ -1,0 +1,112 @@
+//! Counts that run from start to end in one call.
+
+use std::time::{Duration, Instant};
+
+use super::crew::Crew;
+use super::{Engine, Options};
+use crate::error::{Error, Result};
+use crate::plan::Plan;
+use crate::{Board, Kernel};
+
+/// The number of ways to place `size` queens on a `size` by `size` board, counted on all threads.
+///
+/// ```
+/// assert_eq!(nqueens::count(8)?, 92);
+/// assert!(nqueens::count(33).is_err());
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+pub fn count(size: usize) -> Result<u128> {
+    Ok(Options::new().count(&Board::new(size)?)?.value())
+}
+
+/// A result, and how it was reached.
+///
+/// ```
+/// let count = nqueens::Options::new().threads(1).count(&nqueens::Board::new(8)?)?;
+/// assert_eq!((count.value(), count.threads()), (92, 1));
+/// println!("{} on {} in {:?}", count.engine(), count.kernel(), count.elapsed());
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Count<T = u128> {
+    pub(super) value: T,
+    pub(super) engine: Engine,
+    pub(super) kernel: Kernel,
+    pub(super) threads: usize,
+    pub(super) elapsed: Duration,
+}
+
+impl<T> Count<T> {
+    /// What was counted.
+    pub fn value(&self) -> T
+    where
+        T: Clone,
+    {
+        self.value.clone()
+    }
+
+    /// The engine that did the work.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The kernel that it ran on.
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    /// The threads that it could use. A small board may have no work for some of them.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The wall time of the call.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// Derives another result from this one, and adds the time that takes.
+    pub(super) fn and_then<U>(self, derive: impl FnOnce(T) -> Result<U>) -> Result<Count<U>> {
+        let began = Instant::now();
+        let Self { value, engine, kernel, threads, elapsed } = self;
+        Ok(Count { value: derive(value)?, engine, kernel, threads, elapsed: elapsed + began.elapsed() })
+    }
+}
+
+impl Options {
+    /// Counts the solutions of a board.
+    ///
+    /// ```
+    /// let count = nqueens::Options::new().count(&nqueens::Board::new(12)?)?;
+    /// assert_eq!(count.value(), 14_200);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn count(&self, board: &Board) -> Result<Count> {
+        let engine = self.chosen_engine(board);
+        self.count_plan(engine, || Ok(engine.plan(board)))
+    }
+
+    /// Makes a plan and evaluates all of it.
+    pub(super) fn count_plan(&self, engine: Engine, plan: impl FnOnce() -> Result<Box<dyn Plan>>) -> Result<Count> {
+        let began = Instant::now();
+        let plan = plan()?;
+        let crew = Crew::new(self, plan.as_ref())?;
+        let mut total = 0;
+        crew.evaluate_all(&Vec::from_iter(0..plan.units()), 0, |batch| {
+            total = sum(batch.iter().map(|finished| finished.outcome.value).chain([total]))?;
+            Ok(())
+        })?;
+        let value = exact_quotient(total, plan.divisor())?;
+        Ok(Count { value, engine, kernel: self.chosen_kernel(), threads: crew.threads, elapsed: began.elapsed() })
+    }
+}
+
+/// Adds values. True ones cannot overflow, since Q(32) < 32! < 2^118, but those read from a file might.
+pub(super) fn sum(values: impl IntoIterator<Item = u128>) -> Result<u128> {
+    values.into_iter().try_fold(0, u128::checked_add).ok_or(Error::Overflow)
+}
+
+/// Divides a sum that symmetry makes a multiple of `divisor`.
+pub(super) fn exact_quotient(sum: u128, divisor: u128) -> Result<u128> {
+    if sum.is_multiple_of(divisor) { Ok(sum / divisor) } else { Err(Error::Remainder { sum, divisor }) }
+}

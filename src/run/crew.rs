@@ -1,0 +1,167 @@
+//! The threads of a run, and how they share its work and its memory.
+//!
+//! Threads take jobs in order from one atomic cursor. Rayon's own splitting would hand each thread a contiguous range,
+//! so heavy units would not all go first, and the run would end in a long tail.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::options::pool;
+use super::progress::Meter;
+use super::{Machine, Notice, Options, hash};
+use crate::Cancel;
+use crate::error::{Error, Result};
+use crate::plan::{Memory, Outcome, Plan, Worker};
+use crate::simd::Isa;
+
+/// How often the calling thread collects results. Waking it for each would cost more than a small unit does.
+const TICK: Duration = Duration::from_millis(100);
+
+/// Any machine has this much to spare, so a run that needs no more does not spend time on asking.
+const MODEST_MEMORY: u64 = 32 << 20;
+
+/// The share of the free memory that a run takes at most, unless it is told otherwise.
+const DEFAULT_MEMORY_SHARE: f64 = 0.8;
+
+/// A unit that has been evaluated.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Finished {
+    pub unit: usize,
+    pub outcome: Outcome,
+    pub time: Duration,
+}
+
+/// The checked resources for work on one plan.
+#[derive(Clone, Copy)]
+pub(super) struct Crew<'a> {
+    options: &'a Options,
+    plan: &'a dyn Plan,
+    isa: Isa,
+    pub threads: usize,
+    /// The bytes that each thread may hold.
+    pub memory: u64,
+}
+
+impl<'a> Crew<'a> {
+    pub fn new(options: &'a Options, plan: &'a dyn Plan) -> Result<Self> {
+        let (isa, wanted, need) = (options.isa()?, options.chosen_threads()?, plan.memory());
+        let busy = wanted.min(plan.units()).max(1);
+        let budget = options.memory.unwrap_or_else(|| default_budget(need.most.saturating_mul(busy as u64)));
+        let (fitting, memory) = divide(budget, need, busy)?;
+        if fitting < busy {
+            options.notify(&Notice::FewerThreads(fitting));
+        }
+        Ok(Self { options, plan, isa, threads: if fitting < busy { fitting } else { wanted }, memory })
+    }
+
+    pub fn worker(&self) -> Box<dyn Worker + 'a> {
+        self.plan.worker(self.isa, self.memory)
+    }
+
+    pub fn evaluate(worker: &mut dyn Worker, unit: usize, cancel: &Cancel) -> Result<Finished> {
+        let began = Instant::now();
+        let outcome = worker.evaluate(unit, hash::pick(unit), cancel)?;
+        Ok(Finished { unit, outcome, time: began.elapsed() })
+    }
+
+    /// Evaluates all of `units`, reports progress, and hands each tick's harvest to `keep`. `head_start` is the weight
+    /// of the work that was done earlier.
+    pub fn evaluate_all(
+        &self,
+        units: &[usize],
+        head_start: u128,
+        mut keep: impl FnMut(&[Finished]) -> Result<()>,
+    ) -> Result<()> {
+        let mut meter = Meter::new(head_start, units.iter().map(|&unit| u128::from(self.plan.weight(unit))).sum());
+        self.spread(
+            units,
+            || self.worker(),
+            |worker, &unit, cancel| Self::evaluate(worker.as_mut(), unit, cancel),
+            |batch| {
+                keep(&batch)?;
+                batch.iter().for_each(|finished| meter.add(self.plan.weight(finished.unit)));
+                self.options.report(&meter.progress());
+                Ok(ControlFlow::Continue(()))
+            },
+        )
+    }
+
+    /// Runs `work` on each job, in order, with one `state` a thread.
+    ///
+    /// The calling thread passes the results to `collect` at each tick, and once more when the threads have ended,
+    /// however they end. If it breaks, the jobs in flight are abandoned, and that is no error.
+    pub fn spread<J: Sync, S, R: Send>(
+        &self,
+        jobs: &[J],
+        state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &J, &Cancel) -> Result<R> + Sync,
+        mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        self.options.cancel.check()?;
+        let threads = self.threads.min(jobs.len()).max(1);
+        let (cursor, stop) = (AtomicUsize::new(0), Cancel::new());
+        let (results, inbox) = mpsc::channel();
+        let take_jobs = || -> Result<()> {
+            let mut state = state();
+            while let Some(job) = jobs.get(cursor.fetch_add(1, Ordering::Relaxed)) {
+                stop.check()?;
+                results.send(work(&mut state, job, &stop)?).expect("the inbox outlives the threads");
+            }
+            Ok(())
+        };
+
+        pool(threads)?.in_place_scope(|scope| {
+            let _stop_on_exit = StopOnDrop(&stop);
+            let (alive, failures) = mpsc::channel();
+            for alive in vec![alive; threads] {
+                let (take_jobs, stop) = (&take_jobs, &stop);
+                scope.spawn(move |_| {
+                    let stop_on_failure = StopOnDrop(stop);
+                    match take_jobs() {
+                        Ok(()) => std::mem::forget(stop_on_failure),
+                        Err(error) => drop(alive.send(error)),
+                    }
+                });
+            }
+
+            let (mut failure, mut enough) = (None, false);
+            loop {
+                let event = failures.recv_timeout(TICK);
+                enough |= collect(inbox.try_iter().collect())?.is_break();
+                match event {
+                    Ok(Error::Cancelled) if enough => {}
+                    Ok(error) => failure = failure.or(Some(error)),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return failure.map_or(Ok(()), Err),
+                }
+                if enough || self.options.cancel.is_cancelled() {
+                    stop.cancel();
+                }
+            }
+        })
+    }
+}
+
+/// Stops the other threads when one fails or panics, since a scope waits for them all.
+struct StopOnDrop<'a>(&'a Cancel);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+fn default_budget(wanted: u64) -> u64 {
+    let free = if wanted <= MODEST_MEMORY { None } else { Machine::memory() };
+    free.map_or(wanted, |free| (free as f64 * DEFAULT_MEMORY_SHARE) as u64)
+}
+
+/// How many of `threads` fit in a budget, and the bytes for each.
+fn divide(budget: u64, need: Memory, threads: usize) -> Result<(usize, u64)> {
+    match budget.checked_div(need.least).unwrap_or(u64::MAX).min(threads as u64) {
+        0 => Err(Error::Memory { budget, least: need.least }),
+        fitting => Ok((fitting as usize, need.most.min(budget / fitting))),
+    }
+}

@@ -1,0 +1,19 @@
+//! SplitMix64, the source of every hash and seeded choice in a run.
+//!
+//! Journals and shards depend on these exact numbers for ever, which no random-number crate promises.
+
+/// SplitMix64's step: 2^64 over the golden ratio.
+const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The first output of SplitMix64 seeded with `seed`.
+pub(super) fn mix(seed: u64) -> u64 {
+    let z = seed.wrapping_add(STEP);
+    let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+/// Selects the piece of a unit whose value a journal records as its witness.
+pub(super) fn pick(unit: usize) -> u64 {
+    mix(unit as u64)
+}

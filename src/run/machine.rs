@@ -1,0 +1,49 @@
+//! What the computer has to offer.
+
+use std::num::NonZero;
+
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+
+use super::MAX_THREADS;
+
+/// The computer that the program runs on. Each question is put to the system when it is asked.
+///
+/// ```
+/// use nqueens::Machine;
+///
+/// println!("{} with {} threads", Machine::cpu(), Machine::threads());
+/// assert!(Machine::threads() >= 1);
+/// ```
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Machine;
+
+impl Machine {
+    /// The CPU's model name, or its architecture where the system gives no name.
+    pub fn cpu() -> String {
+        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let name = system.iter().flat_map(System::cpus).map(|cpu| cpu.brand().trim()).find(|name| !name.is_empty());
+        name.unwrap_or(std::env::consts::ARCH).to_owned()
+    }
+
+    /// The threads that this process can run at once, within its affinity mask and its container's quota.
+    pub fn threads() -> usize {
+        std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS)
+    }
+
+    /// The bytes that this process can still take, within the limit of its container or batch job, if the system says.
+    pub fn memory() -> Option<u64> {
+        let mut system = System::new().ok()?;
+        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+        let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+        [available, container_memory(&mut system)].into_iter().flatten().min()
+    }
+}
+
+/// The room left in this process's control group. Its cached files count as room, since the system can drop them.
+fn container_memory(system: &mut System) -> Option<u64> {
+    let id = sysinfo::get_current_pid().ok()?;
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
+    let limits = system.process(id).and_then(|process| process.cgroup_limits()).or_else(|| system.cgroup_limits())?;
+    Some(limits.total_memory.saturating_sub(limits.rss))
+}

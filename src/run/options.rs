@@ -1,0 +1,147 @@
+//! The settings that every kind of run shares.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Engine, Machine, Notice, Progress};
+use crate::error::{Error, Result};
+use crate::simd::Isa;
+use crate::{Board, Cancel, Kernel};
+
+/// The most threads that a run may ask for.
+pub const MAX_THREADS: usize = 4096;
+
+type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+
+/// How to count. No setting changes a result.
+///
+/// Options can be used again and again, and from several threads at once. Each call runs on a pool of its own.
+///
+/// ```
+/// use nqueens::{Board, Engine, Options};
+///
+/// let options = Options::new().threads(2).engine(Engine::Backtrack);
+/// assert_eq!(options.count(&Board::new(10)?)?.value(), 724);
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Options {
+    threads: Option<usize>,
+    pub(super) engine: Option<Engine>,
+    kernel: Option<Kernel>,
+    pub(super) memory: Option<u64>,
+    pub(crate) cancel: Cancel,
+    on_progress: Callback<Progress>,
+    on_notice: Callback<Notice>,
+}
+
+impl Options {
+    /// All of the machine's threads, its best kernel, and the best engine for each board.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this many threads, from 1 to [`MAX_THREADS`].
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Uses this engine in place of [`Engine::best_for`].
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Uses this kernel in place of [`Kernel::best`].
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel: Some(kernel), ..self }
+    }
+
+    /// Holds at most this many bytes, over all threads. The default leaves a margin below [`Machine::memory`].
+    ///
+    /// Under a tight budget the work is sliced more finely, and then runs on fewer threads. A budget that is too small
+    /// for one thread gives [`Error::Memory`] before any work is done.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Ends the work with [`Error::Cancelled`] soon after this flag is raised.
+    ///
+    /// ```
+    /// use nqueens::{Board, Cancel, Error, Options};
+    ///
+    /// let cancel = Cancel::new();
+    /// let options = Options::new().cancel(cancel.clone()).on_progress(move |_| cancel.cancel());
+    /// assert!(matches!(options.count(&Board::new(22)?), Err(Error::Cancelled)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Calls this about ten times a second during a count, and once at its end, on the thread that started the count.
+    pub fn on_progress(self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(Arc::new(callback)), ..self }
+    }
+
+    /// Calls this with each [`Notice`].
+    pub fn on_notice(self, callback: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
+        Self { on_notice: Some(Arc::new(callback)), ..self }
+    }
+
+    pub(crate) fn chosen_threads(&self) -> Result<usize> {
+        match self.threads {
+            None => Ok(Machine::threads()),
+            Some(threads @ 1..=MAX_THREADS) => Ok(threads),
+            Some(threads) => Err(Error::Threads(threads)),
+        }
+    }
+
+    pub(super) fn chosen_engine(&self, board: &Board) -> Engine {
+        self.engine.unwrap_or_else(|| Engine::best_for(board))
+    }
+
+    pub(super) fn chosen_kernel(&self) -> Kernel {
+        self.kernel.unwrap_or_else(Kernel::best)
+    }
+
+    pub(crate) fn isa(&self) -> Result<Isa> {
+        Isa::new(self.chosen_kernel())
+    }
+
+    /// Options for one of several equal stages of a run, which report the progress of the whole.
+    pub(super) fn for_stage(&self, stage: usize, stages: usize, began: Instant) -> Self {
+        let whole = self.clone();
+        self.clone().on_progress(move |progress| {
+            whole.report(&Progress::new((stage as f64 + progress.fraction()) / stages as f64, began));
+        })
+    }
+
+    pub(super) fn report(&self, progress: &Progress) {
+        self.on_progress.iter().for_each(|callback| callback(progress));
+    }
+
+    pub(super) fn notify(&self, notice: &Notice) {
+        self.on_notice.iter().for_each(|callback| callback(notice));
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("threads", &self.threads)
+            .field("engine", &self.engine)
+            .field("kernel", &self.kernel)
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A pool for one call, so that calls neither wait for each other nor touch the caller's global pool.
+pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
+    let built = ThreadPoolBuilder::new().num_threads(threads).build();
+    built.map_err(|cause| Error::Spawn { threads, cause: std::io::Error::other(cause) })
+}
