@@ -11,8 +11,8 @@ mod run;
 mod simd;
 mod split;
 
-pub use backtrack::Turn;
-pub use board::{Board, Conflict, GridError, MAX_SIZE, Square};
+pub use backtrack::{Solutions, Turn, boards, solutions, unique_solutions};
+pub use board::{Board, Conflict, GridError, MAX_SIZE, Solution, Square};
 pub use error::Error;
 pub use plan::Cancel;
 pub use run::{Classes, Count, Engine, MAX_THREADS, Machine, Notice, Options, Progress, count};

@@ -4,17 +4,14 @@
 //! nodes, packs the live children onto the next stack and the unfinished parents back, and never branches on a node.
 
 use super::course::{Course, MAX_SIGHT, Node};
+use super::trail::{self, Trail};
 use crate::error::Result;
 use crate::plan::Cancel;
 use crate::simd::words::{MAX_LANES, WordVector, Words};
-use crate::simd::{Isa, Simd, dispatch};
+use crate::simd::{Isa, Portable, Simd, dispatch};
 
 /// A stack holds fewer nodes than this. A power of two, so that a mask proves every index in bounds.
 const CAPACITY: usize = 512;
-
-/// A column takes this many bits of a trail.
-const COLUMN_BITS: usize = 5;
-const LEVELS_PER_WORD: usize = 32 / COLUMN_BITS;
 
 /// One word of every node of a stack, with room for a vector that starts at the last.
 type Words32 = [u32; CAPACITY + MAX_LANES];
@@ -72,6 +69,19 @@ impl Frontier<0> {
         let mut count = 0;
         self.search(course, cancel, &mut |leaves| count += leaves.len as u128)?;
         Ok(count)
+    }
+}
+
+impl Frontier<{ Trail::WORDS }> {
+    /// The solutions of a course of at most [`Trail::LEVELS`] levels, in no order. That takes milliseconds at most.
+    pub(super) fn trails(&mut self, course: &Course) -> Vec<Trail> {
+        let (mut trails, last) = (Vec::new(), course.levels().saturating_sub(1));
+        let mut harvest = |leaves: &Stack<_>| {
+            let leaves = (0..leaves.len).map(|at| leaves.load(Portable, at));
+            trails.extend(leaves.map(|(node, words)| Trail::new(trail::extended(Portable, words, last, node.untried))));
+        };
+        self.search(course, &Cancel::new(), &mut harvest).expect("nobody else holds the flag");
+        trails
     }
 }
 
@@ -151,7 +161,7 @@ impl<S: Simd, const TRAIL: usize> Search<'_, S, TRAIL> {
                     let queen = parent.untried & zero.minus(parent.untried);
                     let child = step.child(parent, queen);
                     let (live, count) = child.room.choose(child.stranded);
-                    children.store(born, live, child.node, extended(simd, trail, level, queen));
+                    children.store(born, live, child.node, trail::extended(simd, trail, level, queen));
                     born += count;
                     let untried = parent.untried ^ queen;
                     let (unfinished, count) = untried.choose(zero);
@@ -163,20 +173,4 @@ impl<S: Simd, const TRAIL: usize> Search<'_, S, TRAIL> {
             },
         );
     }
-}
-
-/// A trail with one more queen.
-#[inline(always)]
-fn extended<S: Words, const TRAIL: usize>(
-    simd: S,
-    mut trail: [S::WordVector; TRAIL],
-    level: usize,
-    queen: S::WordVector,
-) -> [S::WordVector; TRAIL] {
-    for (index, word) in trail.iter_mut().enumerate() {
-        if index == level / LEVELS_PER_WORD {
-            *word = *word << simd.splat_word(COLUMN_BITS as u32) | queen.bit_position();
-        }
-    }
-    trail
 }

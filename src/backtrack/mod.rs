@@ -6,16 +6,19 @@
 mod course;
 mod estimate;
 mod frontier;
+mod listing;
 mod plan;
 mod reference;
 mod region;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod tree;
 mod turn;
 mod worker;
 
+pub use listing::{Solutions, boards, solutions, unique_solutions};
 pub use turn::Turn;
 
 use self::plan::PrefixPlan;

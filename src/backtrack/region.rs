@@ -74,6 +74,11 @@ impl Region {
         self.placed |= 1 << row;
     }
 
+    pub(super) fn with_queen(mut self, row: usize, column: usize) -> Self {
+        self.place(row, column);
+        self
+    }
+
     /// Places a queen, and its images under a turn if there is one.
     pub(super) fn place_orbit(&mut self, turn: Option<Turn>, row: usize, column: usize) {
         match turn {

@@ -1,6 +1,7 @@
 //! Boards: a size, and the squares that queens may use.
 
 mod grid;
+mod solution;
 mod square;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::io::Read;
 
 use grid::Cell;
 pub use grid::GridError;
+pub use solution::Solution;
 pub use square::Square;
 
 use crate::error::{Error, Result};

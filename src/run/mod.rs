@@ -6,6 +6,7 @@ mod count;
 mod crew;
 mod engine;
 mod hash;
+mod list;
 mod machine;
 mod notice;
 mod options;

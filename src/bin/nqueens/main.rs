@@ -7,6 +7,7 @@ mod console;
 mod count;
 mod exit;
 mod info;
+mod list;
 mod progress;
 mod signals;
 
@@ -44,6 +45,8 @@ struct Cli {
 enum Command {
     /// Count the solutions; `nqueens N` is short for `nqueens count N`
     Count(count::Args),
+    /// List the solutions, in lexicographic order
+    List(list::Args),
     /// Show the CPU, and the kernels, threads and memory that a count can use
     Info(info::Args),
 }
@@ -52,6 +55,7 @@ impl Command {
     fn run(self) -> anyhow::Result<Status> {
         match self {
             Self::Count(args) => count::run(args),
+            Self::List(args) => list::run(args),
             Self::Info(args) => info::run(args),
         }
     }

@@ -1,0 +1,168 @@
+//! Listing on many threads, in order.
+//!
+//! The calling thread deals out stretches of the board, and collects them in the same order. It keeps only a few in
+//! flight, so a slow consumer holds the search back, and memory stays bounded.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+
+use super::options::pool;
+use super::{Notice, Options};
+use crate::error::{Error, Result};
+use crate::{Solution, Solutions};
+
+/// One batch for a thread to work on, and enough ahead of it that a long batch at the front idles nobody.
+const BATCHES_PER_THREAD: usize = 4;
+
+/// A batch of about this many solutions repays its hand-over, and its text still fits in the cache.
+const BATCH_SOLUTIONS: usize = 1024;
+
+/// Where solutions are rare, a batch ends after this many steps of the walk.
+const MOST_STEPS: usize = 256;
+
+/// What a thread's batches are allowed, with their text.
+const THREAD_BYTES: u64 = 16 << 20;
+
+impl Options {
+    /// Finds the rest of `solutions` on many threads, in batches, and keeps their order.
+    ///
+    /// `prepare` gets each batch on the thread that found it: the place for costly work, such as formatting. `consume`
+    /// gets the results in order, on the calling thread. It can break to stop the search at once, and its value is then
+    /// returned. However slow it is, only a few batches a thread are held.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use nqueens::{Board, Options, solutions};
+    ///
+    /// let board = Board::new(20)?;
+    /// let first = Options::new().list(solutions(&board), |batch| batch[0], ControlFlow::Break)?;
+    /// assert_eq!(first.break_value(), solutions(&board).next());
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn list<T: Send, B>(
+        &self,
+        solutions: Solutions,
+        prepare: impl Fn(Vec<Solution>) -> T + Sync,
+        mut consume: impl FnMut(T) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>> {
+        let (isa, threads) = (self.isa()?, self.listing_threads()?);
+        let Solutions { ready, mut walk, lister } = solutions;
+        let prepare = &|batch: Vec<Solution>| (!batch.is_empty()).then(|| prepare(batch));
+        let mut next = prepare(ready.collect());
+        let mut idle = Vec::from_iter((0..threads * BATCHES_PER_THREAD).map(|_| lister.fork(isa)));
+        let (mut in_flight, mut steps) = (VecDeque::new(), 1);
+
+        pool(threads)?.in_place_scope(|scope| {
+            loop {
+                self.cancel.check()?;
+                if let Some(stop @ ControlFlow::Break(_)) = next.take().map(&mut consume) {
+                    return Ok(stop);
+                }
+                while let Some(mut lister) = idle.pop()
+                    && let Some(stretch) = walk.advance(steps)
+                {
+                    let (sender, receiver) = mpsc::sync_channel(1);
+                    in_flight.push_back(receiver);
+                    scope.spawn(move |_| {
+                        let batch = lister.list(&stretch);
+                        // Nobody is waiting if the listing has stopped.
+                        let _ = sender.send((lister, resized(steps, batch.len()), prepare(batch)));
+                    });
+                }
+                // A batch is lost only to a panic in `prepare`, which the scope passes on.
+                let Some(Ok(done)) = in_flight.pop_front().map(|receiver| receiver.recv()) else {
+                    return Ok(ControlFlow::Continue(()));
+                };
+                let lister;
+                (lister, steps, next) = done;
+                idle.push(lister);
+            }
+        })
+    }
+
+    fn listing_threads(&self) -> Result<usize> {
+        let wanted = self.chosen_threads()?;
+        match self.memory {
+            Some(budget) if budget < THREAD_BYTES => Err(Error::Memory { budget, least: THREAD_BYTES }),
+            Some(budget) if budget / THREAD_BYTES < wanted as u64 => {
+                let fitting = (budget / THREAD_BYTES) as usize;
+                self.notify(&Notice::FewerThreads(fitting));
+                Ok(fitting)
+            }
+            _ => Ok(wanted),
+        }
+    }
+}
+
+/// The steps for a later batch, from what a batch of `steps` found. They grow slowly, since rich regions come in runs.
+fn resized(steps: usize, found: usize) -> usize {
+    (steps * BATCH_SOLUTIONS / found.max(1)).clamp(1, MOST_STEPS.min(2 * steps))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::time::Duration;
+
+    use super::*;
+    use crate::{Board, Cancel, solutions, unique_solutions};
+
+    fn listed(options: &Options, solutions: Solutions) -> Result<Vec<Solution>> {
+        let mut all = Vec::new();
+        let keep = |batch| {
+            all.extend(batch);
+            ControlFlow::<()>::Continue(())
+        };
+        options.list(solutions, |batch| batch, keep).map(|_| all)
+    }
+
+    #[test]
+    fn any_number_of_threads_keeps_the_order() {
+        let board = Board::new(14).unwrap();
+        let expected = Vec::from_iter(solutions(&board));
+        assert!(expected.len() == 365_596 && expected.is_sorted_by(|a, b| a < b));
+        for threads in [1, 2, 7] {
+            let options = Options::new().threads(threads);
+            assert_eq!(listed(&options, solutions(&board)).unwrap(), expected);
+            assert!(
+                listed(&options, unique_solutions(14).unwrap()).unwrap().into_iter().eq(unique_solutions(14).unwrap())
+            );
+        }
+    }
+
+    #[test]
+    fn a_started_iterator_goes_on_where_it_was() {
+        let board = Board::new(13).unwrap();
+        let mut rest = solutions(&board);
+        rest.nth(4);
+        assert!(listed(&Options::new(), rest).unwrap().into_iter().eq(solutions(&board).skip(5)));
+    }
+
+    #[test]
+    fn a_slow_consumer_holds_the_search_back() {
+        let prepared = AtomicUsize::new(0);
+        let count = |_| prepared.fetch_add(1, Ordering::Relaxed);
+        let stall = |_| {
+            std::thread::sleep(Duration::from_millis(100));
+            ControlFlow::Break(())
+        };
+        assert!(Options::new().threads(2).list(solutions(&Board::new(18).unwrap()), count, stall).unwrap().is_break());
+        assert!(prepared.into_inner() <= 2 * BATCHES_PER_THREAD);
+    }
+
+    #[test]
+    fn a_listing_can_be_cancelled() {
+        let cancel = Cancel::new();
+        let options = Options::new().cancel(cancel.clone());
+        let endless = solutions(&Board::new(24).unwrap());
+        let outcome = options.list(endless, |_| cancel.cancel(), ControlFlow::<()>::Continue);
+        assert!(matches!(outcome, Err(Error::Cancelled)));
+    }
+
+    #[test]
+    fn a_budget_too_small_for_one_thread_is_refused() {
+        let outcome = listed(&Options::new().memory(1000), solutions(&Board::new(8).unwrap()));
+        assert!(matches!(outcome, Err(Error::Memory { budget: 1000, .. })));
+    }
+}
