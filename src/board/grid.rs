@@ -92,7 +92,11 @@ fn is_cell(character: char) -> bool {
 
 fn is_separator(character: char) -> bool {
     // The last two are a zero-width space, from web pages, and the end-of-file mark of DOS.
-    character.is_whitespace() || ",;|[]\"'“”‘’\u{200b}\u{1a}".contains(character)
+    character.is_whitespace() || ",;|[]\"'`“”‘’\u{200b}\u{1a}".contains(character)
+}
+
+fn is_unknown(character: char) -> bool {
+    !is_cell(character) && !is_separator(character)
 }
 
 struct Row {
@@ -100,29 +104,27 @@ struct Row {
     cells: Vec<Cell>,
 }
 
-/// The rows of a square grid, top rank first.
+/// The rows of a square grid, top rank first. Lines of other text may come before it, as a title.
 pub(super) fn parse(text: &str) -> Result<Vec<Vec<Cell>>, GridError> {
-    let title_lines = title_lines(text);
+    let from_first = |is_start: fn(&str) -> bool| parse_after(text, text.lines().position(is_start).unwrap_or(0));
+    // A first row with a slip in it passes for a title. The second try fails at the slip, which is the better error.
+    from_first(starts_grid).or_else(|_| from_first(|line| starts_grid(line) || is_half_cells(line)))
+}
+
+fn starts_grid(line: &str) -> bool {
+    line.contains(|c| is_cell(c) || c == '[') && !line.contains(is_unknown)
+}
+
+fn is_half_cells(line: &str) -> bool {
+    line.matches(is_cell).count() >= line.matches(is_unknown).count().max(1)
+}
+
+fn parse_after(text: &str, title_lines: usize) -> Result<Vec<Vec<Cell>>, GridError> {
     let body: Vec<&str> = text.lines().skip(title_lines).collect();
     let rows = rows(&body, title_lines + 1)?;
     check_no_empty_cells(&body, title_lines + 1)?;
     check_square(&rows)?;
     Ok(rows.into_iter().map(|row| row.cells).collect())
-}
-
-/// The number of lines before the grid. Where no line is like a row, none is skipped, so that the error names the first
-/// character that is wrong.
-fn title_lines(text: &str) -> usize {
-    let opens_array = |line: &str| line.contains('[') && line.chars().all(is_separator);
-    text.lines().position(|line| opens_array(line) || is_like_a_row(line)).unwrap_or(0)
-}
-
-/// A first row with a slip in it must be reported, not taken for a title. It is at least half cells, and has no word.
-fn is_like_a_row(line: &str) -> bool {
-    let cells = line.chars().filter(|&c| is_cell(c)).count();
-    let others = line.chars().filter(|&c| !is_cell(c) && !is_separator(c)).count();
-    let has_word = line.split(|c: char| is_cell(c) || !c.is_alphabetic()).any(|letters| letters.chars().count() >= 3);
-    cells > 0 && cells >= others && !has_word
 }
 
 /// The characters that end a row, which depend on the grid's form.
@@ -148,7 +150,7 @@ fn rows(body: &[&str], first_line: usize) -> Result<Vec<Row>, GridError> {
                 open.get_or_insert(Row { line, cells: Vec::new() }).cells.push(cell);
             } else if row_ends.contains(found) {
                 rows.extend(open.take());
-            } else if !is_separator(found) {
+            } else if is_unknown(found) {
                 return Err(GridError::UnknownCharacter { line, column, found });
             }
         }

@@ -73,6 +73,7 @@ fn grids_are_read_as_people_save_them() {
         GRID.replace('\n', "  \n\n"),
         format!("\u{feff}{GRID}"),
         format!("{GRID}\u{1a}"),
+        format!("```text\n{GRID}```\n"),
         rows_as(|row| cells_as(row, "\"", ","), "\n"),
         rows_as(|row| cells_as(row, "", ",") + ",,", "\n,,,,,,\n"),
         format!("[{}]", rows_as(|row| format!("\"{row}\""), ",")),
@@ -82,7 +83,8 @@ fn grids_are_read_as_people_save_them() {
         format!("[\n{}\n]", rows_as(|row| format!("[\n{}\n]", cells_as(row, "\"", ",\n")), ",\n")),
     ];
     forms.extend([" ", ",", ", ", "\t", ";", "\u{a0}"].map(|between| rows_as(|row| cells_as(row, "", between), "\n")));
-    let titles = ["Puzzle", "# Queens, 5x5", "5", "5x5", "#### Board ####", "[draft] Échiquier\n\nNo. 2", "a b c d e"];
+    let titles =
+        ["Puzzle", "# Queens, 5x5", "5", "# 5x5", "#### Board ####", "[draft] Échiquier\n\nNo. 2", "a b c d e"];
     forms.extend(titles.map(|title| format!("{title}\n{GRID}")));
 
     let expected = board(5, &["d4"], &["a5", "e5", "b2"]);
