@@ -2,7 +2,9 @@
 
 mod answer;
 mod args;
+mod bench;
 mod check;
+mod completions;
 mod console;
 mod count;
 mod exit;
@@ -10,6 +12,7 @@ mod info;
 mod list;
 mod progress;
 mod signals;
+mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -49,6 +52,12 @@ enum Command {
     List(list::Args),
     /// Show the CPU, and the kernels, threads and memory that a count can use
     Info(info::Args),
+    /// Recompute published sequences, and compare each term
+    Verify(verify::Args),
+    /// Time this CPU, or stress it, on counts of known value
+    Bench(bench::Args),
+    /// Print a script that lets a shell complete commands and options
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -57,6 +66,9 @@ impl Command {
             Self::Count(args) => count::run(args),
             Self::List(args) => list::run(args),
             Self::Info(args) => info::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Bench(args) => bench::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

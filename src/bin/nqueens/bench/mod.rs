@@ -1,0 +1,122 @@
+//! `nqueens bench`: a CPU benchmark and stress test that checks every count.
+
+mod report;
+mod stress;
+mod timing;
+mod workload;
+
+use std::time::Duration;
+
+use nqueens::{Kernel, Machine};
+use serde_json::json;
+use stress::Stress;
+use timing::{Threads, Timing};
+use workload::{Job, Preset};
+
+use crate::args::{self, EngineChoice, Resources};
+use crate::console::{Console, duration, quantity};
+use crate::exit::{Status, Usage};
+use crate::signals;
+
+/// How often a stress test says that it is still going.
+const STRESS_NOTE_GAP: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+#[command(mut_arg("engine", |engine| engine.help("Run this engine alone; auto runs both")))]
+#[command(mut_arg("threads", |threads| threads.help("Run on this many threads [default: one, then all]")))]
+pub struct Args {
+    /// The workload
+    #[arg(long, default_value = "standard")]
+    preset: Preset,
+
+    /// Run on 1, 2, 4 and so on up to all threads, or up to --threads
+    #[arg(long)]
+    scaling: bool,
+
+    /// Instead of timing, load every thread for this long, such as 90s or 2h, and stop at the first wrong count
+    #[arg(long, value_name = "DURATION", value_parser = args::duration, conflicts_with_all = ["preset", "scaling"])]
+    stress: Option<Duration>,
+
+    #[command(flatten)]
+    engine: EngineChoice,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    match args.stress {
+        Some(duration) => stress(&args, duration)?,
+        None => benchmark(&args)?,
+    }
+    Ok(Status::Done)
+}
+
+impl Args {
+    fn wants(&self, job: &Job) -> bool {
+        self.engine.engine.is_none_or(|engine| engine == job.engine)
+    }
+
+    fn kernel(&self) -> Kernel {
+        self.resources.kernel.unwrap_or_else(Kernel::best)
+    }
+
+    fn most_threads(&self) -> usize {
+        self.resources.threads.unwrap_or_else(Machine::threads)
+    }
+
+    fn threads(&self) -> Threads {
+        match (self.scaling, self.resources.threads) {
+            (true, _) => Threads::SweepTo(self.most_threads()),
+            (false, Some(threads)) => Threads::Exactly(threads),
+            (false, None) => Threads::OneAnd(self.most_threads()),
+        }
+    }
+}
+
+fn benchmark(args: &Args) -> anyhow::Result<()> {
+    let options = args.console.with_progress(args.resources.options());
+    let as_table = !args.console.json;
+    if as_table {
+        report::print_heading(args.preset, args.kernel())?;
+    }
+    let mut timings = Vec::new();
+    for (job, threads) in timing::schedule(args.preset, args.threads()).into_iter().filter(|(job, _)| args.wants(job)) {
+        timings.push(Timing::measure(job, threads, &workload::count, &options)?);
+        if as_table {
+            report::print_row(&timings)?;
+        }
+    }
+    Ok(args.console.result(report::score_line(&timings), report::json(args.preset, args.kernel(), &timings))?)
+}
+
+fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
+    let (threads, kernel) = (args.most_threads(), args.kernel());
+    let memory = args.resources.memory.map(|total| total / threads as u64);
+    let options = Resources { memory, ..args.resources }.options();
+    let jobs = Vec::from_iter(stress::JOBS.into_iter().filter(|job| args.wants(job)));
+    let stress = Stress { jobs: &jobs, threads, duration: length, counter: &workload::count, options };
+
+    let mut next_note = STRESS_NOTE_GAP;
+    let counts = stress.run(&signals::cancel(), |elapsed, counts| {
+        if elapsed >= next_note {
+            next_note += STRESS_NOTE_GAP;
+            args.console.note(format_args!("{} right after {}", quantity(counts, "count"), duration(elapsed)));
+        }
+    })?;
+    anyhow::ensure!(counts > 0, Usage(format!("no count finished in {}: give --stress longer", duration(length))));
+
+    let text = format!(
+        "passed: {} in {} on {}",
+        quantity(counts, "right count"),
+        duration(length),
+        quantity(threads, "thread")
+    );
+    let json = json!({
+        "counts": counts, "seconds": length.as_secs_f64(), "threads": threads, "kernel": kernel.name(), "cpu": Machine::cpu(),
+    });
+    Ok(args.console.result(text, json)?)
+}

@@ -1,0 +1,54 @@
+//! The benchmark's output. The table appears a row at a time, and the JSON object at the end.
+
+use std::io::{self, Write};
+
+use nqueens::{Kernel, Machine};
+use serde_json::{Value, json};
+
+use super::timing::{Timing, score};
+use super::workload::{Preset, REPEATS, VERSION};
+
+const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub fn print_heading(preset: Preset, kernel: Kernel) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "Program:  nqueens {PROGRAM_VERSION}")?;
+    writeln!(out, "Workload: {}, version {VERSION}; the median of {REPEATS} runs after a warm-up", preset.name())?;
+    writeln!(out, "CPU:      {}", Machine::cpu())?;
+    writeln!(out, "Kernel:   {kernel}\n")?;
+    writeln!(out, "engine      N  threads  median (s)  spread  speed-up  efficiency")
+}
+
+/// Prints the row of the last of these timings.
+pub fn print_row(timings: &[Timing]) -> io::Result<()> {
+    let Some(timing @ Timing { job, threads, .. }) = timings.last() else { return Ok(()) };
+    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+    let (median, spread) = (timing.median(), percent(timing.spread()));
+    let speed_up = timing.speed_up(timings).map_or("-".into(), |gain| format!("{gain:.2}"));
+    let efficiency = timing.efficiency(timings).map_or("-".into(), percent);
+    let (engine, size) = (job.engine, job.size);
+    writeln!(
+        io::stdout(),
+        "{engine:9}  {size:2}  {threads:7}  {median:10.3}  {spread:>6}  {speed_up:>8}  {efficiency:>10}"
+    )
+}
+
+/// The line that harnesses look for. Its form never changes.
+pub fn score_line(timings: &[Timing]) -> String {
+    format!("\nSeconds: {:.3}", score(timings))
+}
+
+pub fn json(preset: Preset, kernel: Kernel, timings: &[Timing]) -> Value {
+    let row = |timing: &Timing| {
+        json!({
+            "engine": timing.job.engine.name(), "n": timing.job.size, "threads": timing.threads,
+            "runs": timing.seconds, "median": timing.median(), "spread": timing.spread(),
+            "speed_up": timing.speed_up(timings), "efficiency": timing.efficiency(timings),
+        })
+    };
+    json!({
+        "version": PROGRAM_VERSION, "workload": preset.name(), "workload_version": VERSION,
+        "cpu": Machine::cpu(), "kernel": kernel.name(),
+        "timings": Value::from_iter(timings.iter().map(row)), "seconds": score(timings),
+    })
+}

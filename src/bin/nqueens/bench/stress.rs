@@ -1,0 +1,95 @@
+//! A stability test. Each thread makes whole counts of its own, so none ever waits for another.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use nqueens::{Cancel, Engine, Error, Options};
+
+use super::workload::{Counter, Job};
+
+/// The first take milliseconds, so that a bad core shows at once. The last take seconds, and load the larger caches.
+pub const JOBS: [Job; 6] = [
+    Job { engine: Engine::Backtrack, size: 13 },
+    Job { engine: Engine::Split, size: 15 },
+    Job { engine: Engine::Backtrack, size: 16 },
+    Job { engine: Engine::Split, size: 19 },
+    Job { engine: Engine::Backtrack, size: 17 },
+    Job { engine: Engine::Split, size: 20 },
+];
+
+/// How often the clock and the signals are looked at.
+const POLL: Duration = Duration::from_millis(20);
+
+pub struct Stress<'a> {
+    pub jobs: &'a [Job],
+    pub threads: usize,
+    pub duration: Duration,
+    pub counter: Counter<'a>,
+    /// What each thread may use.
+    pub options: Options,
+}
+
+impl Stress<'_> {
+    /// Runs until the time is up, a count is wrong or `interrupt` is raised, and gives the number of right counts.
+    /// `tick` is called often with the time and that number so far.
+    pub fn run(&self, interrupt: &Cancel, mut tick: impl FnMut(Duration, usize)) -> anyhow::Result<usize> {
+        let (began, stop, right) = (Instant::now(), Cancel::new(), AtomicUsize::new(0));
+        thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || self.work(&stop, &right));
+            let workers: Result<Vec<_>, _> = (0..self.threads).map(spawn).collect();
+            let all_are_busy = || workers.as_ref().is_ok_and(|all| !all.iter().any(|worker| worker.is_finished()));
+            while all_are_busy() && began.elapsed() < self.duration && !interrupt.is_cancelled() {
+                tick(began.elapsed(), right.load(Ordering::Relaxed));
+                thread::sleep(POLL);
+            }
+            stop.cancel();
+            let mut workers = workers.context("cannot start the threads")?.into_iter();
+            workers.try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
+        anyhow::ensure!(!interrupt.is_cancelled(), Error::Cancelled);
+        Ok(right.into_inner())
+    }
+
+    fn work(&self, stop: &Cancel, right: &AtomicUsize) -> anyhow::Result<()> {
+        let options = self.options.clone().threads(1).cancel(stop.clone());
+        for job in self.jobs.iter().cycle().take_while(|_| !stop.is_cancelled()) {
+            match job.run(self.counter, &options) {
+                Ok(_) => right.fetch_add(1, Ordering::Relaxed),
+                Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => break,
+                Err(error) => return Err(error),
+            };
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::workload;
+    use super::*;
+
+    fn endless(counter: Counter<'_>) -> Stress<'_> {
+        let jobs = &[Job { engine: Engine::Backtrack, size: 8 }];
+        Stress { jobs, threads: 3, duration: Duration::MAX, counter, options: Options::new() }
+    }
+
+    #[test]
+    fn one_wrong_value_stops_every_thread() {
+        let counts = AtomicUsize::new(0);
+        let flips_one_bit = |job, options: &Options| {
+            let (value, time) = workload::count(job, options)?;
+            Ok((value ^ u128::from(counts.fetch_add(1, Ordering::Relaxed) == 10), time))
+        };
+        let error = endless(&flips_one_bit).run(&Cancel::new(), |_, _| {}).unwrap_err();
+        assert_eq!(error.to_string(), "WRONG COUNT: the backtrack engine at N = 8 gave 93, not 92");
+    }
+
+    #[test]
+    fn an_interrupted_test_does_not_pass() {
+        let interrupt = Cancel::new();
+        let error = endless(&workload::count).run(&interrupt, |_, _| interrupt.cancel()).unwrap_err();
+        assert!(matches!(error.downcast_ref(), Some(Error::Cancelled)));
+    }
+}
