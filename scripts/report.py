@@ -1,0 +1,137 @@
+#!/usr/bin/env python3
+"""Remakes the plot, and the tables in README.md and docs/, from the data in results/.
+
+A table stands between the lines `<!-- results: NAME -->` and `<!-- end -->`. Needs scripts/requirements.txt.
+"""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import plot
+from results import ROOT, Row, load
+
+PLOT = ROOT / "docs" / "times.svg"
+BLOCK = re.compile(r"(<!-- results: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+UNITS = [(plot.YEAR, "years"), (86400, "days"), (3600, "hours"), (60, "min"), (1, "s")]
+ENGINES = {"textbook": "Textbook search", "backtrack": "Backtracker", "split": "Colour split"}
+HEADLINE_SIZES = {16, 17, 18, 20, 22, 24}
+NO_DATA = "Not measured: run `scripts/measure.py`."
+
+Columns = dict[str, Callable[[Row], str]]
+
+
+def duration(text: str) -> str:
+    """Seconds to about three figures, in a unit that suits them."""
+    if not text:
+        return ""
+    length, unit = next((unit for unit in UNITS if float(text) >= unit[0]), (0.001, "ms"))
+    number = float(text) / length
+    return f"{number:,.{(number < 100) + (number < 10 and unit != 'ms')}f} {unit}"
+
+
+def text(name: str) -> Callable[[Row], str]:
+    return lambda row: row.get(name, "")
+
+
+def time(name: str) -> Callable[[Row], str]:
+    return lambda row: duration(row.get(name, ""))
+
+
+def peak_memory(row: Row) -> str:
+    return f"{int(row['peak_bytes']) / 1e6:.0f} MB" if row["peak_bytes"] else ""
+
+
+def table(rows: list[Row], columns: Columns, sources: list[Row] | None = None) -> str:
+    """A Markdown table, and under it where its figures were measured."""
+    if not rows:
+        return NO_DATA
+    lines = [list(columns), ["--:"] * len(columns), *([cell(row) for cell in columns.values()] for row in rows)]
+    cpus, commits = (", ".join(sorted({row[name] for row in sources or rows})) for name in ("cpu", "commit"))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + f"\n\n{cpus}; commit {commits}."
+
+
+def core_times() -> list[Row]:
+    """The one-thread runs, extended to larger boards by the core time of the runs on all threads."""
+    alone = load("engines")
+    largest = max((int(row["n"]) for row in alone if row["engine"] == "split"), default=sys.maxsize)
+    return alone + [row for row in load("values") if row["engine"] == "split" and int(row["n"]) > largest]
+
+
+def engines(wanted: Callable[[int], bool] = lambda size: True) -> str:
+    sources = [row for row in core_times() if wanted(int(row["n"]))]
+    by_size: dict[int, Row] = {}
+    for row in sources:
+        by_size.setdefault(int(row["n"]), dict(row))[row["engine"]] = row["cpu_seconds"]
+    columns = {"N": text("n"), "Q(N)": text("solutions")} | {title: time(name) for name, title in ENGINES.items()}
+    return table([by_size[size] for size in sorted(by_size)], columns, sources)
+
+
+TIMES = {"Wall time": time("wall_seconds"), "Core time": time("cpu_seconds")}
+TABLES: dict[str, Columns] = {
+    "values": {"N": text("n"), "Q(N)": text("solutions"), "Engine": text("engine"), "Threads": text("threads")}
+    | TIMES
+    | {"Peak memory": peak_memory},
+    "kernels": {"Search": text("engine"), "N": text("n"), "Kernel": text("kernel"), "Core time": time("cpu_seconds")},
+    "chunks": {
+        "N": text("n"),
+        "Chunk": text("chunk"),
+        "Sum": text("sum"),
+        "Core time": time("cpu_seconds"),
+        "Peak memory": peak_memory,
+    },
+    "projections": {
+        "N": text("n"),
+        "Projected core time": time("projected_core_seconds"),
+        "Low": time("projected_low"),
+        "High": time("projected_high"),
+    },
+    "listing": {"N": text("n"), "Threads": text("threads")} | TIMES | {"Peak memory": peak_memory},
+    "scaling": {
+        "Engine": text("engine"),
+        "N": text("n"),
+        "Threads": text("threads"),
+        "Median": time("median"),
+        "Speed-up": lambda row: f"{float(row['speed_up']):.2f}",
+    },
+}
+
+
+def block(name: str, page: Path) -> str:
+    match name:
+        case "plot":
+            link = Path(os.path.relpath(PLOT, page.parent)).as_posix()
+            return (
+                f"![Core time against N for both engines and the textbook search]({link})" if core_times() else NO_DATA
+            )
+        case "headline":
+            return engines(lambda size: size in HEADLINE_SIZES)
+        case "engines":
+            return engines()
+        case _:
+            return table(load(name), TABLES[name])
+
+
+def remade(page: Path) -> str:
+    return BLOCK.sub(lambda found: f"{found[1]}{block(found[2], page)}\n{found[3]}", page.read_text("utf-8"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="change nothing, and fail if a table is out of date")
+    check = parser.parse_args().check
+
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        if (new := remade(page)) != page.read_text("utf-8"):
+            if check:
+                sys.exit(f"{page.relative_to(ROOT)} does not match results/: run scripts/report.py")
+            page.write_text(new, "utf-8")
+    if not check and core_times():
+        plot.draw(PLOT, core_times(), load("projections"))
+
+
+if __name__ == "__main__":
+    main()
