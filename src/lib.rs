@@ -17,3 +17,8 @@ pub use error::Error;
 pub use plan::Cancel;
 pub use run::{Classes, Count, Engine, MAX_THREADS, Machine, Notice, Options, Progress, count};
 pub use simd::Kernel;
+
+/// Makes the README's example a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
