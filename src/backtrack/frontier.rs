@@ -73,7 +73,7 @@ impl Frontier<0> {
 }
 
 impl Frontier<{ Trail::WORDS }> {
-    /// The solutions of a course of at most [`Trail::LEVELS`] levels, in no order. That takes milliseconds at most.
+    /// The solutions of a course of at most [`Trail::LEVELS`] levels, in no order.
     pub(super) fn trails(&mut self, course: &Course) -> Vec<Trail> {
         let (mut trails, last) = (Vec::new(), course.levels().saturating_sub(1));
         let mut harvest = |leaves: &Stack<_>| {

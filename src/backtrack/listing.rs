@@ -1,7 +1,7 @@
 //! Solutions in lexicographic order.
 //!
 //! The frontier finds solutions in no useful order. So a plain depth-first [`Walk`] cuts the board, in order, into
-//! regions with few rows left, and a [`Lister`] finds each one's solutions with the kernel and sorts them.
+//! regions with little left to place, and a [`Lister`] finds each one's solutions with the kernel and sorts them.
 
 use std::iter::FusedIterator;
 use std::{fmt, vec};
@@ -14,6 +14,10 @@ use super::tree::Tree;
 use crate::board::{Board, Solution};
 use crate::error::Result;
 use crate::simd::Isa;
+
+/// A region that rooks could fill in about this many ways holds a few thousand solutions, and fills the vectors.
+/// A limit on rows alone would leave them nearly empty on big boards, where few squares of each row are open.
+const MOST_ROOK_PLACEMENTS: f64 = 3e7;
 
 /// Every solution of a board, in lexicographic order of columns, top row first.
 ///
@@ -93,7 +97,7 @@ impl fmt::Debug for Solutions {
     }
 }
 
-/// Settled regions that follow each other, each small enough for a [`Trail`].
+/// Settled regions that follow each other, each small enough to list at once.
 pub(crate) struct Stretch(Vec<Region>);
 
 /// A depth-first search through the upper rows.
@@ -111,7 +115,7 @@ impl Walk {
 
     fn step(&mut self) -> Option<Region> {
         let region = self.ahead.pop()?.settled()?;
-        if region.unplaced().count_ones() as usize <= Trail::LEVELS {
+        if is_small(&region) {
             return Some(region);
         }
         let (row, first) = (region.unplaced().trailing_zeros() as usize, self.ahead.len());
@@ -119,6 +123,14 @@ impl Walk {
         self.ahead[first..].reverse();
         None
     }
+}
+
+/// Whether a settled region can be listed at once: its solutions fit in a trail, and there are not too many.
+fn is_small(region: &Region) -> bool {
+    let levels = region.unplaced().count_ones();
+    let shares = bits(region.unplaced()).map(|row| f64::from(region.rows()[row].count_ones()) / f64::from(levels));
+    let rook_placements = shares.zip(1..).map(|(share, columns_left)| share * f64::from(columns_left));
+    levels as usize <= Trail::LEVELS && rook_placements.product::<f64>() <= MOST_ROOK_PLACEMENTS
 }
 
 /// The buffers that turn stretches into solutions.

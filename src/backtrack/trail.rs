@@ -7,22 +7,24 @@ const LEVELS_PER_WORD: usize = 32 / COLUMN_BITS;
 
 /// The column of each level's queen, the first level in the highest bits: trails sort as their solutions do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Trail(u64);
+pub(super) struct Trail(u128);
 
 impl Trail {
     /// The words that a trail takes in a node.
-    pub(super) const WORDS: usize = 2;
+    pub(super) const WORDS: usize = 3;
 
     /// The most levels that a trail records.
     pub(super) const LEVELS: usize = Self::WORDS * LEVELS_PER_WORD;
 
-    pub(super) fn new([high, low]: [u32; Self::WORDS]) -> Self {
-        Self(u64::from(high) << (LEVELS_PER_WORD * COLUMN_BITS) | u64::from(low))
+    pub(super) fn new(words: [u32; Self::WORDS]) -> Self {
+        Self(words.iter().fold(0, |trail, &word| trail << (LEVELS_PER_WORD * COLUMN_BITS) | u128::from(word)))
     }
 
-    /// The column of each level, from the first.
+    /// The column of each level, from the first, and then zeros without end.
     pub(super) fn columns(self) -> impl Iterator<Item = usize> {
-        (0..Self::LEVELS).rev().map(move |place| (self.0 >> (place * COLUMN_BITS)) as usize % (1 << COLUMN_BITS))
+        let first = self.0 << (128 - Self::LEVELS * COLUMN_BITS);
+        let rests = std::iter::successors(Some(first), |rest| Some(rest << COLUMN_BITS));
+        rests.map(|rest| (rest >> (128 - COLUMN_BITS)) as usize)
     }
 }
 
