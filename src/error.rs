@@ -73,6 +73,45 @@ pub enum Error {
     /// Values add up to more than 128 bits, which true ones never do.
     #[error("the result is wrong: the values add up to more than 128 bits")]
     Overflow,
+
+    /// The text or the numbers name no [`Shard`](crate::Shard).
+    #[error("a shard is I/K with I from 0 to K - 1, such as 0/16, not {0}")]
+    Shard(String),
+
+    /// A journal or a checkpoint cannot be used.
+    #[error("{}: {fault}", path.display())]
+    File {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong.
+        fault: crate::FileFault,
+    },
+
+    /// None of the files has even a journal's header.
+    #[error("there is nothing to read: no journal has been begun in these files")]
+    NoJournal,
+
+    /// A unit was named that the plan does not have.
+    #[error("there is no unit {unit}: the plan has {units}, numbered from 0")]
+    NoSuchUnit {
+        /// The unit that was named.
+        unit: usize,
+        /// The number of units in the plan.
+        units: usize,
+    },
+
+    /// The journals lack some units, so there is no total yet.
+    #[error("{missing} of {units} units are missing")]
+    Incomplete {
+        /// The number of units with no record.
+        missing: usize,
+        /// The number of units that are needed.
+        units: usize,
+    },
+
+    /// Records of one unit disagree.
+    #[error("{0}")]
+    Dispute(crate::Dispute),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -15,7 +15,10 @@ pub use backtrack::{Solutions, Turn, boards, solutions, unique_solutions};
 pub use board::{Board, Conflict, GridError, MAX_SIZE, Solution, Square};
 pub use error::Error;
 pub use plan::Cancel;
-pub use run::{Classes, Count, Engine, MAX_THREADS, Machine, Notice, Options, Progress, count};
+pub use run::{
+    Audit, Claim, Classes, Count, Coverage, Difference, Dispute, Engine, Estimate, FileFault, Job, Journal, Ledger,
+    MAX_THREADS, Machine, Notice, Options, Place, Progress, Sample, Shard, Sum, count,
+};
 pub use simd::Kernel;
 
 /// Makes the README's example a test.

@@ -92,7 +92,7 @@ impl Options {
         let plan = plan()?;
         let crew = Crew::new(self, plan.as_ref())?;
         let mut total = 0;
-        crew.evaluate_all(&Vec::from_iter(0..plan.units()), 0, |batch| {
+        crew.evaluate_all(plan.as_ref(), &Vec::from_iter(0..plan.units()), &[], |batch| {
             total = sum(batch.iter().map(|finished| finished.outcome.value).chain([total]))?;
             Ok(())
         })?;

@@ -34,18 +34,17 @@ pub(super) struct Finished {
 }
 
 /// The checked resources for work on one plan.
-#[derive(Clone, Copy)]
-pub(super) struct Crew<'a> {
-    options: &'a Options,
-    plan: &'a dyn Plan,
+#[derive(Clone)]
+pub(super) struct Crew {
+    options: Options,
     isa: Isa,
     pub threads: usize,
     /// The bytes that each thread may hold.
     pub memory: u64,
 }
 
-impl<'a> Crew<'a> {
-    pub fn new(options: &'a Options, plan: &'a dyn Plan) -> Result<Self> {
+impl Crew {
+    pub fn new(options: &Options, plan: &dyn Plan) -> Result<Self> {
         let (isa, wanted, need) = (options.isa()?, options.chosen_threads()?, plan.memory());
         let busy = wanted.min(plan.units()).max(1);
         let budget = options.memory.unwrap_or_else(|| default_budget(need.most.saturating_mul(busy as u64)));
@@ -53,11 +52,15 @@ impl<'a> Crew<'a> {
         if fitting < busy {
             options.notify(&Notice::FewerThreads(fitting));
         }
-        Ok(Self { options, plan, isa, threads: if fitting < busy { fitting } else { wanted }, memory })
+        Ok(Self { options: options.clone(), isa, threads: if fitting < busy { fitting } else { wanted }, memory })
     }
 
-    pub fn worker(&self) -> Box<dyn Worker + 'a> {
-        self.plan.worker(self.isa, self.memory)
+    pub fn limited_to(&self, threads: usize) -> Self {
+        Self { threads: self.threads.min(threads), ..self.clone() }
+    }
+
+    pub fn worker<'a>(&self, plan: &'a dyn Plan) -> Box<dyn Worker + 'a> {
+        plan.worker(self.isa, self.memory)
     }
 
     pub fn evaluate(worker: &mut dyn Worker, unit: usize, cancel: &Cancel) -> Result<Finished> {
@@ -66,22 +69,23 @@ impl<'a> Crew<'a> {
         Ok(Finished { unit, outcome, time: began.elapsed() })
     }
 
-    /// Evaluates all of `units`, reports progress, and hands each tick's harvest to `keep`. `head_start` is the weight
-    /// of the work that was done earlier.
+    /// Evaluates the units `to_do`, and hands each tick's harvest to `keep`. Progress includes the units already `done`.
     pub fn evaluate_all(
         &self,
-        units: &[usize],
-        head_start: u128,
+        plan: &dyn Plan,
+        to_do: &[usize],
+        done: &[usize],
         mut keep: impl FnMut(&[Finished]) -> Result<()>,
     ) -> Result<()> {
-        let mut meter = Meter::new(head_start, units.iter().map(|&unit| u128::from(self.plan.weight(unit))).sum());
+        let weight = |units: &[usize]| units.iter().map(|&unit| u128::from(plan.weight(unit))).sum();
+        let mut meter = Meter::new(weight(done), weight(to_do));
         self.spread(
-            units,
-            || self.worker(),
+            to_do,
+            || self.worker(plan),
             |worker, &unit, cancel| Self::evaluate(worker.as_mut(), unit, cancel),
             |batch| {
                 keep(&batch)?;
-                batch.iter().for_each(|finished| meter.add(self.plan.weight(finished.unit)));
+                batch.iter().for_each(|finished| meter.add(plan.weight(finished.unit)));
                 self.options.report(&meter.progress());
                 Ok(ControlFlow::Continue(()))
             },

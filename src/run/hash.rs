@@ -17,3 +17,14 @@ pub(super) fn mix(seed: u64) -> u64 {
 pub(super) fn pick(unit: usize) -> u64 {
     mix(unit as u64)
 }
+
+/// Number `index` of a seed's stream of random numbers.
+pub(super) fn draw(seed: u64, index: usize) -> u64 {
+    mix(mix(seed) ^ index as u64)
+}
+
+/// Scales a random number to lie from 0 up to, but not at, 1.
+pub(super) fn fraction(random: u64) -> f64 {
+    const BITS: u32 = f64::MANTISSA_DIGITS;
+    (random >> (u64::BITS - BITS)) as f64 / (1u64 << BITS) as f64
+}

@@ -1,21 +1,34 @@
 //! Everything above the engines: units on threads, progress, estimates, shards, journals and audits.
 
+mod audit;
+mod checkpoint;
 mod classes;
 mod columns;
 mod count;
 mod crew;
 mod engine;
+mod estimate;
+mod file;
 mod hash;
+mod journal;
 mod list;
 mod machine;
 mod notice;
 mod options;
 mod progress;
+mod shard;
+#[cfg(test)]
+mod tests;
 
+pub use audit::{Audit, Coverage, Difference, Sample};
 pub use classes::Classes;
 pub use count::{Count, count};
 pub use engine::Engine;
+pub use estimate::Estimate;
+pub use file::{FileFault, Place};
+pub use journal::{Claim, Dispute, Job, Journal, Ledger, Sum};
 pub use machine::Machine;
 pub use notice::Notice;
 pub use options::{MAX_THREADS, Options};
 pub use progress::Progress;
+pub use shard::Shard;

@@ -63,9 +63,13 @@ pub fn quantity(number: usize, noun: &str) -> String {
 
 /// A time to about three figures, in a unit that suits it.
 pub fn duration(time: Duration) -> String {
+    seconds(time.as_secs_f64())
+}
+
+/// The same for a number of seconds, which may be beyond any `Duration`.
+pub fn seconds(seconds: f64) -> String {
     const UNITS: [(f64, &str); 5] =
         [(365.25 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "min"), (1.0, "s")];
-    let seconds = time.as_secs_f64();
     let (number, unit) = match UNITS.iter().find(|(length, _)| seconds >= *length) {
         Some(&(length, unit)) => (seconds / length, unit),
         None => (seconds * 1000.0, "ms"),

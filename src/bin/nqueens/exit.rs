@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
-use nqueens::Error;
+use nqueens::{Error, FileFault};
 
 use crate::{console, signals};
 
@@ -15,6 +15,8 @@ pub enum Status {
     Failed = 1,
     /// Bad usage or input.
     Usage = 2,
+    /// Work is still missing.
+    Incomplete = 3,
 }
 
 /// An error in what the user asked for, which ends the program with [`Status::Usage`].
@@ -35,11 +37,22 @@ pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
         signals::exit_if_stopped();
     }
     console::error(format_args!("{error:#}"));
-    let is_usage = error.is::<Usage>() || error.downcast_ref().is_some_and(|error| !is_failure(error));
-    ExitCode::from(if is_usage { Status::Usage } else { Status::Failed } as u8)
+    let status =
+        if error.is::<Usage>() { Status::Usage } else { error.downcast_ref().map_or(Status::Failed, status_of) };
+    ExitCode::from(status as u8)
 }
 
-/// Whether an error is the fault of the machine or the data. The library's other errors refuse what it was asked.
-fn is_failure(error: &Error) -> bool {
-    matches!(error, Error::Cancelled | Error::Spawn { .. } | Error::Remainder { .. } | Error::Overflow)
+/// The library's errors blame the machine or the data, or else refuse what it was asked.
+fn status_of(error: &Error) -> Status {
+    match error {
+        Error::Cancelled
+        | Error::Spawn { .. }
+        | Error::Remainder { .. }
+        | Error::Overflow
+        | Error::Dispute(_)
+        | Error::Incomplete { .. }
+        | Error::File { fault: FileFault::Io(_) | FileFault::DamagedHeader, .. } => Status::Failed,
+        Error::NoJournal => Status::Incomplete,
+        _ => Status::Usage,
+    }
 }

@@ -2,16 +2,21 @@
 
 mod answer;
 mod args;
+mod audit;
 mod bench;
 mod check;
 mod completions;
 mod console;
 mod count;
+mod estimate;
 mod exit;
 mod info;
 mod list;
+mod merge;
 mod progress;
+mod remedy;
 mod signals;
+mod status;
 mod verify;
 
 use std::ffi::OsString;
@@ -37,7 +42,7 @@ Examples:
 
 /// Counts the ways to place N queens on an N by N board so that none attacks another.
 #[derive(Parser)]
-#[command(name = "nqueens", version, after_help = EXAMPLES)]
+#[command(name = "nqueens", version, after_help = EXAMPLES, args_override_self = true)]
 #[command(override_usage = "nqueens <N> [OPTIONS]\n       nqueens <COMMAND> [OPTIONS]")]
 struct Cli {
     #[command(subcommand)]
@@ -50,6 +55,14 @@ enum Command {
     Count(count::Args),
     /// List the solutions, in lexicographic order
     List(list::Args),
+    /// Measure how long a count would take, and how much memory
+    Estimate(estimate::Args),
+    /// Add up journals, if they are whole and agree
+    Merge(merge::Args),
+    /// Show how much work journals hold, and how much is left
+    Status(status::Args),
+    /// Recompute a sample of journals, or of ColorSplit's checkpoints
+    Audit(audit::Args),
     /// Show the CPU, and the kernels, threads and memory that a count can use
     Info(info::Args),
     /// Recompute published sequences, and compare each term
@@ -65,6 +78,10 @@ impl Command {
         match self {
             Self::Count(args) => count::run(args),
             Self::List(args) => list::run(args),
+            Self::Estimate(args) => estimate::run(args),
+            Self::Merge(args) => merge::run(args),
+            Self::Status(args) => status::run(args),
+            Self::Audit(args) => audit::run(args),
             Self::Info(args) => info::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Bench(args) => bench::run(args),

@@ -1,5 +1,7 @@
 //! `nqueens count`: the number of solutions, for one board or a range of sizes.
 
+mod journaling;
+
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
@@ -8,6 +10,7 @@ use nqueens::published::Sequence;
 use nqueens::{Board, Options, Turn};
 use serde_json::json;
 
+use self::journaling::Journaling;
 use crate::answer::{Answer, joined};
 use crate::args::{self, Constraints, EngineChoice, Grouping, Resources, need_free_board};
 use crate::check;
@@ -36,6 +39,9 @@ pub struct Args {
 
     #[command(flatten)]
     constraints: Constraints,
+
+    #[command(flatten)]
+    journaling: Journaling,
 
     #[command(flatten)]
     resources: Resources,
@@ -71,12 +77,24 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Some(Sizes::One(size)) => Some(size),
         None => None,
     };
-    answer(&args, &board(&args, size)?, &options)?.print(args.console)
+    let board = board(&args, size)?;
+    let journal = match args.symmetric {
+        None if !args.by_first_column => args.journaling.open(&board, args.engine.engine, &options, args.console)?,
+        _ => None,
+    };
+    match journal {
+        Some(journal) => journal.finish(|solutions| args.grouping.answer(&board, solutions, &options))?,
+        None => answer(&args, &board, &options)?,
+    }
+    .print(args.console)
 }
 
 fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> anyhow::Result<Status> {
     if args.constraints.has_file() {
         bail!(Usage("--board fixes the size, so it cannot be used with a range".into()));
+    }
+    if args.journaling.is_asked_for() {
+        bail!(Usage("a journal or a shard is for one board, so it cannot be used with a range".into()));
     }
     let mut status = Status::Done;
     for size in sizes {

@@ -1,0 +1,141 @@
+//! `nqueens audit`: recomputes a sample of journals, or of ColorSplit's checkpoints.
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use nqueens::{Audit, Coverage, Error, FileFault, Ledger, Sample};
+use serde_json::{Value, json};
+
+use crate::args::{self, Resources};
+use crate::console::{self, Console, duration, quantity};
+use crate::exit::{Status, Usage};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The journals of one count, or ColorSplit's checkpoint files
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// Check at most this many units or chunks [default: as many as the budget allows]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    sample: Option<NonZero<usize>>,
+
+    /// Draw the same sample as an earlier audit [default: a new one, which is printed]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// Stop after this time
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = args::duration)]
+    #[arg(allow_negative_numbers = true)]
+    budget: Duration,
+
+    /// The board size of checkpoints whose names do not give it
+    #[arg(long, value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
+    size: Option<usize>,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    // A seed of 32 bits is short to type, and exact in any reader of JSON.
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let (audit, noun) = audit(&args, seed)?;
+
+    let checked = audit.by_engine.checked + audit.by_reference.checked;
+    let mut lines = vec![
+        format!("seed       {seed}"),
+        format!("engine     recomputed {}", describe(audit.by_engine, audit.present, noun)),
+    ];
+    if noun == "unit" {
+        lines.push(format!(
+            "reference  recomputed one piece each of {}",
+            describe(audit.by_reference, audit.present, noun)
+        ));
+    }
+    lines.push(match audit.differences.len() {
+        0 if checked == 0 => "result     nothing was checked".into(),
+        0 => "result     all that was checked agrees".into(),
+        differences => format!("result     {}", quantity(differences, "difference")),
+    });
+    args.console.result(lines.join("\n"), to_json(&audit, seed))?;
+
+    audit.differences.iter().for_each(console::error);
+    if checked == 0 && audit.present > 0 {
+        console::warn(format_args!("no check fits in {}: raise --budget", duration(args.budget)));
+    }
+    Ok(match audit.differences.len() {
+        0 if checked == 0 && audit.present > 0 => Status::Incomplete,
+        0 => Status::Done,
+        _ => Status::Failed,
+    })
+}
+
+/// Audits the files as journals, or else as checkpoints, and says what they hold.
+fn audit(args: &Args, seed: u64) -> anyhow::Result<(Audit, &'static str)> {
+    let options = args.resources.options();
+    let sample = Sample::new(seed, args.budget).limit(args.sample.map_or(usize::MAX, NonZero::get));
+    let begin = || args.console.note(format_args!("auditing for up to {}", duration(args.budget)));
+    match Ledger::read(&args.files, &options) {
+        Err(Error::File { path, fault: FileFault::NotAJournal }) if path == args.files[0] => {
+            begin();
+            match options.audit_checkpoints(&args.files, args.size, &sample) {
+                unsized_file @ Err(Error::File { fault: FileFault::UnknownSize, .. }) => {
+                    unsized_file.context("this checkpoint needs --size")
+                }
+                unread @ Err(Error::File { .. }) => unread.context("neither journals nor ColorSplit's checkpoints"),
+                audit => Ok(audit?),
+            }
+            .map(|audit| (audit, "chunk"))
+        }
+        ledger => {
+            let ledger = ledger?;
+            if let Some(size) = args.size.filter(|&size| size != ledger.board().size()) {
+                anyhow::bail!(Usage(format!(
+                    "--size is {size}, but the journals are for N = {}",
+                    ledger.board().size()
+                )));
+            }
+            begin();
+            Ok((options.audit(&ledger, &sample)?, "unit"))
+        }
+    }
+}
+
+fn describe(coverage: Coverage, present: usize, noun: &str) -> String {
+    let of_all = percent(coverage.checked as f64 / present.max(1) as f64);
+    format!(
+        "{} of {} ({of_all}), holding {} of the sum",
+        coverage.checked,
+        quantity(present, noun),
+        percent(coverage.share)
+    )
+}
+
+/// A share that shows its first figures, however small it is.
+fn percent(share: f64) -> String {
+    let percent = 100.0 * share;
+    let decimals = if percent > 0.0 { (1.0 - percent.log10().floor()).max(1.0) } else { 0.0 } as usize;
+    format!("{percent:.decimals$}%")
+}
+
+fn to_json(audit: &Audit, seed: u64) -> Value {
+    let coverage = |coverage: Coverage| json!({ "checked": coverage.checked, "share": coverage.share });
+    let differences = audit.differences.iter().map(|difference| {
+        json!({
+            "subject": difference.subject, "method": if difference.by_reference { "reference" } else { "engine" },
+            "file": difference.place.path.to_string_lossy(), "line": difference.place.line,
+            "recorded": difference.recorded.to_string(), "computed": difference.computed.to_string(),
+        })
+    });
+    json!({
+        "seed": seed, "present": audit.present, "differences": Vec::from_iter(differences),
+        "engine": coverage(audit.by_engine), "reference": coverage(audit.by_reference),
+    })
+}

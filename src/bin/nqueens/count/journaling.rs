@@ -1,0 +1,159 @@
+//! The part of `nqueens count` that keeps a journal.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use nqueens::{Board, Engine, Error, FileFault, Job, Journal, Options, Shard, Sum};
+use serde_json::json;
+
+use crate::answer::Answer;
+use crate::console::{self, Console, duration, quantity};
+use crate::{remedy, signals};
+
+/// A count that is at least as much work as this free board keeps a journal unasked.
+const LONG_RUN_SIZE: usize = 24;
+
+const NEED_ONE_PLAN: [&str; 2] = ["symmetric", "by_first_column"];
+const NEED_THE_TOTAL: [&str; 5] = ["symmetric", "by_first_column", "unique", "classes", "no_journal"];
+
+/// The options for counts that stop and resume, or spread over machines.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct Journaling {
+    /// Record finished work here, and resume from it [default: a file in this folder, from the work of N = 24 up]
+    #[arg(long, value_name = "FILE", conflicts_with_all = NEED_ONE_PLAN)]
+    journal: Option<PathBuf>,
+
+    /// Keep no journal, however long the count
+    #[arg(long, conflicts_with = "journal")]
+    no_journal: bool,
+
+    /// Do only share I, from 0, of K; `merge` adds up the shares' journals
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true, conflicts_with_all = NEED_THE_TOTAL)]
+    shard: Option<Shard>,
+
+    /// Deal the shares another way [default: 0]
+    #[arg(long, value_name = "SEED", requires = "shard", allow_negative_numbers = true)]
+    deal: Option<u64>,
+
+    /// Skip the work that these journals hold
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = NEED_THE_TOTAL)]
+    after: Vec<PathBuf>,
+
+    /// Recompute only these units, with records that supersede their others
+    #[arg(long, value_name = "UNIT", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = NEED_THE_TOTAL)]
+    redo: Vec<usize>,
+}
+
+impl Journaling {
+    pub fn is_asked_for(&self) -> bool {
+        self.journal.is_some() || self.shard.is_some() || !self.after.is_empty() || !self.redo.is_empty()
+    }
+
+    /// Opens the journal, if this count is to keep one.
+    pub fn open(
+        &self,
+        board: &Board,
+        engine: Option<Engine>,
+        options: &Options,
+        console: Console,
+    ) -> anyhow::Result<Option<OpenJournal>> {
+        if !self.is_asked_for() && (self.no_journal || !is_long(board, engine)?) {
+            return Ok(None);
+        }
+        let path = self.journal.clone().unwrap_or_else(|| self.default_name(board).into());
+        let shard = self.shard.map(|shard| shard.deal(self.deal.unwrap_or(0)));
+        let job = shard.into_iter().fold(Job::new(&path), Job::shard).after(&self.after).redo(self.redo.clone());
+        if self.is_asked_for() {
+            advise_resuming(&path);
+        }
+        let journal = match job.open(board, options) {
+            Err(error @ Error::File { .. }) if !self.is_asked_for() => {
+                console::warn(format_args!("going on without a journal: {error}"));
+                return Ok(None);
+            }
+            opened => opened?,
+        };
+        advise_resuming(&path);
+        if self.journal.is_none() {
+            console.note(format_args!("keeping a journal in {}", std::path::absolute(&path)?.display()));
+        }
+        note_head_start(&journal, &path, console);
+        Ok(Some(OpenJournal { journal, path, size: board.size(), shard: shard.unwrap_or(Shard::WHOLE) }))
+    }
+
+    fn default_name(&self, board: &Board) -> String {
+        let shard = self.shard.map(|shard| format!("-shard-{}", shard.to_string().replace('/', "-of-")));
+        let deal = self.deal.filter(|&deal| deal != 0).map(|deal| format!("-deal-{deal}"));
+        format!("{}{}{}.journal", Job::name_for(board), shard.unwrap_or_default(), deal.unwrap_or_default())
+    }
+}
+
+fn is_long(board: &Board, engine: Option<Engine>) -> anyhow::Result<bool> {
+    let long = Engine::Split.expected_seconds(&Board::new(LONG_RUN_SIZE)?);
+    let engines = engine.as_ref().map_or(Engine::ALL, std::slice::from_ref);
+    Ok(engines.iter().all(|engine| engine.expected_seconds(board) >= long))
+}
+
+fn advise_resuming(path: &Path) {
+    let command = remedy::command(std::env::args_os());
+    signals::advise(format!("finished work is in {}. To resume, run the same command:\n  {command}", path.display()));
+}
+
+fn note_head_start(journal: &Journal, path: &Path, console: Console) {
+    let units = quantity(journal.units(), "unit");
+    if let held @ 1.. = journal.units_held() {
+        let time = duration(journal.wall_time());
+        console.note(format_args!("resuming: {held} of {units} come from {}, after {time}", path.display()));
+    }
+    if let skipped @ 1.. = journal.units_skipped() {
+        console.note(format_args!("skipping {skipped} of {units}, which other journals hold"));
+    }
+}
+
+/// A count that is ready to run on its journal.
+pub struct OpenJournal {
+    journal: Journal,
+    path: PathBuf,
+    size: usize,
+    shard: Shard,
+}
+
+impl OpenJournal {
+    /// Does the work that is left. `total` makes the answer if that completes the count.
+    pub fn finish(self, total: impl FnOnce(u128) -> anyhow::Result<Answer>) -> anyhow::Result<Answer> {
+        let Self { mut journal, path, size, shard } = self;
+        let (began, resumed) = (Instant::now(), journal.units_held());
+        let count = journal.finish().map_err(with_advice)?;
+        let answer = match count.value() {
+            Sum::Total(solutions) => total(solutions)?,
+            Sum::Partial { sum, divisor } => partial(size, shard, sum, divisor),
+        };
+        let (wall, core) = (journal.wall_time(), journal.core_time());
+        let answer = answer.made_by(&count, began.elapsed()).with(json!({
+            "journal": path.to_string_lossy(), "units": journal.units(), "resumed_units": resumed,
+            "cumulative_seconds": wall.as_secs_f64(), "core_seconds": core.as_secs_f64(),
+        }));
+        let cumulative = format!("cumulative time over all runs: {} ({} of core time)", duration(wall), duration(core));
+        Ok(if resumed > 0 { answer.noting(cumulative) } else { answer })
+    }
+}
+
+fn partial(size: usize, shard: Shard, sum: u128, divisor: u128) -> Answer {
+    let json = json!({ "n": size, "shard": shard.to_string(), "partial": sum.to_string(), "divisor": divisor as u64 });
+    let scale = if divisor == 1 { String::new() } else { format!(", which is their sum over {divisor}") };
+    Answer::new(format!("partial {shard} {sum}"), json)
+        .noting(format!("`nqueens merge` on the journals of all parts gives the total{scale}"))
+}
+
+fn with_advice(error: Error) -> anyhow::Error {
+    let advice = match &error {
+        Error::File { fault: FileFault::Io(_), .. } => {
+            "cannot write the journal (the same command resumes from it)".into()
+        }
+        Error::Dispute(dispute) => format!("the journal contradicts itself (`--redo {}` settles it)", dispute.unit),
+        _ => return error.into(),
+    };
+    anyhow::Error::from(error).context::<String>(advice)
+}

@@ -1,0 +1,55 @@
+//! `nqueens estimate`: what a count would cost, from a timed sample of its work.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use nqueens::Estimate;
+use serde_json::json;
+
+use crate::args::{self, Constraints, EngineChoice, Resources};
+use crate::console::{Console, quantity, seconds};
+use crate::exit::Status;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The board size, from 0 to 32; optional with --board
+    #[arg(value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
+    #[arg(required_unless_present = "board")]
+    size: Option<usize>,
+
+    /// How long to sample for
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = args::duration)]
+    #[arg(allow_negative_numbers = true)]
+    budget: Duration,
+
+    #[command(flatten)]
+    engine: EngineChoice,
+
+    #[command(flatten)]
+    constraints: Constraints,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let board = args.constraints.board(args.size, args.console)?;
+    let Estimate { core_seconds, low, high, wall_seconds, memory, threads, engine, kernel, units, sampled, .. } =
+        args.engine.apply(args.resources.options()).estimate(&board, args.budget)?;
+    let text = [
+        format!("core time    {} (from {} to {})", seconds(core_seconds), seconds(low), seconds(high)),
+        format!("wall time    {} on {}", seconds(wall_seconds), quantity(threads, "thread")),
+        format!("peak memory  {}", ByteSize(memory)),
+    ];
+    let json = json!({
+        "n": board.size(), "engine": engine.name(), "kernel": kernel.name(), "threads": threads,
+        "core_seconds": core_seconds, "low": low, "high": high, "wall_seconds": wall_seconds, "memory_bytes": memory,
+        "units": units, "sampled_units": sampled,
+    });
+    args.console.result(text.join("\n"), json)?;
+    args.console.note(format_args!("timed {sampled} of {} ({engine}, {kernel})", quantity(units, "unit")));
+    Ok(Status::Done)
+}

@@ -1,0 +1,166 @@
+//! The cost of a count, from a timed sample of its units.
+//!
+//! Weights are only roughly proportional to time. So units are drawn in proportion to their weight, and the mean time
+//! per weight of the sample is scaled up to the weight of the plan. The draws fall on ever finer even grids over the
+//! units, so the sample is stratified from the heaviest to the lightest wherever the budget ends it.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::crew::Crew;
+use super::{Engine, Machine, Notice, Options, hash};
+use crate::error::Result;
+use crate::plan::Plan;
+use crate::{Board, Kernel};
+
+/// With fewer draws there is no telling how good the estimate is, so these are timed whatever the budget.
+const LEAST_DRAWS: usize = 8;
+
+/// More draws would not make up for the noise of the machine.
+const MOST_DRAWS: usize = 4096;
+
+/// One unit may take this share of the budget, so that each thread times a good number of them.
+const ALLOWANCE: f64 = 1.0 / 24.0;
+
+/// How far the pace of a machine over hours may differ from that over seconds, as a share.
+const MACHINE_NOISE: f64 = 0.08;
+
+/// What a count would cost on this kind of machine.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let estimate = nqueens::Options::new().estimate(&nqueens::Board::new(16)?, Duration::from_millis(200))?;
+/// assert!(estimate.low < estimate.core_seconds && estimate.core_seconds < estimate.high);
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The time on one core.
+    pub core_seconds: f64,
+    /// The low end of an interval of about 95% around that.
+    pub low: f64,
+    /// The high end.
+    pub high: f64,
+    /// The time on `threads` threads that are each as fast as those that took the sample.
+    pub wall_seconds: f64,
+    /// The most bytes that those threads hold.
+    pub memory: u64,
+    /// The threads that the count would have.
+    pub threads: usize,
+    /// The engine that was timed.
+    pub engine: Engine,
+    /// The kernel that was timed.
+    pub kernel: Kernel,
+    /// The number of units in the count.
+    pub units: usize,
+    /// How many of them were timed, in whole or in part.
+    pub sampled: usize,
+}
+
+impl Options {
+    /// Times a sample of a count's real work for about `budget`. If that is too short for any estimate, it goes on, with
+    /// [`Notice::OverBudget`].
+    ///
+    /// The options may name more threads than this machine has, to see what a bigger one would do.
+    pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
+        let engine = self.chosen_engine(board);
+        self.estimate_plan(engine, || engine.plan(board), budget)
+    }
+
+    pub(super) fn estimate_plan(
+        &self,
+        engine: Engine,
+        plan: impl FnOnce() -> Box<dyn Plan>,
+        budget: Duration,
+    ) -> Result<Estimate> {
+        let began = Instant::now();
+        let plan = plan();
+        let (plan, planning) = (plan.as_ref(), began.elapsed().as_secs_f64());
+        let crew = Crew::new(self, plan)?;
+
+        let draws = draws(plan);
+        let times = self.time_units(&crew, plan, &draws, began, budget)?;
+        let timed = |&unit: &usize| Some((unit, times.get(&unit)?.as_secs_f64() / plan.weight(unit) as f64));
+        let (pace, error) = mean_and_error(draws.iter().map_while(timed).collect());
+        let work = pace * (0..plan.units()).map(|unit| plan.weight(unit) as f64).sum::<f64>();
+        let longest_unit = times.values().max().map_or(0.0, Duration::as_secs_f64).min(work);
+
+        let (core_seconds, spread) = (planning + work, 1.0 + (2.0 * error).hypot(MACHINE_NOISE));
+        Ok(Estimate {
+            core_seconds,
+            low: core_seconds / spread,
+            high: core_seconds * spread,
+            wall_seconds: planning + longest_unit.max(work / crew.threads as f64),
+            memory: crew.memory * crew.threads.min(plan.units()) as u64,
+            threads: crew.threads,
+            engine,
+            kernel: self.chosen_kernel(),
+            units: plan.units(),
+            sampled: times.len(),
+        })
+    }
+
+    /// Times the units that were drawn, each once and in order, until the budget is spent.
+    fn time_units(
+        &self,
+        crew: &Crew,
+        plan: &dyn Plan,
+        draws: &[usize],
+        began: Instant,
+        budget: Duration,
+    ) -> Result<HashMap<usize, Duration>> {
+        let mut seen = HashSet::new();
+        let units = Vec::from_iter(draws.iter().copied().filter(|&unit| seen.insert(unit)));
+        let allowance = budget.mul_f64(ALLOWANCE);
+        let (mut times, mut has_warned) = (HashMap::new(), false);
+        crew.limited_to(Machine::threads()).spread(
+            &units,
+            || crew.worker(plan),
+            |worker, &unit, cancel| Ok((unit, worker.time(unit, hash::pick(unit), allowance, cancel)?)),
+            |batch| {
+                times.extend(batch);
+                if began.elapsed() < budget {
+                    return Ok(ControlFlow::Continue(()));
+                }
+                if draws.iter().take(LEAST_DRAWS).all(|unit| times.contains_key(unit)) {
+                    return Ok(ControlFlow::Break(()));
+                }
+                if !std::mem::replace(&mut has_warned, true) {
+                    self.notify(&Notice::OverBudget);
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        Ok(times)
+    }
+}
+
+/// Units drawn in proportion to their weight, by van der Corput's sequence with a fixed seed for its shift.
+fn draws(plan: &dyn Plan) -> Vec<usize> {
+    let running_sum = |sum: &mut f64, unit| {
+        *sum += plan.weight(unit) as f64;
+        Some(*sum)
+    };
+    let ends = Vec::from_iter((0..plan.units()).scan(0.0, running_sum));
+    let Some((total, inner_ends)) = ends.split_last() else { return Vec::new() };
+    let point = |draw: usize| hash::fraction((draw as u64).reverse_bits().wrapping_add(hash::mix(0))) * total;
+    (0..MOST_DRAWS).map(point).map(|point| inner_ends.partition_point(|&end| end <= point)).collect()
+}
+
+/// The mean of a sample of units' paces, and its standard error as a share of it.
+///
+/// Stratifying removes the trend from heavy units to light ones, so the error comes from the differences of neighbours.
+fn mean_and_error(mut sample: Vec<(usize, f64)>) -> (f64, f64) {
+    sample.sort_by_key(|&(unit, _)| unit);
+    let size = sample.len() as f64;
+    let total: f64 = sample.iter().map(|(_, pace)| pace).sum();
+    if total == 0.0 {
+        return (0.0, 0.0);
+    }
+    let squares: f64 = sample.windows(2).map(|pair| (pair[0].1 - pair[1].1).powi(2)).sum();
+    let variance = squares / (2.0 * (size - 1.0).max(1.0));
+    (total / size, (variance * size).sqrt() / total)
+}

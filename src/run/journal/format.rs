@@ -1,0 +1,205 @@
+//! The lines of a journal, as `docs/journal.md` specifies them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::Board;
+use crate::plan::{Outcome, Plan};
+use crate::run::{Engine, FileFault, hash};
+
+/// The first word of every journal.
+pub(super) const MAGIC: &str = "nqueens-journal";
+
+/// The format that this program writes, and the newest that it reads.
+pub(super) const VERSION: u32 = 1;
+
+/// The first line: the problem, and the plan that cuts it into units.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::run) struct Header {
+    /// The board, reduced to its allowed squares, so that two ways to state one problem compare equal.
+    pub board: Board,
+    pub plan: String,
+    pub units: usize,
+    pub divisor: u128,
+    pub fingerprint: u64,
+}
+
+impl Header {
+    pub fn new(board: &Board, plan: &dyn Plan) -> Self {
+        let (units, divisor) = (plan.units(), plan.divisor());
+        let board = Board::from_allowed(board.allowed()).expect("the size is that of a board");
+        Self { board, plan: plan.name().into(), units, divisor, fingerprint: fingerprint(plan) }
+    }
+
+    /// The engine and the plan that the header names, if this program has exactly that plan.
+    ///
+    /// When an engine gains a newer plan, its older ones must still be found here.
+    pub fn plan(&self) -> Result<(Engine, Box<dyn Plan>), FileFault> {
+        let named = self.engine().map(|engine| (engine, engine.plan(&self.board)));
+        let exact = named.filter(|(_, plan)| *self == Self::new(&self.board, plan.as_ref()));
+        exact.ok_or_else(|| FileFault::UnknownPlan(self.plan.clone()))
+    }
+
+    pub fn engine(&self) -> Option<Engine> {
+        let (name, _version) = self.plan.rsplit_once('-')?;
+        Engine::ALL.iter().copied().find(|engine| engine.name() == name)
+    }
+
+    /// The header as a line, and the seal of the lines that follow it.
+    pub fn line(&self) -> (String, Seal) {
+        let text = self.to_string();
+        (Seal::NONE.line(&text), Seal(Seal::NONE.checksum(&text)))
+    }
+
+    /// Reads a first line. The version is read before all else, since a later format may change all else.
+    pub fn parse(line: &[u8]) -> Result<Self, FileFault> {
+        let text = String::from_utf8_lossy(line);
+        let rest = text.strip_prefix(MAGIC).and_then(|rest| rest.strip_prefix(' ')).ok_or(FileFault::NotAJournal)?;
+        match rest.split(' ').next().and_then(|version| version.parse().ok()) {
+            Some(version) if version > VERSION => Err(FileFault::NewerFormat(version)),
+            _ => Seal::NONE.open(line).and_then(Self::from_text).ok_or(FileFault::DamagedHeader),
+        }
+    }
+
+    fn from_text(text: &str) -> Option<Self> {
+        let field = |name| text.split(' ').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
+        let board = match field("board")? {
+            "free" => Board::new(field("size")?.parse().ok()?),
+            masks => {
+                let masks: Option<Vec<_>> = masks.split(',').map(|mask| u32::from_str_radix(mask, 16).ok()).collect();
+                Board::from_allowed(&masks?)
+            }
+        };
+        let header = Self {
+            board: board.ok()?,
+            plan: field("plan")?.into(),
+            units: field("units")?.parse().ok()?,
+            divisor: field("divisor")?.parse().ok().filter(|&divisor| divisor > 0)?,
+            fingerprint: u64::from_str_radix(field("fingerprint")?, 16).ok()?,
+        };
+        (header.to_string() == text).then_some(header)
+    }
+
+    /// Refuses this header where one for `board` is expected.
+    pub fn expect_board(&self, board: &Board) -> Result<(), FileFault> {
+        match (self.board.size(), board.size()) {
+            (found, expected) if found != expected => Err(FileFault::OtherSize { found, expected }),
+            _ if self.board.allowed() != board.allowed() => Err(FileFault::OtherConstraints),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses this header where `expected` is.
+    pub fn expect(&self, expected: &Self) -> Result<(), FileFault> {
+        self.expect_board(&expected.board)?;
+        let plan = |header: &Self| format!("{} ({:016x})", header.plan, header.fingerprint);
+        if self == expected {
+            Ok(())
+        } else {
+            Err(FileFault::OtherPlan { found: plan(self), expected: plan(expected) })
+        }
+    }
+}
+
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { board, plan, units, divisor, fingerprint } = self;
+        let masks = Vec::from_iter(board.allowed().iter().map(|mask| format!("{mask:x}"))).join(",");
+        let (size, board) = (board.size(), if board.is_free() { "free" } else { &masks });
+        write!(f, "{MAGIC} {VERSION} size={size} board={board} plan={plan} ")?;
+        write!(f, "units={units} divisor={divisor} fingerprint={fingerprint:016x}")
+    }
+}
+
+/// A hash of all that gives a plan's units their meaning and their shards.
+fn fingerprint(plan: &dyn Plan) -> u64 {
+    let words = (0..plan.units()).flat_map(|unit| {
+        let identity = plan.identity(unit);
+        [plan.weight(unit), identity.len() as u64].into_iter().chain(identity)
+    });
+    words.fold(0, |hash, word| hash::mix(hash ^ word))
+}
+
+/// What a journal says of one unit.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::run) struct Record {
+    pub unit: usize,
+    pub outcome: Outcome,
+    pub time: Duration,
+    /// 0 for an ordinary record. A record supersedes all those of its unit from earlier rounds.
+    pub round: u32,
+}
+
+/// A line after the header.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Line<'a> {
+    /// A run begins. The text says when, and on what.
+    Start(&'a str),
+    Unit(Record),
+    /// The wall time since the run began.
+    Clock(Duration),
+}
+
+impl<'a> Line<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let (kind, rest) = text.split_once(' ')?;
+        let fields = &mut rest.split(' ');
+        let line = match kind {
+            "start" => return Some(Self::Start(rest)),
+            "clock" => Self::Clock(Duration::from_micros(number(fields)?)),
+            "unit" | "redo" => Self::Unit(Record {
+                unit: number(fields)?,
+                outcome: Outcome { value: number(fields)?, witness: number(fields)? },
+                time: Duration::from_micros(number(fields)?),
+                round: if kind == "redo" { number(fields)? } else { 0 },
+            }),
+            _ => return None,
+        };
+        fields.next().is_none().then_some(line)
+    }
+}
+
+impl fmt::Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Start(text) => write!(f, "start {text}"),
+            Self::Clock(time) => write!(f, "clock {}", time.as_micros()),
+            Self::Unit(Record { unit, outcome: Outcome { value, witness }, time, round }) => match round {
+                0 => write!(f, "unit {unit} {value} {witness} {}", time.as_micros()),
+                _ => write!(f, "redo {unit} {value} {witness} {} {round}", time.as_micros()),
+            },
+        }
+    }
+}
+
+fn number<'a, T: FromStr>(fields: &mut impl Iterator<Item = &'a str>) -> Option<T> {
+    fields.next()?.parse().ok()
+}
+
+/// Checksums lines by continuing the CRC-32 of the header, so that no line is valid under another problem or plan.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::run) struct Seal(u32);
+
+impl Seal {
+    /// The seal of the header itself.
+    const NONE: Self = Self(0);
+
+    /// The text, its checksum, and a line end.
+    pub fn line(self, text: impl fmt::Display) -> String {
+        let text = text.to_string();
+        format!("{text} {:08x}\n", self.checksum(&text))
+    }
+
+    /// The text of a line whose checksum is right.
+    pub fn open(self, line: &[u8]) -> Option<&str> {
+        let (text, digits) = str::from_utf8(line).ok()?.rsplit_once(' ')?;
+        (digits.len() == 8 && u32::from_str_radix(digits, 16) == Ok(self.checksum(text))).then_some(text)
+    }
+
+    fn checksum(self, text: &str) -> u32 {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.0);
+        hasher.update(text.as_bytes());
+        hasher.finalize()
+    }
+}

@@ -1,0 +1,311 @@
+//! Whatever happens to a journal, the outcome is the exact total or a refusal.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use proptest::prelude::*;
+use tempfile::{TempDir, tempdir};
+
+use super::format::{Header, Line, Record};
+use crate::error::Result;
+use crate::plan::Outcome;
+use crate::run::tests::{few_cases, listening};
+use crate::{Board, Engine, Error, FileFault, Job, Ledger, Notice, Options, Place, Sample, Shard, Sum};
+
+const SIZE: usize = 9;
+const TOTAL: u128 = 352;
+const AMPLE: Duration = Duration::from_secs(600);
+
+fn board(size: usize) -> Board {
+    Board::new(size).unwrap()
+}
+
+fn run(job: &Job, size: usize, options: &Options) -> Result<Sum> {
+    Ok(job.open(&board(size), options)?.finish()?.value())
+}
+
+fn read(paths: &[impl AsRef<Path>]) -> Result<Ledger> {
+    Ledger::read(paths, &Options::new())
+}
+
+/// A whole journal in a folder of its own.
+struct Fixture {
+    folder: TempDir,
+    path: PathBuf,
+    text: String,
+}
+
+impl Fixture {
+    fn new(engine: Engine) -> Self {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join("whole.journal");
+        assert_eq!(run(&Job::new(&path), SIZE, &Options::new().engine(engine).threads(1)).unwrap(), Sum::Total(TOTAL));
+        Self { text: fs::read_to_string(&path).unwrap(), folder, path }
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        Engine::ALL.iter().map(|&engine| Self::new(engine))
+    }
+
+    fn file(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.folder.path().join(name);
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    /// A journal with a false record of unit 0 and a true checksum, as a faulty machine would write.
+    fn forged(&self, name: &str, falsify: impl Fn(&mut Outcome)) -> PathBuf {
+        let ledger = read(&[&self.path]).unwrap();
+        let mut record = ledger.standing().next().unwrap()[0].record;
+        falsify(&mut record.outcome);
+        self.file(name, journal_of(&ledger.header, [record]))
+    }
+}
+
+fn journal_of(header: &Header, records: impl IntoIterator<Item = Record>) -> String {
+    let (mut text, seal) = header.line();
+    text.extend(records.into_iter().map(|record| seal.line(Line::Unit(record))));
+    text
+}
+
+/// Tries to resume a file, and checks that a refusal leaves it as it was.
+fn resume(path: &Path, options: &Options) -> std::result::Result<(), FileFault> {
+    let before = fs::read(path).unwrap();
+    match run(&Job::new(path), SIZE, options) {
+        Err(Error::File { fault, .. }) => {
+            assert_eq!(fs::read(path).unwrap(), before);
+            Err(fault)
+        }
+        sum => {
+            assert_eq!((sum.unwrap(), read(&[path]).unwrap().total().unwrap()), (Sum::Total(TOTAL), TOTAL));
+            Ok(())
+        }
+    }
+}
+
+#[test]
+fn a_journal_cut_at_any_byte_resumes() {
+    for fixture in Fixture::all() {
+        for length in 0..=fixture.text.len() {
+            let path = fixture.file("cut.journal", &fixture.text[..length]);
+            match read(&[&path]).and_then(|ledger| ledger.total()) {
+                Err(Error::NoJournal | Error::Incomplete { .. }) => {}
+                total => assert_eq!(total.unwrap(), TOTAL),
+            }
+            resume(&path, &Options::new()).unwrap();
+
+            let (options, notices) = listening();
+            Ledger::read(&[&path], &options).unwrap();
+            assert_eq!(*notices.lock().unwrap(), [], "a cut at {length} left a scar");
+        }
+    }
+}
+
+#[test]
+fn no_changed_byte_changes_the_total() {
+    for fixture in Fixture::all() {
+        let header_length = fixture.text.find('\n').unwrap();
+        for (index, bit) in (0..fixture.text.len()).flat_map(|index| (0..8).map(move |bit| (index, bit))) {
+            let mut bytes = fixture.text.clone().into_bytes();
+            bytes[index] ^= 1 << bit;
+            let path = fixture.file("flipped.journal", bytes);
+            assert!(read(&[&path]).and_then(|ledger| ledger.total()).ok().is_none_or(|total| total == TOTAL));
+            if bit == index % 8 {
+                assert!(resume(&path, &Options::new()).is_ok() || index <= header_length);
+            }
+        }
+    }
+}
+
+#[test]
+fn damage_is_reported_by_line_and_recomputed() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let path = fixture.file("damaged.journal", fixture.text.replace("unit 1 ", "unit 1 9").replace('\n', "\r\n"));
+    let (options, notices) = listening();
+    let journal = Job::new(&path).open(&board(SIZE), &options).unwrap();
+    assert_eq!(journal.units_held(), journal.units() - 1);
+    assert_eq!(*notices.lock().unwrap(), [Notice::DamagedLine(Place { path: path.clone(), line: 4 })]);
+    drop(journal);
+    resume(&path, &options).unwrap();
+}
+
+#[test]
+fn the_way_a_journal_was_saved_changes_nothing() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let text = &fixture.text;
+    for saved in [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\u{feff}{text}"),
+        format!("\n\n{}", text.replace('\n', " \n\t\n")),
+        text.trim_end().into(),
+        text.repeat(2),
+    ] {
+        let (options, notices) = listening();
+        let path = fixture.file("saved.journal", &saved);
+        assert_eq!(Ledger::read(&[&path], &options).unwrap().total().unwrap(), TOTAL);
+        resume(&path, &options).unwrap();
+        assert_eq!(*notices.lock().unwrap(), []);
+    }
+}
+
+#[test]
+fn lines_are_worthless_under_another_header() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let header = read(&[&fixture.path]).unwrap().header;
+    let (_, lines) = fixture.text.split_once('\n').unwrap();
+    for other in [Header { board: board(10), ..header.clone() }, Header { fingerprint: 1, ..header.clone() }] {
+        let ledger = read(&[fixture.file("grafted.journal", other.line().0 + lines)]).unwrap();
+        assert_eq!(ledger.missing(), ledger.units());
+    }
+}
+
+#[test]
+fn foreign_files_are_refused_and_left_alone() {
+    use FileFault::*;
+    let fixture = Fixture::new(Engine::Backtrack);
+    let header = read(&[&fixture.path]).unwrap().header;
+    let refusal = |bytes: &[u8]| resume(&fixture.file("foreign", bytes), &Options::new()).unwrap_err();
+    let refusal_of = |header: Header| refusal(header.line().0.as_bytes());
+
+    assert!(matches!(refusal(b"my thesis"), NotAJournal));
+    assert!(matches!(refusal(&[0; 1 << 17]), NotAJournal));
+    assert!(matches!(refusal(b"\xff\xfen\0q\0"), Utf16));
+    assert!(matches!(refusal(b"nqueens-journal 2 whatever comes"), NewerFormat(2)));
+    assert!(matches!(refusal(fixture.text.replace("size=9", "size=8").as_bytes()), DamagedHeader));
+    assert!(matches!(refusal_of(Header { board: board(8), ..header.clone() }), OtherSize { found: 8, expected: 9 }));
+    let constrained = Board::from_allowed(&[0xff; SIZE]).unwrap();
+    assert!(matches!(refusal_of(Header { board: constrained, ..header.clone() }), OtherConstraints));
+    assert!(matches!(refusal_of(Header { plan: "backtrack-99".into(), ..header.clone() }), UnknownPlan(_)));
+    assert!(matches!(refusal_of(Header { fingerprint: 1, ..header.clone() }), UnknownPlan(_)));
+    assert!(matches!(resume(&fixture.path, &Options::new().engine(Engine::Split)), Err(OtherEngine { .. })));
+
+    let other_plan = fixture.file("other.journal", Header { fingerprint: 1, ..header }.line().0);
+    assert!(matches!(read(&[&fixture.path, &other_plan]), Err(Error::File { fault: OtherPlan { .. }, .. })));
+    let overwrite = read(&[&fixture.path]).unwrap().write(fixture.file("thesis", "my thesis"), &Options::new());
+    assert!(matches!(overwrite, Err(Error::File { fault: NotAJournal, .. })));
+}
+
+#[test]
+fn a_second_writer_is_refused() {
+    let Fixture { folder: _folder, path, .. } = Fixture::new(Engine::Backtrack);
+    let ledger = read(&[&path]).unwrap();
+    let first = Job::new(&path).open(&board(SIZE), &Options::new()).unwrap();
+    assert!(matches!(run(&Job::new(&path), SIZE, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
+    assert!(matches!(ledger.write(&path, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
+    drop(first);
+    resume(&path, &Options::new()).unwrap();
+}
+
+#[test]
+fn a_total_past_64_bits_is_exact() {
+    let folder = tempdir().unwrap();
+    let header = Header { board: board(32), plan: "split-99".into(), units: 1000, divisor: 1, fingerprint: 0 };
+    let total_of = |value| {
+        let record = |unit| Record { unit, outcome: Outcome { value, witness: 0 }, time: Duration::ZERO, round: 0 };
+        let paths = [0..600, 400..1000].map(|units| {
+            let path = folder.path().join(units.start.to_string());
+            fs::write(&path, journal_of(&header, units.map(record))).unwrap();
+            path
+        });
+        read(&paths).unwrap().total()
+    };
+    assert_eq!(total_of(u64::MAX.into()).unwrap(), 18_446_744_073_709_551_615_000);
+    assert_eq!(total_of(10u128.pow(30) + 1).unwrap(), 10u128.pow(33) + 1000);
+    assert!(matches!(total_of(u128::MAX), Err(Error::Overflow)));
+}
+
+#[test]
+fn a_conflict_names_both_sources_until_a_redo_settles_it() {
+    for fixture in Fixture::all() {
+        let mut paths = vec![fixture.path.clone(), fixture.forged("forged.journal", |outcome| outcome.value += 24)];
+        let Err(Error::Dispute(dispute)) = read(&paths).unwrap().total() else { panic!("no dispute") };
+        assert_eq!(dispute.unit, 0);
+        assert_eq!(Vec::from_iter(dispute.claims.iter().map(|claim| claim.place.path.clone())), paths);
+
+        let merged = fixture.folder.path().join("merged.journal");
+        read(&paths).unwrap().write(&merged, &Options::new()).unwrap();
+        assert_eq!(read(&[&merged]).unwrap().disputes().len(), 1);
+        assert!(matches!(run(&Job::new(&merged), SIZE, &Options::new()), Err(Error::Dispute(_))));
+        assert_eq!(run(&Job::new(&merged).redo([0]), SIZE, &Options::new()).unwrap(), Sum::Total(TOTAL));
+
+        // Compacting keeps the redo's rank, so the false record can never come back.
+        read(&[&merged]).unwrap().write(&merged, &Options::new()).unwrap();
+        paths.push(merged);
+        assert_eq!(read(&paths).unwrap().total().unwrap(), TOTAL);
+    }
+}
+
+#[test]
+fn a_redo_supersedes_an_earlier_one() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let wrong = Record { unit: 0, outcome: Outcome::default(), time: Duration::ZERO, round: 1 };
+    let wrong = fixture.file("wrong.journal", journal_of(&read(&[&fixture.path]).unwrap().header, [wrong]));
+    let right = fixture.folder.path().join("right.journal");
+
+    let beyond = run(&Job::new(&right).redo([0, 9999]), SIZE, &Options::new());
+    assert!(matches!(beyond, Err(Error::NoSuchUnit { unit: 9999, .. })) && !right.exists());
+    run(&Job::new(&right).after([&wrong]).redo([0]), SIZE, &Options::new()).unwrap();
+    assert_eq!(read(&[&right]).unwrap().standing().count(), 1);
+    assert_eq!(read(&[&wrong, &fixture.path, &right]).unwrap().total().unwrap(), TOTAL);
+}
+
+#[test]
+fn an_audit_finds_a_false_value_and_a_false_witness() {
+    for fixture in Fixture::all() {
+        let audit = |paths: &[&PathBuf], limit| {
+            Options::new().audit(&read(paths).unwrap(), &Sample::new(1, AMPLE).limit(limit)).unwrap()
+        };
+        let clean = audit(&[&fixture.path], usize::MAX);
+        assert_eq!((clean.by_engine.checked, clean.by_reference.checked), (clean.present, clean.present));
+        assert!(clean.differences.is_empty() && clean.by_engine.share > 0.999);
+
+        let value = fixture.forged("value.journal", |outcome| outcome.value += 1);
+        let [found] = &audit(&[&fixture.path, &value], 1).differences[..] else { panic!("not one difference") };
+        assert_eq!((&*found.subject, &found.place.path, found.recorded), ("unit 0", &value, found.computed + 1));
+
+        let witness = fixture.forged("witness.journal", |outcome| outcome.witness += 1);
+        let methods = Vec::from_iter(audit(&[&witness], 1).differences.iter().map(|found| found.by_reference));
+        assert_eq!(methods, [true, false]);
+    }
+}
+
+proptest! {
+    #![proptest_config(few_cases(24))]
+
+    /// Shards of two deals, of which some are lost and some given twice, and then a third deal after them.
+    #[test]
+    fn any_heap_of_shards_merges_exactly_or_not_at_all(
+        engine in proptest::sample::select(Engine::ALL),
+        deals in proptest::array::uniform3((1..5usize, any::<u64>())),
+        picks in proptest::collection::vec(any::<proptest::sample::Index>(), 1..8),
+    ) {
+        let (folder, options) = (tempdir().unwrap(), Options::new().engine(engine));
+        let deal = |name: usize, after: &[PathBuf]| {
+            let (count, seed) = deals[name];
+            Vec::from_iter((0..count).map(|index| {
+                let path = folder.path().join(format!("{name}-{index}"));
+                let job = Job::new(&path).shard(Shard::new(index, count).unwrap().deal(seed)).after(after);
+                assert!(matches!(run(&job, 13, &options), Ok(Sum::Partial { .. })));
+                path
+            }))
+        };
+        let made = [deal(0, &[]), deal(1, &[])].concat();
+        let kept = Vec::from_iter(picks.iter().map(|pick| pick.get(&made).clone()));
+        let heap = read(&kept).unwrap();
+        match heap.total() {
+            Err(Error::Incomplete { missing, .. }) => prop_assert!(missing > 0),
+            total => prop_assert_eq!(total.unwrap(), 73_712),
+        }
+
+        let filled = deal(2, &kept);
+        prop_assert_eq!(read(&filled).unwrap().standing().count(), heap.missing());
+        let all = read(&[filled, kept].concat()).unwrap();
+        let compact = folder.path().join("compact");
+        all.write(&compact, &options).unwrap();
+        let compact = read(&[compact]).unwrap();
+        prop_assert_eq!((all.total().unwrap(), compact.total().unwrap()), (73_712, 73_712));
+        prop_assert_eq!((all.core_time(), all.wall_time()), (compact.core_time(), compact.wall_time()));
+    }
+}

@@ -1,0 +1,292 @@
+//! Threads, memory, progress, shards and estimates, on real plans and on one that is made to order.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::crew::Crew;
+use super::*;
+use crate::error::Result;
+use crate::plan::{Memory, Outcome, Plan, Worker};
+use crate::published::Sequence;
+use crate::simd::Isa;
+use crate::{Board, Cancel, Error, Kernel, Turn, oracle};
+
+const MIB: u64 = 1 << 20;
+
+/// Seeded and quick, with no files left behind.
+pub(super) fn few_cases(cases: u32) -> ProptestConfig {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(8);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Options that gather their notices.
+pub(super) fn listening() -> (Options, Arc<Mutex<Vec<Notice>>>) {
+    let notices = Arc::new(Mutex::new(Vec::new()));
+    let heard = Arc::clone(&notices);
+    (Options::new().on_notice(move |notice| heard.lock().unwrap().push(notice.clone())), notices)
+}
+
+/// A plan with no board behind it. Its weights fall off steeply, and a unit's time is its weight in nanoseconds, give or
+/// take half.
+#[derive(Clone, Copy)]
+struct Toy {
+    units: usize,
+    value: fn(usize, &Cancel) -> Result<u128>,
+    divisor: u128,
+}
+
+const TOY: Toy = Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1 };
+
+impl Toy {
+    fn count(self, options: &Options) -> Result<u128> {
+        Ok(options.count_plan(Engine::Split, || Ok(Box::new(self)))?.value())
+    }
+
+    fn nanoseconds(&self, unit: usize) -> f64 {
+        self.weight(unit) as f64 * (0.5 + hash::fraction(hash::mix(unit as u64)))
+    }
+}
+
+impl Plan for Toy {
+    fn name(&self) -> &'static str {
+        "toy-1"
+    }
+
+    fn units(&self) -> usize {
+        self.units
+    }
+
+    fn weight(&self, unit: usize) -> u64 {
+        (1 << 40) / (unit as u64 + 1000).pow(2)
+    }
+
+    fn identity(&self, unit: usize) -> Vec<u64> {
+        vec![unit as u64]
+    }
+
+    fn divisor(&self) -> u128 {
+        self.divisor
+    }
+
+    fn piece(&self, _: usize, _: u64) -> String {
+        "all".into()
+    }
+
+    fn reference(&self, unit: usize, _: u64, cancel: &Cancel) -> Result<u128> {
+        (self.value)(unit, cancel)
+    }
+
+    fn memory(&self) -> Memory {
+        Memory { least: 10 * MIB, most: 100 * MIB }
+    }
+
+    fn worker(&self, _: Isa, _: u64) -> Box<dyn Worker + '_> {
+        Box::new(*self)
+    }
+}
+
+impl Worker for Toy {
+    fn evaluate(&mut self, unit: usize, _: u64, cancel: &Cancel) -> Result<Outcome> {
+        (self.value)(unit, cancel).map(|value| Outcome { value, witness: value })
+    }
+
+    fn time(&mut self, unit: usize, _: u64, _: Duration, _: &Cancel) -> Result<Duration> {
+        Ok(Duration::from_nanos(self.nanoseconds(unit) as u64))
+    }
+}
+
+fn until_cancelled(cancel: &Cancel) -> Result<u128> {
+    loop {
+        cancel.check()?;
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[test]
+fn every_engine_kernel_and_thread_count_gives_the_published_values() {
+    for &engine in Engine::ALL {
+        for &kernel in Kernel::ALL.iter().filter(|kernel| kernel.is_supported()) {
+            for (size, threads) in (0..=13).flat_map(|size| [1, 2, 7].map(|threads| (size, threads))) {
+                let options = Options::new().engine(engine).kernel(kernel).threads(threads);
+                let count = options.count(&Board::new(size).unwrap()).unwrap();
+                assert_eq!(Some(count.value()), Sequence::Solutions.value(size), "{options:?} at {size}");
+                assert_eq!((count.engine(), count.kernel(), count.threads()), (engine, kernel, threads));
+            }
+        }
+    }
+}
+
+#[test]
+fn one_set_of_options_serves_many_callers_at_once() {
+    use rayon::prelude::*;
+    let options = Options::new().threads(3);
+    (0..24).into_par_iter().map(|call| 6 + call % 6).for_each(|size| {
+        assert_eq!(Some(options.count(&Board::new(size).unwrap()).unwrap().value()), Sequence::Solutions.value(size));
+    });
+}
+
+#[test]
+fn each_unit_is_done_once_and_one_thread_takes_them_in_order() {
+    assert_eq!(TOY.count(&Options::new().threads(9)).unwrap(), 19_999 * 20_000 / 2);
+
+    let (units, mut order) = (Vec::from_iter(0..TOY.units), Vec::new());
+    let keep = |batch: &[crew::Finished]| {
+        order.extend(batch.iter().map(|finished| finished.unit));
+        Ok(())
+    };
+    Crew::new(&Options::new().threads(1), &TOY).unwrap().evaluate_all(&TOY, &units, &[], keep).unwrap();
+    assert_eq!(order, units);
+}
+
+#[test]
+fn totals_are_exact_past_64_bits_or_refused() {
+    let count = |toy: Toy| toy.count(&Options::new());
+    assert_eq!(count(Toy { value: |_, _| Ok(u64::MAX.into()), ..TOY }).unwrap(), 20_000 * u128::from(u64::MAX));
+    assert!(matches!(count(Toy { value: |_, _| Ok(1 << 127), ..TOY }), Err(Error::Overflow)));
+    assert!(matches!(count(Toy { value: |_, _| Ok(1), divisor: 3, ..TOY }), Err(Error::Remainder { .. })));
+}
+
+#[test]
+fn a_failure_stops_the_other_threads() {
+    let value = |unit, cancel: &Cancel| if unit == 1 { Err(Error::Overflow) } else { until_cancelled(cancel) };
+    assert!(matches!(Toy { value, ..TOY }.count(&Options::new().threads(3)), Err(Error::Overflow)));
+}
+
+#[test]
+#[should_panic = "a broken engine"]
+fn a_panic_stops_the_other_threads() {
+    let value = |unit, cancel: &Cancel| if unit == 1 { panic!("a broken engine") } else { until_cancelled(cancel) };
+    let _ = Toy { value, ..TOY }.count(&Options::new().threads(3));
+}
+
+#[test]
+fn a_cancel_reaches_units_in_flight() {
+    let cancel = Cancel::new();
+    let options = Options::new().cancel(cancel.clone()).on_progress(move |_| cancel.cancel());
+    assert!(matches!(Toy { value: |_, cancel| until_cancelled(cancel), ..TOY }.count(&options), Err(Error::Cancelled)));
+}
+
+#[test]
+fn progress_rises_to_one() {
+    let fractions = Arc::new(Mutex::new(Vec::new()));
+    let seen = Arc::clone(&fractions);
+    let options = Options::new().on_progress(move |progress| seen.lock().unwrap().push(progress.fraction()));
+    options.by_first_column(&Board::new(10).unwrap()).unwrap();
+    let fractions = fractions.lock().unwrap();
+    assert!(fractions.len() >= 5 && fractions.is_sorted() && fractions.last() == Some(&1.0), "{fractions:?}");
+}
+
+#[test]
+fn the_time_left_ignores_work_from_earlier_runs() {
+    let mut meter = progress::Meter::new(80, 20);
+    assert_eq!((meter.progress().fraction(), meter.progress().remaining()), (0.8, None));
+    meter.add(5);
+    let progress = meter.progress();
+    assert!(progress.remaining().unwrap().abs_diff(3 * progress.elapsed()) < Duration::from_nanos(5));
+}
+
+#[test]
+fn bad_thread_counts_are_refused() {
+    for threads in [0, MAX_THREADS + 1, usize::MAX] {
+        assert!(matches!(TOY.count(&Options::new().threads(threads)), Err(Error::Threads(_))));
+    }
+}
+
+#[test]
+fn a_memory_budget_is_sliced_then_costs_threads_then_is_refused() {
+    let (options, notices) = listening();
+    let crew = |mib| Crew::new(&options.clone().threads(4).memory(mib * MIB), &TOY).map(|it| (it.threads, it.memory));
+    assert_eq!(crew(1000).unwrap(), (4, 100 * MIB));
+    assert_eq!(crew(80).unwrap(), (4, 20 * MIB));
+    assert_eq!(crew(24).unwrap(), (2, 12 * MIB));
+    assert!(matches!(crew(9), Err(Error::Memory { .. })));
+    assert_eq!(*notices.lock().unwrap(), [Notice::FewerThreads(2)]);
+}
+
+#[test]
+fn the_default_budget_is_within_the_machine() {
+    let crew = Crew::new(&Options::new().threads(MAX_THREADS), &TOY).unwrap();
+    assert!(Machine::memory().is_none_or(|free| crew.memory * crew.threads as u64 <= free));
+}
+
+#[test]
+fn classes_match_the_published_values() {
+    for size in 1..=13 {
+        let classes = Options::new().classes(size).unwrap().value();
+        for (sequence, value) in [
+            (Sequence::Solutions, classes.solutions()),
+            (Sequence::Unique, classes.unique()),
+            (Sequence::HalfTurn, classes.symmetric(Turn::Half)),
+            (Sequence::QuarterTurn, classes.symmetric(Turn::Quarter)),
+            (Sequence::ClassesOfEight, classes.of_eight()),
+            (Sequence::ClassesOfFour, classes.of_four()),
+            (Sequence::ClassesOfTwo, classes.of_two()),
+        ] {
+            assert_eq!(sequence.value(size), Some(value), "{sequence} at {size}");
+        }
+    }
+    assert_eq!(Options::new().classes(0).unwrap().value().unique(), 1);
+}
+
+#[test]
+fn first_columns_match_the_oracle() {
+    let mut constrained = Board::new(9).unwrap();
+    constrained.place("c4".parse().unwrap()).unwrap();
+    constrained.block("a9".parse().unwrap()).unwrap();
+    for board in (0..=9).map(|size| Board::new(size).unwrap()).chain([constrained]) {
+        let solutions = oracle::solutions(&board);
+        let with_column = |column| solutions.iter().filter(|queens| queens[0] == column).count() as u128;
+        for &engine in Engine::ALL {
+            let row = Options::new().engine(engine).by_first_column(&board).unwrap().value();
+            assert_eq!(row, Vec::from_iter((0..board.size()).map(with_column)));
+        }
+    }
+}
+
+#[test]
+fn an_estimate_is_close_and_inside_its_interval() {
+    let truth = (0..TOY.units).map(|unit| TOY.nanoseconds(unit)).sum::<f64>() / 1e9;
+    let options = Options::new().threads(64).memory(1000 * MIB);
+    let estimate = options.estimate_plan(Engine::Split, || Box::new(TOY), Duration::from_secs(60)).unwrap();
+    assert!((estimate.core_seconds / truth - 1.0).abs() < 0.05, "{estimate:?} for {truth}");
+    assert!(estimate.low < truth && truth < estimate.high);
+    assert!(estimate.wall_seconds < estimate.core_seconds / 16.0);
+    assert_eq!((estimate.threads, estimate.memory), (64, 1000 * MIB));
+}
+
+fn shares(plan: &Toy, count: usize, seed: u64) -> Vec<Vec<usize>> {
+    (0..count).map(|index| Shard::new(index, count).unwrap().deal(seed).units(plan)).collect()
+}
+
+fn weight_of(units: impl IntoIterator<Item = usize>) -> u64 {
+    units.into_iter().map(|unit| TOY.weight(unit)).sum()
+}
+
+#[test]
+fn a_fresh_deal_spreads_a_lost_share() {
+    let lost = Shard::new(3, 8).unwrap().units(&TOY);
+    for count in [2, 5, 8, 16] {
+        let fair = weight_of(lost.clone()) as f64 / count as f64;
+        for share in shares(&TOY, count, 1) {
+            let taken = weight_of(share.into_iter().filter(|unit| lost.binary_search(unit).is_ok())) as f64;
+            assert!((0.5..1.5).contains(&(taken / fair)), "{taken} of {fair} with {count}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(few_cases(64))]
+
+    #[test]
+    fn shares_hold_each_unit_once_and_differ_by_a_unit_at_most(units in 0..600usize, count in 1..40usize, seed: u64) {
+        let shares = shares(&Toy { units, ..TOY }, count, seed);
+        let mut all = shares.concat();
+        all.sort_unstable();
+        prop_assert_eq!(all, Vec::from_iter(0..units));
+
+        let weights = Vec::from_iter(shares.into_iter().map(weight_of));
+        prop_assert!(weights.iter().max().unwrap() - weights.iter().min().unwrap() <= TOY.weight(0));
+    }
+}
