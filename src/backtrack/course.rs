@@ -4,9 +4,6 @@ use super::region::{Region, bits};
 use crate::board::{MAX_SIZE, low_bits};
 use crate::simd::words::{WordVector, Words};
 
-/// The most rows that a step looks at.
-pub(super) const MAX_SIGHT: usize = 5;
-
 /// The queens of the rows above, as one row sees them: for one node of the search, or one in each lane.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node<V> {

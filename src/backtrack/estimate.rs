@@ -4,14 +4,14 @@ use super::region::{Region, bits};
 use super::tree::{Branch, Tree};
 use super::turn::Turn;
 
-/// The time of a node as the paths count them, which is without look-ahead, for the AVX2 kernel at about 3 GHz.
+/// The time of a node as the paths count them, fitted to the AVX-512 kernel at 2.6 GHz. AVX2 takes 1.7 times as long.
 const FRONTIER_NODE_SECONDS: f64 = 0.5e-9;
 
 /// The same for the scalar search of symmetric solutions.
 const ORBIT_NODE_SECONDS: f64 = 8e-9;
 
-/// Paths for each undecided row. A free board, whose sectors add up, comes within about 10%.
-const PATHS_PER_ROW: usize = 2;
+/// Paths for each undecided row, shared among the sectors. A free board comes within about a third.
+const PATHS_PER_ROW: usize = 48;
 
 /// SplitMix64, by Steele, Lea and Flood.
 pub(super) struct Dice(u64);
@@ -37,7 +37,7 @@ impl Dice {
 /// The rough core time of a branch. The same branch always gets the same answer.
 pub(super) fn seconds(tree: &Tree, branch: &Branch) -> f64 {
     let Some(region) = branch.region.settled() else { return 0.0 };
-    let paths = 1 + PATHS_PER_ROW * region.undecided() * if tree.sectors.len() == 1 { 8 } else { 1 };
+    let paths = 1 + PATHS_PER_ROW * region.undecided() / tree.sectors.len();
     let mut dice = Dice::new(0);
     let nodes = (0..paths).map(|_| nodes_by_one_path(region, tree.turn, &mut dice)).sum::<f64>() / paths as f64;
     nodes * if tree.turn.is_some() { ORBIT_NODE_SECONDS } else { FRONTIER_NODE_SECONDS }
