@@ -31,6 +31,24 @@ pub enum Error {
     #[error("{0:?} is not the A-number of a known sequence, such as A000170")]
     UnknownSequence(String),
 
+    /// The board is too small to be cut into chunks.
+    #[error("chunks are defined for boards of size 12 and more, not {0}")]
+    ChunkSize(usize),
+
+    /// There is no chunk with this number.
+    #[error("the chunk must be from 0 to 4095, not {0}")]
+    Chunk(usize),
+
+    /// The row set holds a row that the board does not have.
+    #[error("the row set {mask:x} has rows outside a board of size {size}")]
+    #[non_exhaustive]
+    RowSet {
+        /// The size of the board.
+        size: usize,
+        /// The row set.
+        mask: u32,
+    },
+
     /// This CPU cannot run the kernel that was asked for.
     #[error("this CPU cannot run the {0} kernel")]
     KernelUnsupported(Kernel),

@@ -2,6 +2,7 @@
 //!
 //! Engines know nothing of threads, files or terminals; those are written once, in `run`, against these traits.
 
+use std::ops::AddAssign;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -76,6 +77,13 @@ pub(crate) struct Outcome {
     pub value: u128,
     /// The value of the piece that `pick` selects, which lets an audit check the unit cheaply.
     pub witness: u128,
+}
+
+impl AddAssign for Outcome {
+    fn add_assign(&mut self, other: Self) {
+        self.value += other.value;
+        self.witness += other.witness;
+    }
 }
 
 /// Stops work from another thread. Clones share one flag.

@@ -1,0 +1,164 @@
+//! The colour split against the oracle, the reference evaluator and published sums.
+
+use std::collections::HashMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::batch::{Batch, Limits, Report, Workspace};
+use super::labels::Class;
+use super::row_set::{RowSet, subsets};
+use super::*;
+use crate::board::low_bits;
+use crate::published::Sequence;
+use crate::simd::{Isa, dispatch};
+use crate::{Cancel, Error, MAX_SIZE, oracle};
+
+const ROOMY: Limits = Limits { memory: 1 << 28, narrow: u16::MAX as u64 - 1 };
+
+fn total(plan: &dyn Plan, isa: Isa) -> u128 {
+    let mut worker = plan.worker(isa, plan.memory().most);
+    (0..plan.units()).map(|unit| worker.evaluate(unit, 0, &Cancel::new()).unwrap().value).sum()
+}
+
+fn fastest() -> Isa {
+    Isa::all().next().unwrap()
+}
+
+fn free(n: usize) -> Board {
+    Board::new(n).unwrap()
+}
+
+fn reference(n: usize, mask: u32) -> u128 {
+    reference::value(&free(n), mask, &Cancel::new()).unwrap()
+}
+
+/// One report for each class of a free board, from one batch of all its row sets.
+fn by_class(n: usize, isa: Isa, limits: Limits) -> Vec<Report> {
+    let (board, cancel, mut space) = (free(n), Cancel::new(), Workspace::new());
+    let report = |size| {
+        let sets = subsets(n, 2 * size + n % 2).map(RowSet::from_mask);
+        let sets: Vec<_> = sets.filter(|set| set.is_feasible(n) && set.is_leader(n)).collect();
+        dispatch!(isa, simd => Batch::new(simd, Class::new(&board, size), &sets, limits, &cancel).evaluate(1, &mut space))
+    };
+    (0..=n / 2).map(report).map(Result::unwrap).collect()
+}
+
+fn published(n: usize) -> u128 {
+    Sequence::Solutions.value(n).unwrap()
+}
+
+#[test]
+fn every_kernel_counts_free_boards() {
+    for n in 0..=15 {
+        let expected = if n <= 10 { oracle::solutions(&free(n)).len() as u128 } else { published(n) };
+        for isa in Isa::all() {
+            assert_eq!(total(&*plan(&free(n)), isa), expected, "{n} {isa:?}");
+        }
+    }
+}
+
+#[test]
+fn every_row_set_has_its_brute_force_value() {
+    for n in 0..=10 {
+        let mut weights = HashMap::new();
+        for queens in oracle::solutions(&free(n)) {
+            let even = queens.into_iter().enumerate().filter(|(row, column)| (row + column) % 2 == 0);
+            let (rows, columns) = even.fold((0, 0), |(rows, columns), (r, c)| (rows | 1 << r, columns | 1 << c));
+            let set = RowSet::from_mask(rows);
+            *weights.entry(rows).or_insert(0) += u128::from(set.orbit(n) * set.weight(n, RowSet::from_mask(columns)));
+        }
+        for mask in 0..1 << n {
+            let expected = weights.get(&mask).copied().unwrap_or(0);
+            assert_eq!(reference(n, mask), expected, "{n} {mask:x}");
+            assert_eq!(total(&*row_set_plan(n, mask).unwrap(), fastest()), expected, "{n} {mask:x}");
+        }
+    }
+}
+
+#[test]
+fn witnesses_equal_the_reference() {
+    let crowded =
+        Board::from_allowed(&[!0x21; 13].iter().zip(0..).map(|(&m, r)| u32::rotate_left(m, r)).collect::<Vec<_>>());
+    let (cancel, mut nonzero) = (Cancel::new(), 0);
+    for board in [free(13), free(14), free(15), free(16), crowded.unwrap()] {
+        let plan = plan(&board);
+        let mut worker = plan.worker(fastest(), plan.memory().least);
+        for (unit, pick) in (0..plan.units()).flat_map(|unit| [(unit, 0), (unit, 77_777 + unit as u64)]) {
+            let expected = plan.reference(unit, pick, &cancel).unwrap();
+            assert_eq!(worker.evaluate(unit, pick, &cancel).unwrap().witness, expected, "{}", plan.piece(unit, pick));
+            nonzero += usize::from(expected > 0);
+        }
+    }
+    assert!(nonzero > 20);
+}
+
+#[test]
+fn slices_give_the_same_values() {
+    for (n, memory) in [(11, 0), (12, 0), (13, 20_000), (14, 50_000), (16, 1_000_000)] {
+        let values = |limits| by_class(n, fastest(), limits).iter().map(|report| report.outcome).collect::<Vec<_>>();
+        assert_eq!(values(Limits { memory, ..ROOMY }), values(ROOMY), "{n}");
+    }
+}
+
+#[test]
+fn widened_counts_give_the_same_values() {
+    for (n, narrow, isa) in Isa::all().flat_map(|isa| [(12, 0, isa), (13, 3, isa), (14, 20, isa)]) {
+        let reports = by_class(n, isa, Limits { narrow, ..ROOMY });
+        assert!(reports.iter().any(|report| report.widened), "{n}");
+        assert_eq!(reports.iter().map(|report| report.outcome.value).sum::<u128>(), published(n), "{n} {isa:?}");
+    }
+    assert!(!by_class(14, fastest(), ROOMY).iter().any(|report| report.widened));
+}
+
+#[test]
+fn no_possible_class_outgrows_the_tables() {
+    for board in (0..=MAX_SIZE).map(free) {
+        for class in (0..=board.size() / 2).map(|size| Class::new(&board, size)).filter(|class| class.is_possible()) {
+            assert!(class.queens(class.heavy()) <= 4 * parts::MOST_PAIRS);
+        }
+    }
+}
+
+#[test]
+fn chunks_add_up_to_the_whole() {
+    for n in [12, 13] {
+        let sum: u128 = (0..4096).map(|chunk| total(&*chunk_plan(n, chunk).unwrap(), fastest())).sum();
+        assert_eq!(sum, published(n));
+    }
+}
+
+#[test]
+fn parts_outside_the_board_are_refused() {
+    assert!(matches!(chunk_plan(11, 0), Err(Error::ChunkSize(11))));
+    assert!(matches!(chunk_plan(12, 4096), Err(Error::Chunk(4096))));
+    assert!(matches!(chunk_plan(33, 0), Err(Error::Size(33))));
+    assert!(matches!(row_set_plan(8, 0x100), Err(Error::RowSet { .. })));
+}
+
+#[test]
+fn a_cancelled_unit_gives_no_value() {
+    let (plan, cancel) = (plan(&free(24)), Cancel::new());
+    cancel.cancel();
+    let outcome = plan.worker(fastest(), plan.memory().most).evaluate(0, 0, &cancel);
+    assert!(matches!(outcome, Err(Error::Cancelled)));
+    assert!(matches!(plan.reference(0, 0, &cancel), Err(Error::Cancelled)));
+}
+
+fn constrained_boards() -> impl Strategy<Value = Board> {
+    let row = |n: usize| prop_oneof![8 => any::<[u32; 2]>().prop_map(|[a, b]| a | b), 1 => (0..n).prop_map(|c| 1 << c)];
+    let rows = (1..=11usize).prop_flat_map(move |n| prop::collection::vec(row(n), n));
+    rows.prop_map(|rows| Board::from_allowed(&rows).unwrap())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1850), ..ProptestConfig::default() })]
+
+    #[test]
+    fn constrained_boards_equal_the_oracle(board in constrained_boards()) {
+        let expected = oracle::solutions(&board).len() as u128;
+        for isa in Isa::all() {
+            prop_assert_eq!(total(&*plan(&board), isa), expected);
+        }
+    }
+}
