@@ -60,3 +60,27 @@ fn compare(computed: &[u128], published: &[u128], source: &str) -> Verdict {
         Verdict::Differs(format!("{} does not match {source}: {}", joined(computed, ","), joined(published, ",")))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn totals_that_are_only_reported_say_so() {
+        for (size, is_reported) in [(27, false), (28, true), (29, true)] {
+            let verdict = term(Sequence::Solutions, size, Sequence::Solutions.row(size).unwrap());
+            assert!(
+                matches!(verdict, Some(Verdict::Agrees(note)) if note.contains("not yet in the OEIS") == is_reported)
+            );
+        }
+        assert_eq!(term(Sequence::Solutions, 30, &[1]), None);
+    }
+
+    #[test]
+    fn one_total_in_eight_passes_the_symmetry_check_beyond_the_published_ones() {
+        for size in 30..=32 {
+            assert_eq!((0..8).filter(|&total| matches!(symmetry(size, total), Some(Verdict::Agrees(_)))).count(), 1);
+        }
+        assert_eq!(symmetry(1, 1), None);
+    }
+}

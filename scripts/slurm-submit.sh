@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Submits a count to Slurm: an array with one task a shard, and a merge that runs after it. Prints the two job ids.
+#
+# A task that nears its time limit stops, requeues itself, and resumes from its journal. Submitting again with the same
+# arguments resumes too. The total ends up in FOLDER/total.txt, and the merge's checks in FOLDER/merge.log.
+set -euo pipefail
+
+readonly USAGE="usage: [NQUEENS=BINARY] $0 FOLDER SHARDS [SBATCH_OPTION...] -- N [COUNT_OPTION...]"
+
+# A count stops within two seconds. The rest is for a busy controller to answer.
+readonly WARNING_SECONDS=60
+
+die() {
+    echo "$1" >&2
+    exit 2
+}
+
+submit() {
+    [[ $# -ge 4 && $2 =~ ^[1-9][0-9]*$ ]] || die "$USAGE"
+    local folder=$1 shards=$2 options=() nqueens array merge
+    shift 2
+    while [[ $# -gt 0 && $1 != -- ]]; do
+        options+=("$1")
+        shift
+    done
+    [[ $# -ge 2 ]] || die "$USAGE"
+    shift
+    nqueens=$(command -v "${NQUEENS:-nqueens}") || die "cannot find nqueens: put it on the PATH, or set NQUEENS"
+    nqueens=$(realpath "$nqueens")
+    mkdir -p "$folder"
+    folder=$(realpath "$folder")
+
+    array=$(sbatch --parsable --job-name=nqueens --array="0-$((shards - 1))" \
+        --requeue --signal="B:USR1@$WARNING_SECONDS" --open-mode=append --output="$folder/%a-of-$shards.log" \
+        "${options[@]}" "$0" --as-shard "$nqueens" "$folder" "$shards" "$@")
+    array=${array%%;*}
+    # The merge runs however the tasks end, because it is what names any work that is missing.
+    merge=$(sbatch --parsable --job-name=nqueens-merge "${options[@]}" --cpus-per-task=1 --dependency="afterany:$array" \
+        --open-mode=truncate --output="$folder/total.txt" --error="$folder/merge.log" \
+        "$0" --as-merge "$nqueens" "$folder")
+    echo "$array ${merge%%;*}"
+}
+
+as_shard() {
+    local nqueens=$1 folder=$2 shards=$3 index=$SLURM_ARRAY_TASK_ID count status=0 warned=no
+    shift 3
+    # Bash runs a trap only between commands, so the count runs in the background and the script waits.
+    "$nqueens" count --threads "${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" \
+        --shard "$index/$shards" --journal "$folder/$index-of-$shards.journal" "$@" &
+    count=$!
+    trap 'warned=yes' USR1
+    wait "$count" || status=$?
+    [[ $warned == yes ]] || return "$status"
+
+    kill -TERM "$count" 2>/dev/null || true
+    # The journal stays locked until the count has ended. The plain job id of the last task would name the whole array.
+    wait "$count" || scontrol requeue "${SLURM_ARRAY_JOB_ID}_$index"
+}
+
+as_merge() {
+    exec "$1" merge "$2"/*.journal
+}
+
+case ${1-} in
+    --as-shard) as_shard "${@:2}" ;;
+    --as-merge) as_merge "${@:2}" ;;
+    -h | --help) echo "$USAGE" ;;
+    *) submit "$@" ;;
+esac

@@ -1,0 +1,91 @@
+//! Counts that are killed, stopped, or run out of disk.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::sandbox::Sandbox;
+
+fn spawn(sandbox: &Sandbox, line: &str) -> Child {
+    sandbox.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// The first line that a count has to say, after which it is killed.
+fn first_words(sandbox: &Sandbox, line: &str) -> String {
+    let mut child = spawn(sandbox, line);
+    let words = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    words
+}
+
+#[test]
+fn counts_that_are_killed_at_random_moments_end_with_the_exact_total() {
+    for (size, engine, total) in [(16, "backtrack", "14772512"), (18, "split", "666090624")] {
+        let sandbox = Sandbox::new();
+        let line = format!("{size} --engine {engine} --journal j");
+        // Steps of 47 in 160 milliseconds scatter the kills over start-up, work and writes.
+        for kill in 0..25 {
+            let mut child = spawn(&sandbox, &format!("{line} --kernel portable --threads {}", 1 + kill % 2));
+            sleep(Duration::from_millis(kill * 47 % 160));
+            child.kill().unwrap();
+            let output = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+            assert!(output.is_empty() || output.trim_end() == total);
+        }
+        sandbox.run(&line).prints(total);
+        sandbox.run("merge j").prints(total);
+    }
+}
+
+#[test]
+fn a_long_count_keeps_a_journal_unless_it_cannot_or_may_not() {
+    let sandbox = Sandbox::new();
+    assert!(first_words(&sandbox, "24 --no-journal --threads 1").contains("% done"));
+    assert_eq!(sandbox.files(), [""; 0]);
+
+    assert!(first_words(&sandbox, "24").ends_with("nqueens-24.journal"));
+    assert!(sandbox.read("nqueens-24.journal").starts_with("nqueens-journal 1 size=24 "));
+
+    sandbox.write("nqueens-24.journal", "my thesis\n");
+    assert!(first_words(&sandbox, "24").starts_with("warning: going on without a journal"));
+    assert_eq!(sandbox.read("nqueens-24.journal"), "my thesis\n");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::process::Command;
+
+    use super::*;
+    use crate::sandbox::{BINARY, Ran};
+
+    fn shell(sandbox: &Sandbox, script: &str) -> Ran {
+        Command::new("sh").args(["-c", script, BINARY]).current_dir(sandbox.path(".")).output().unwrap().into()
+    }
+
+    #[test]
+    fn a_signal_stops_a_count_and_says_how_to_resume() {
+        for (signal, status) in [("INT", 130), ("TERM", 143)] {
+            let sandbox = Sandbox::new();
+            let child = spawn(&sandbox, "22 --journal j --threads 1");
+            while !std::fs::read_to_string(sandbox.path("j")).is_ok_and(|text| text.contains("\nunit ")) {
+                sleep(Duration::from_millis(10));
+            }
+            let (second_writer, reader) = (sandbox.run("22 --journal j"), sandbox.run("status j --json"));
+            shell(&sandbox, &format!("kill -{signal} {}", child.id())).exits(0);
+
+            Ran::from(child.wait_with_output().unwrap()).refuses(status).says("To resume").says("22 --journal j");
+            second_writer.refuses(2).says("another run is writing");
+            assert!(reader.exits(3).json()["done"].as_u64().unwrap() > 0);
+            assert!(sandbox.read("j").lines().last().unwrap().starts_with("clock "));
+        }
+    }
+
+    #[test]
+    fn a_full_disk_leaves_a_journal_that_resumes() {
+        let sandbox = Sandbox::new();
+        let line = "14 --engine backtrack --journal j";
+        shell(&sandbox, &format!("ulimit -f 2; exec \"$0\" {line}")).refuses(1).says("cannot write the journal");
+        sandbox.run(line).prints("365596").says("resuming");
+    }
+}

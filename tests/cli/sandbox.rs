@@ -1,0 +1,113 @@
+//! Runs the binary in a folder of its own.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_nqueens");
+
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// The binary with the arguments of a line, split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0);
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.command(line).output().unwrap().into()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let names = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut names = Vec::from_iter(names);
+        names.sort();
+        names
+    }
+
+    /// Copies a journal with more in unit 0, and a true checksum by the recipe in `docs/journal.md`.
+    pub fn forge(&self, from: &str, to: &str, extra: u128) {
+        let text = self.read(from);
+        let body = |line: &str| line.rsplit_once(' ').unwrap().0.to_owned();
+        let line = text.lines().find(|line| line.starts_with("unit 0 ")).unwrap();
+        let mut words = Vec::from_iter(body(line).split(' ').map(String::from));
+        words[2] = (words[2].parse::<u128>().unwrap() + extra).to_string();
+        let forged = words.join(" ");
+        let checksum = crc32fast::hash((body(text.lines().next().unwrap()) + &forged).as_bytes());
+        self.write(to, &text.replace(line, &format!("{forged} {checksum:08x}")));
+    }
+}
+
+/// A finished run.
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    /// Expects success, and these lines alone on standard output.
+    #[track_caller]
+    pub fn prints(self, lines: &str) -> Self {
+        assert_eq!(self.stdout, format!("{lines}\n"), "{self:#?}");
+        self.exits(0)
+    }
+
+    /// Expects this status, and nothing on standard output.
+    #[track_caller]
+    pub fn refuses(self, status: i32) -> Self {
+        assert_eq!(self.stdout, "", "{self:#?}");
+        self.exits(status)
+    }
+
+    /// Expects this somewhere on standard error.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "no {words:?} in {self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// The arguments of the command that standard error advises.
+    pub fn advice(&self) -> &str {
+        self.stderr.lines().find_map(|line| line.strip_prefix("  nqueens ")).unwrap()
+    }
+}
