@@ -12,6 +12,7 @@ use super::journal::{Entry, Ledger, distinct};
 use super::{Options, Place, hash};
 use crate::error::Result;
 use crate::plan::{Outcome, Plan};
+use crate::split;
 
 /// Work that takes up to this share of the budget is sampled evenly, and dearer work in inverse proportion to its cost.
 const AFFORDABLE: f64 = 1.0 / 8.0;
@@ -200,7 +201,7 @@ impl Options {
         if until(began, budget).is_break() {
             return Ok(None);
         }
-        let plan: Box<dyn Plan> = unimplemented!("the colour split");
+        let plan = split::chunk_plan(chunk.size, chunk.index)?;
         let (crew, mut values) = (Crew::new(self, plan.as_ref())?, Vec::new());
         crew.spread(
             &Vec::from_iter(0..plan.units()),

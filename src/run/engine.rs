@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::plan::Plan;
-use crate::{Board, backtrack};
+use crate::{Board, backtrack, split};
 
 /// A method of counting. The engines share no counting code, so each is a check on the other.
 ///
@@ -24,7 +24,7 @@ pub enum Engine {
 
 impl Engine {
     /// Every engine.
-    pub const ALL: &[Self] = &[Self::Backtrack];
+    pub const ALL: &[Self] = &[Self::Split, Self::Backtrack];
 
     /// The engine that is expected to count this board soonest. The choice is the same on every machine.
     pub fn best_for(board: &Board) -> Self {
@@ -36,7 +36,7 @@ impl Engine {
     /// [`Options::estimate`](crate::Options::estimate) measures the real time.
     pub fn expected_seconds(self, board: &Board) -> f64 {
         match self {
-            Self::Split => f64::INFINITY,
+            Self::Split => split::expected_seconds(board),
             Self::Backtrack => backtrack::expected_seconds(board),
         }
     }
@@ -52,7 +52,7 @@ impl Engine {
     /// The engine's newest plan for a board.
     pub(super) fn plan(self, board: &Board) -> Box<dyn Plan> {
         match self {
-            Self::Split => unimplemented!("the colour split"),
+            Self::Split => split::plan(board),
             Self::Backtrack => backtrack::plan(board),
         }
     }

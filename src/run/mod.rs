@@ -15,6 +15,7 @@ mod list;
 mod machine;
 mod notice;
 mod options;
+mod partial;
 mod progress;
 mod shard;
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod args;
 mod audit;
 mod bench;
 mod check;
+mod chunk;
 mod completions;
 mod console;
 mod count;
@@ -15,6 +16,7 @@ mod list;
 mod merge;
 mod progress;
 mod remedy;
+mod rowset;
 mod signals;
 mod status;
 mod verify;
@@ -57,6 +59,10 @@ enum Command {
     List(list::Args),
     /// Measure how long a count would take, and how much memory
     Estimate(estimate::Args),
+    /// Compute one of the 4096 partial sums that ColorSplit publishes
+    Chunk(chunk::Args),
+    /// Compute the value of one row set of the colour split
+    Rowset(rowset::Args),
     /// Add up journals, if they are whole and agree
     Merge(merge::Args),
     /// Show how much work journals hold, and how much is left
@@ -79,6 +85,8 @@ impl Command {
             Self::Count(args) => count::run(args),
             Self::List(args) => list::run(args),
             Self::Estimate(args) => estimate::run(args),
+            Self::Chunk(args) => chunk::run(args),
+            Self::Rowset(args) => rowset::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Status(args) => status::run(args),
             Self::Audit(args) => audit::run(args),

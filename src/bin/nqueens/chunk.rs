@@ -1,0 +1,34 @@
+//! `nqueens chunk`: one of the partial sums that ColorSplit publishes.
+
+use serde_json::json;
+
+use crate::answer::Answer;
+use crate::args::{self, Resources};
+use crate::check;
+use crate::console::Console;
+use crate::exit::Status;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The board size, from 12 to 32
+    #[arg(value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
+    size: usize,
+
+    /// The chunk, from 0 to 4095
+    #[arg(value_name = "J", allow_negative_numbers = true)]
+    chunk: usize,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(Args { size, chunk, resources, console }: Args) -> anyhow::Result<Status> {
+    let count = console.with_progress(resources.options()).chunk(size, chunk)?;
+    Answer::new(count.value(), json!({ "n": size, "chunk": chunk, "sum": count.value().to_string() }))
+        .checked(check::chunk(size, chunk, count.value()))
+        .made_by(&count, count.elapsed())
+        .print(console)
+}

@@ -1,0 +1,42 @@
+//! `nqueens rowset`: the value of one row set of the colour split.
+
+use serde_json::json;
+
+use crate::answer::Answer;
+use crate::args::{self, Resources};
+use crate::console::Console;
+use crate::exit::Status;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The board size, from 0 to 32
+    #[arg(value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
+    size: usize,
+
+    /// The rows whose queens stand on even squares, as a mask in hexadecimal; bit 0 is the first row
+    #[arg(value_name = "HEX", value_parser = mask, allow_negative_numbers = true)]
+    set: u32,
+
+    /// Use the plain depth-first evaluator, which shares no code with the engine
+    #[arg(long)]
+    reference: bool,
+
+    #[command(flatten)]
+    resources: Resources,
+
+    #[command(flatten)]
+    console: Console,
+}
+
+fn mask(text: &str) -> Result<u32, String> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+    u32::from_str_radix(digits, 16).map_err(|_| "expected up to 8 hexadecimal digits, such as 6c79e".into())
+}
+
+pub fn run(Args { size, set, reference, resources, console }: Args) -> anyhow::Result<Status> {
+    let options = console.with_progress(resources.options());
+    let count = if reference { options.row_set_reference(size, set) } else { options.row_set(size, set) }?;
+    let value = count.value();
+    let json = json!({ "n": size, "row_set": format!("{set:x}"), "value": value.to_string(), "reference": reference });
+    Answer::new(value, json).made_by(&count, count.elapsed()).print(console)
+}
