@@ -4,6 +4,7 @@
 //! nodes, packs the live children onto the next stack and the unfinished parents back, and never branches on a node.
 
 use super::course::{Course, Node};
+use super::region::Region;
 use super::trail::{self, Trail};
 use crate::error::Result;
 use crate::plan::Cancel;
@@ -21,22 +22,26 @@ type Field = [u32; CAPACITY + MAX_LANES];
 #[derive(Clone)]
 #[repr(C, align(64))]
 struct Stack<const TRAIL: usize> {
-    nodes: [Field; 4],
+    nodes: Node<Field>,
     trails: [Field; TRAIL],
     len: usize,
 }
 
 impl<const TRAIL: usize> Stack<TRAIL> {
-    const EMPTY: Self = Self { nodes: [[0; _]; _], trails: [[0; _]; _], len: 0 };
+    const EMPTY: Self = Self {
+        nodes: Node { columns: [0; _], rightward: [0; _], leftward: [0; _], untried: [0; _] },
+        trails: [[0; _]; _],
+        len: 0,
+    };
 
     #[inline(always)]
     fn load<S: Words>(&self, simd: S, at: usize) -> (Node<S::WordVector>, [S::WordVector; TRAIL]) {
         let at = at % CAPACITY;
         let node = Node {
-            columns: simd.load_words(&self.nodes[0][at..]),
-            rightward: simd.load_words(&self.nodes[1][at..]),
-            leftward: simd.load_words(&self.nodes[2][at..]),
-            untried: simd.load_words(&self.nodes[3][at..]),
+            columns: simd.load_words(&self.nodes.columns[at..]),
+            rightward: simd.load_words(&self.nodes.rightward[at..]),
+            leftward: simd.load_words(&self.nodes.leftward[at..]),
+            untried: simd.load_words(&self.nodes.untried[at..]),
         };
         let mut trail = [node.untried; TRAIL];
         for (word, words) in trail.iter_mut().zip(&self.trails) {
@@ -48,10 +53,10 @@ impl<const TRAIL: usize> Stack<TRAIL> {
     #[inline(always)]
     fn store<V: WordVector>(&mut self, at: usize, choice: V::Choice, node: Node<V>, trail: [V; TRAIL]) {
         let at = at % CAPACITY;
-        node.columns.pack(choice, &mut self.nodes[0][at..]);
-        node.rightward.pack(choice, &mut self.nodes[1][at..]);
-        node.leftward.pack(choice, &mut self.nodes[2][at..]);
-        node.untried.pack(choice, &mut self.nodes[3][at..]);
+        node.columns.pack(choice, &mut self.nodes.columns[at..]);
+        node.rightward.pack(choice, &mut self.nodes.rightward[at..]);
+        node.leftward.pack(choice, &mut self.nodes.leftward[at..]);
+        node.untried.pack(choice, &mut self.nodes.untried[at..]);
         for (word, words) in trail.iter().zip(&mut self.trails) {
             word.pack(choice, &mut words[at..]);
         }
@@ -64,18 +69,33 @@ pub(super) struct Frontier<const TRAIL: usize> {
     stacks: Vec<Stack<TRAIL>>,
 }
 
+/// Numbers of solutions. They are found one by one, so 128 bits cannot wrap.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub all: u128,
+    pub marked: u128,
+}
+
 impl Frontier<0> {
-    /// The number of solutions of a course. It counts them one by one, so 128 bits cannot wrap.
-    pub(super) fn count(&mut self, course: &Course, cancel: &Cancel) -> Result<u128> {
-        let mut count = 0;
-        self.search(course, cancel, &mut |leaves| count += leaves.len as u128)?;
-        Ok(count)
+    /// Counts the solutions of a settled region, and those whose bottom queen is in a `marked` column.
+    pub(super) fn count(&mut self, region: &Region, marked: u32, cancel: &Cancel) -> Result<Tally> {
+        let bottom = region.rows().last().map_or(0, |open| open & marked);
+        // Where the bottom row has a choice, it is the last level. Where it has none, the leaves lie in another row.
+        let is_forced = region.rows().last().is_some_and(|open| open.is_power_of_two());
+        let mut tally = Tally::default();
+        self.search(&Course::new(region), cancel, &mut |leaves| {
+            let queens = &leaves.nodes.untried[..leaves.len];
+            tally.all += queens.len() as u128;
+            tally.marked += queens.iter().filter(|&queen| queen & bottom != 0).count() as u128;
+        })?;
+        Ok(if is_forced && bottom != 0 { Tally { marked: tally.all, ..tally } } else { tally })
     }
 }
 
 impl Frontier<{ Trail::WORDS }> {
-    /// The solutions of a course of at most [`Trail::LEVELS`] levels, in no order.
-    pub(super) fn trails(&mut self, course: &Course) -> Vec<Trail> {
+    /// The solutions of a settled region with at most [`Trail::LEVELS`] rows unplaced, in no order.
+    pub(super) fn trails(&mut self, region: &Region) -> Vec<Trail> {
+        let course = &Course::new(region);
         let (mut trails, last) = (Vec::new(), course.levels().saturating_sub(1));
         let mut harvest = |leaves: &Stack<_>| {
             let leaves = (0..leaves.len).map(|at| leaves.load(Portable, at));
@@ -155,7 +175,7 @@ impl<S: Simd, const TRAIL: usize> Search<'_, S, TRAIL> {
                 let end = parents.len;
                 let start = end.saturating_sub((CAPACITY - 1 - children.len) / lanes * lanes);
                 // The lanes past the end have nothing to try.
-                parents.nodes[3][end..][..lanes].fill(0);
+                parents.nodes.untried[end..][..lanes].fill(0);
                 let (mut kept, mut born) = (start, children.len);
                 let mut at = start;
                 while at < end {

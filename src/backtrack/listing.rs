@@ -6,7 +6,6 @@
 use std::iter::FusedIterator;
 use std::{fmt, vec};
 
-use super::course::Course;
 use super::frontier::Frontier;
 use super::region::{Region, bits};
 use super::trail::Trail;
@@ -148,7 +147,7 @@ impl Lister {
     pub(crate) fn list(&mut self, stretch: &Stretch) -> Vec<Solution> {
         let mut found = Vec::new();
         for region in &stretch.0 {
-            let mut trails = self.frontier.trails(&Course::new(region));
+            let mut trails = self.frontier.trails(region);
             trails.sort_unstable();
             let mut solution = Solution::blank(region.size());
             region.rows().iter().enumerate().for_each(|(row, open)| solution.set(row, open.trailing_zeros() as usize));

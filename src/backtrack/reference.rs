@@ -6,7 +6,7 @@ use crate::board::MAX_SIZE;
 use crate::error::Result;
 use crate::plan::Cancel;
 
-/// The weighted solutions of a sector that start with `prefix`, and that `turn` leaves unchanged if there is one.
+/// The worth of a sector's solutions that start with `prefix`, and that `turn` leaves unchanged if there is one.
 pub(super) fn value(sector: &Sector, turn: Option<Turn>, prefix: &[u8], cancel: &Cancel) -> Result<u128> {
     Search { sector, turn, prefix, cancel }.extend(&Queens::NONE, 0)
 }
@@ -49,7 +49,7 @@ impl Search<'_> {
         let size = self.sector.region.size();
         if row == size {
             let ties = self.sector.ties.iter().filter(|&&(row, column)| queens.of_row[row] == Some(column as u8));
-            return Ok(self.sector.weight / (1 + ties.count() as u128));
+            return Ok(self.sector.worth / (1 + ties.count() as u128));
         }
         if queens.of_row[row].is_some() {
             return self.extend(queens, row + 1);

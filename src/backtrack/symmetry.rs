@@ -1,20 +1,21 @@
-//! The eight symmetries of a free board, as weighted regions. The kernel knows nothing of them.
+//! The eight symmetries of a free board, as regions whose solutions stand for others. The kernel knows nothing of them.
 //!
 //! `docs/plan-backtrack.md` defines the regions, and journals depend on every square of them.
 
+use super::frontier::Tally;
 use super::region::{Region, bits};
 
-/// Weights are kept in thirds, since three boards of a class may share its weight of 8.
+/// Worth is kept in thirds, since three boards of a class may share its worth of 8.
 pub(super) const THIRDS: u128 = 3;
 
-/// The weight of a board that stands for its whole class.
+/// The worth of a board that stands for its whole class.
 const WHOLE_CLASS: u128 = 8 * THIRDS;
 
-/// A region and what each of its solutions counts for: `weight / (1 + t)`, with queens on `t` of the `ties`.
+/// A region and what each of its solutions is worth: `worth / (1 + t)`, with queens on `t` of the `ties`.
 #[derive(Clone, Debug)]
 pub(super) struct Sector {
     pub region: Region,
-    pub weight: u128,
+    pub worth: u128,
     /// Rows and columns.
     pub ties: Vec<(usize, usize)>,
     /// The work of a prefix here, beside one that leaves as many squares open in another sector. Fitted to timings.
@@ -24,25 +25,50 @@ pub(super) struct Sector {
 impl Sector {
     /// A region whose solutions each count once.
     pub(super) fn whole(region: Region) -> Self {
-        Self { region, weight: 1, ties: Vec::new(), effort: 1 }
+        Self { region, worth: 1, ties: Vec::new(), effort: 1 }
     }
 
-    /// Cuts a part of this sector into settled regions whose solutions all count the same, with their weights.
-    pub(super) fn cases(&self, part: Region) -> impl Iterator<Item = (Region, u128)> {
-        let ties = self.ties.iter().enumerate();
-        let possible = ties.clone().fold(0, |set, (tie, &(row, column))| set | (part.rows()[row] >> column & 1) << tie);
-        (0..=possible).filter(move |taken| taken & !possible == 0).filter_map(move |taken: u32| {
-            let mut case = part;
-            for tie in bits(possible) {
-                let (row, column) = self.ties[tie];
-                if taken >> tie & 1 == 1 { case.place(row, column) } else { case.close(row, 1 << column) }
+    /// Cuts a part of this sector into cases, by which of its ties hold a queen.
+    ///
+    /// A tie in the last row makes no case of its own, which would repeat the whole search above that row.
+    pub(super) fn cases(&self, part: Region) -> impl Iterator<Item = Case> {
+        let (mut upper_ties, mut last_tie) = (0, 0);
+        for (tie, &(row, column)) in self.ties.iter().enumerate() {
+            if row + 1 == part.size() {
+                last_tie = 1 << column;
+            } else if part.rows()[row] >> column & 1 == 1 {
+                upper_ties |= 1 << tie;
             }
-            Some((case.settled()?, self.weight / u128::from(1 + taken.count_ones())))
+        }
+        (0..=upper_ties).filter(move |taken| taken & !upper_ties == 0).filter_map(move |taken: u32| {
+            let mut region = part;
+            for tie in bits(upper_ties) {
+                let (row, column) = self.ties[tie];
+                if taken >> tie & 1 == 1 { region.place(row, column) } else { region.close(row, 1 << column) }
+            }
+            let worth = |more| self.worth / u128::from(1 + taken.count_ones() + more);
+            Some(Case { region: region.settled()?, worth: worth(0), last_tie, tied_worth: worth(1) })
         })
     }
 }
 
-/// Sectors whose weighted solutions add up to [`THIRDS`] times the count of a free board of size 2 or more.
+/// A settled region whose solutions are all worth the same, but for those whose last queen is in one column.
+pub(super) struct Case {
+    pub region: Region,
+    worth: u128,
+    /// That column as a mask, if there is one.
+    pub last_tie: u32,
+    tied_worth: u128,
+}
+
+impl Case {
+    /// The worth of the solutions, counted with that column marked.
+    pub(super) fn value(&self, Tally { all, marked }: Tally) -> u128 {
+        (all - marked) * self.worth + marked * self.tied_worth
+    }
+}
+
+/// Sectors whose solutions are together worth [`THIRDS`] times the count of a free board of size 2 or more.
 pub(super) fn sectors(size: usize) -> Vec<Sector> {
     let corners = (2..size).map(|second| corner(size, second));
     corners.chain((1..size / 2).map(|near| edge(size, near))).collect()
@@ -54,7 +80,7 @@ fn corner(size: usize, second: usize) -> Sector {
     region.close(0, !1);
     region.close(1, !(1 << second));
     (2..second).for_each(|row| region.close(row, 1 << 1));
-    Sector { region, weight: WHOLE_CLASS, ties: Vec::new(), effort: 2 }
+    Sector { region, worth: WHOLE_CLASS, ties: Vec::new(), effort: 2 }
 }
 
 /// The top queen is `near` squares from its corner, and no queen of the border is nearer to one.
@@ -68,5 +94,5 @@ fn edge(size: usize, near: usize) -> Sector {
     }
     // The rows between `near` and `far` must hold the side queens, which is soon seen to fail if they are few.
     let effort = (near + 2).min(2 * (far - near - 1)).max(1) as u64;
-    Sector { region, weight: WHOLE_CLASS, ties: vec![(near, last), (far, 0), (last, far)], effort }
+    Sector { region, worth: WHOLE_CLASS, ties: vec![(near, last), (far, 0), (last, far)], effort }
 }

@@ -37,7 +37,7 @@ impl Branch {
     }
 }
 
-/// The answer is the weighted solutions of the sectors over the divisor.
+/// The answer is the worth of the sectors' solutions over the divisor.
 pub(super) struct Tree {
     pub board: Region,
     pub sectors: Vec<Sector>,
@@ -63,7 +63,7 @@ impl Tree {
         if size >= 2 {
             // Their mirror images are symmetric too, and a middle column belongs to the queen in the centre.
             sector.region.close(0, !low_bits(size / 2));
-            sector.weight = 2;
+            sector.worth = 2;
         }
         Self { board: Region::free(size), sectors: vec![sector], divisor: 1, turn: Some(turn) }
     }

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::course::Course;
 use super::estimate::{self, Dice};
 use super::frontier::Frontier;
 use super::plan::PrefixPlan;
@@ -42,15 +41,15 @@ impl<'a> PrefixWorker<'a> {
         (size * Frontier::<0>::LEVEL_BYTES).max(OrbitSearch::BYTES) as u64
     }
 
-    /// The weighted solutions under a branch.
+    /// The worth of the solutions under a branch.
     pub(super) fn value(&mut self, branch: &Branch, cancel: &Cancel) -> Result<u128> {
         cancel.check()?;
         let sector = self.plan.tree.sector(&branch.prefix);
         match &mut self.counter {
             Counter::All(frontier) => (sector.cases(branch.region))
-                .map(|(case, weight)| Ok(weight * frontier.count(&Course::new(&case), cancel)?))
+                .map(|case| Ok(case.value(frontier.count(&case.region, case.last_tie, cancel)?)))
                 .sum(),
-            Counter::Symmetric(search) => Ok(sector.weight * search.count(&branch.region, cancel)?),
+            Counter::Symmetric(search) => Ok(sector.worth * search.count(&branch.region, cancel)?),
         }
     }
 
