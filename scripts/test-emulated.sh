@@ -15,7 +15,7 @@ cd "$(dirname "$0")/.."
 
 readonly ARM=aarch64-unknown-linux-gnu
 readonly WORK=target/emulated
-readonly VERIFY=(verify --up-to 11 --quiet)
+readonly VERIFY=(verify --up-to 11)
 readonly BOCHS_TIME_LIMIT=2h
 
 fail() {
@@ -24,7 +24,7 @@ fail() {
 }
 
 need() {
-    dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | grep -qvx installed || return 0
+    if dpkg-query --status "$@" &>/dev/null; then return; fi
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
@@ -45,7 +45,7 @@ build() {
 # check KERNEL [EMULATOR...]
 check() {
     "${@:2}" "$tests" --quiet "${filters[@]}"
-    "${@:2}" "$program" "${VERIFY[@]}" --kernel "$1"
+    "${@:2}" "$program" "${VERIFY[@]}" --kernel "$1" >/dev/null
 }
 
 test_neon() {
@@ -67,8 +67,8 @@ test_old_x86() {
     need qemu-user
     build
     check portable qemu-x86_64 -cpu qemu64
-    qemu-x86_64 -cpu Nehalem "$program" "${VERIFY[@]}"
-    qemu-x86_64 -cpu Haswell,check=off "$program" "${VERIFY[@]}" --kernel avx2
+    qemu-x86_64 -cpu Nehalem "$program" "${VERIFY[@]}" >/dev/null
+    qemu-x86_64 -cpu Haswell,check=off "$program" "${VERIFY[@]}" --kernel avx2 >/dev/null
 }
 
 test_avx512() {
@@ -106,7 +106,7 @@ make_boot_disc() {
     install /dev/stdin "$root/init" <<EOF
 #!/busybox sh
 /busybox mount -t proc proc /proc
-/tests --color never ${filters[*]} && /nqueens ${VERIFY[*]} --kernel avx512
+/tests --color never ${filters[*]} && /nqueens ${VERIFY[*]} --kernel avx512 >/tmp/table
 echo "exit status \$?"
 /busybox sleep 1
 /busybox poweroff -f
