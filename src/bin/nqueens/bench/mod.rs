@@ -35,6 +35,7 @@ pub struct Args {
 
     /// Instead of timing, load every thread for this long, such as 90s or 2h, and stop at the first wrong count
     #[arg(long, value_name = "DURATION", value_parser = args::duration, conflicts_with_all = ["preset", "scaling"])]
+    #[arg(allow_negative_numbers = true)]
     stress: Option<Duration>,
 
     #[command(flatten)]

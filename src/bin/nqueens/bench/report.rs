@@ -52,3 +52,18 @@ pub fn json(preset: Preset, kernel: Kernel, timings: &[Timing]) -> Value {
         "timings": Value::from_iter(timings.iter().map(row)), "seconds": score(timings),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_give_the_score_and_json_says_what_it_compares_with() {
+        let timings = Preset::Quick.jobs().map(|job| Timing { job, threads: 2, seconds: [0.5, 1.25, 2.0] });
+        assert_eq!(score_line(&timings), "\nSeconds: 2.500");
+        let json = json(Preset::Quick, Kernel::Portable, &timings);
+        assert_eq!((&json["seconds"], &json["timings"][1]["median"]), (&json!(2.5), &json!(1.25)));
+        assert_eq!((&json["version"], &json["kernel"]), (&json!(PROGRAM_VERSION), &json!("portable")));
+        assert_eq!((&json["workload"], &json["workload_version"]), (&json!("quick"), &json!(VERSION)));
+    }
+}
