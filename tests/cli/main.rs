@@ -1,8 +1,13 @@
 //! Tests that drive the real binary, one module a topic.
 
 mod audit;
+mod bench;
+mod boards;
+mod completions;
 mod count;
 mod crashes;
 mod journals;
+mod list;
 mod sandbox;
 mod usage;
+mod verify;

@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use nqueens::{Board, Square};
 
-use crate::console::Console;
+use crate::console::{Console, quantity};
 use crate::exit::Usage;
+
+/// A board full of queens has tens of thousands.
+const MOST_CONFLICTS_NAMED: usize = 10;
 
 /// The options that constrain a board.
 #[derive(clap::Args)]
@@ -40,13 +43,22 @@ impl Constraints {
         }
         self.queens.iter().try_for_each(|&queen| board.place(queen))?;
         self.blocked.iter().try_for_each(|&square| board.block(square))?;
-        board.conflicts().iter().for_each(|conflict| console.note(format_args!("no solutions: {conflict}")));
+        note_conflicts(&board, console);
         Ok(board)
     }
 
     /// Whether the board comes from a file, which fixes its size.
     pub fn has_file(&self) -> bool {
         self.board.is_some()
+    }
+}
+
+fn note_conflicts(board: &Board, console: Console) {
+    let conflicts = board.conflicts();
+    let (named, rest) = conflicts.split_at(conflicts.len().min(MOST_CONFLICTS_NAMED));
+    named.iter().for_each(|conflict| console.note(format_args!("no solutions: {conflict}")));
+    if !rest.is_empty() {
+        console.note(format_args!("and {}", quantity(rest.len(), "more conflict")));
     }
 }
 

@@ -1,0 +1,30 @@
+//! `bench`. The module's own tests inject wrong counts, which the binary has no way to do.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn the_table_ends_with_the_line_for_harnesses() {
+    let table = Sandbox::new().run("bench --preset quick --engine backtrack --threads 2").exits(0).stdout;
+    assert!(["Program:", "Workload: quick, version", "CPU:", "Kernel:"].iter().all(|label| table.contains(label)));
+    let rows = Vec::from_iter(table.lines().skip_while(|line| !line.starts_with("engine")).skip(1));
+    let [row, "", score] = rows[..] else { panic!("{table}") };
+    let ["backtrack", _, "2", median, ..] = Vec::from_iter(row.split_whitespace())[..] else { panic!("{table}") };
+    assert_eq!(score, format!("Seconds: {median}"));
+}
+
+#[test]
+fn a_stress_test_counts_its_right_answers() {
+    let json = Sandbox::new().run("bench --stress 2s --threads 2 --json").exits(0).json();
+    assert!(json["counts"].as_u64().unwrap() > 0 && json["threads"] == 2);
+}
+
+#[test]
+fn bad_usage_is_refused_with_no_score() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bench --preset huge").refuses(2).says("possible values");
+    sandbox.run("bench --stress 0").refuses(2).says("above zero");
+    sandbox.run("bench --stress -1").refuses(2).says("above zero");
+    sandbox.run("bench --stress 1s --scaling").refuses(2).says("cannot be used with");
+    sandbox.run("bench --stress 1h --memory 1K").refuses(2).says("too small");
+    assert!(!sandbox.run("bench --memory 1K").exits(2).says("too small").stdout.contains("Seconds:"));
+}
