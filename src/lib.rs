@@ -1,4 +1,34 @@
 //! Exact counts of the ways to place N queens on an N by N board so that none attacks another.
+//!
+//! ```
+//! use nqueens::{Board, Engine, Options};
+//!
+//! assert_eq!(nqueens::count(12)?, 14_200);
+//!
+//! let mut board = Board::new(8)?;
+//! board.place("b4".parse()?)?;
+//! board.place("d5".parse()?)?;
+//! assert_eq!(Options::new().threads(2).engine(Engine::Backtrack).count(&board)?.value(), 2);
+//!
+//! for solution in nqueens::solutions(&board) {
+//!     println!("{solution}\n");
+//! }
+//! # Ok::<(), nqueens::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Count a free board | [`count`] |
+//! | Choose the threads, engine or kernel, watch progress, or cancel | [`Options`] |
+//! | Place queens, bar squares, or read a board file | [`Board`] |
+//! | List the solutions | [`solutions`], [`unique_solutions`], [`boards`], [`Options::list`] |
+//! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`] |
+//! | Learn what a count would cost | [`Options::estimate`] |
+//! | Keep a journal, or share a count among machines | [`Job`], [`Shard`], [`Ledger`] |
+//! | Check a result | [`published`], [`Options::audit`] |
+//!
+//! The library never prints, and picks no allocator. The default feature, `cli`, only builds the `nqueens` command:
+//! turn it off to leave out that command's dependencies.
 
 mod backtrack;
 mod board;

@@ -11,9 +11,10 @@ use crate::plan::Cancel;
 /// A turn of the board about its centre.
 ///
 /// ```
-/// use nqueens::Turn;
+/// use nqueens::{Options, Turn};
 ///
-/// assert_eq!(Turn::Quarter.degrees(), 90);
+/// assert_eq!(Options::new().symmetric(8, Turn::Half)?.value(), 4);
+/// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Turn {
@@ -24,14 +25,6 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// The angle of the turn.
-    pub fn degrees(self) -> u32 {
-        match self {
-            Self::Half => 180,
-            Self::Quarter => 90,
-        }
-    }
-
     /// The rows and columns that the turn takes a square through, itself first.
     pub(super) fn orbit(self, size: usize, row: usize, column: usize) -> impl Iterator<Item = (usize, usize)> {
         let turned = move |(row, column): (usize, usize)| match self {
