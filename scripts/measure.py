@@ -9,6 +9,7 @@ import argparse
 import functools
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -21,11 +22,12 @@ from typing import Any
 from results import ROOT, store
 
 BUILD = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
-PROGRAMS = {"nqueens": BUILD / "nqueens", "baseline": BUILD / "examples" / "baseline"}
+PROGRAMS = {"nqueens": BUILD / "nqueens", "baseline": BUILD / "baseline"}
 
 ENGINE_SIZES = {"split": range(10, 22), "backtrack": range(10, 19), "textbook": range(10, 18)}
 KERNEL_SIZES = {"split": 19, "backtrack": 16}
 CHUNKS = [(24, 365), (24, 1083), (25, 63)]
+START_LINE = re.compile(r"^start .* kernel=(?P<kernel>\S+) .*? cpu=(?P<cpu>.*) [0-9a-f]{8}$", re.MULTILINE)
 
 # A short command gets the best of several runs, and a long one runs once.
 MOST_RUNS = 3
@@ -52,7 +54,7 @@ def run(command: str, keep_output: bool = True) -> Run:
     name, *arguments = shlex.split(command)
     sink = subprocess.PIPE if keep_output else subprocess.DEVNULL
     began = time.perf_counter()
-    with subprocess.Popen([PROGRAMS[name], *arguments], stdout=sink, text=True) as process:
+    with subprocess.Popen([PROGRAMS[name], *arguments], stdout=sink, text=True, cwd=ROOT) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
@@ -82,9 +84,10 @@ def commit() -> str:
     return git("rev-parse", "--short", "HEAD") + ("-dirty" if changed else "")
 
 
-def record(table: str, key: dict[str, Any], fields: dict[str, Any], source: Run) -> None:
+def record(table: str, key: dict[str, Any], fields: dict[str, Any], source: Run, **origin: str) -> None:
+    """Saves a row. It comes from this machine and this commit, unless `origin` says otherwise."""
     print(table, *(f"{name}={value}" for name, value in (key | fields).items()), flush=True)
-    row = key | fields | {"cpu": machine()["cpu"], "commit": commit(), "command": source.command}
+    row = key | fields | {"cpu": machine()["cpu"], "commit": commit(), "command": source.command} | origin
     store(table, {name: str(value) for name, value in row.items()}, list(key))
 
 
@@ -112,14 +115,16 @@ def values(args: argparse.Namespace) -> None:
 
 
 def journal(args: argparse.Namespace) -> None:
-    """adds the total and the time in --journal, a finished run of this machine, to the values"""
+    """adds a finished run in --journal to the values, with the CPU, kernel and times that it records"""
     if not args.journal:
         sys.exit("the journal section needs --journal")
-    done = run(f"nqueens merge {shlex.quote(str(args.journal))} --json --quiet")
+    done = run(f"nqueens merge {shlex.quote(os.path.relpath(args.journal, ROOT))} --json --quiet")
     merged = done.json()
-    fields = pick(merged, "solutions", "engine") | {"kernel": machine()["kernel"], "threads": "", "wall_seconds": ""}
+    starts = [found.groupdict() for found in START_LINE.finditer(args.journal.read_text("utf-8-sig"))]
+    kernel, cpu = (" and ".join(sorted({start[name] for start in starts})) for name in ("kernel", "cpu"))
+    fields = pick(merged, "solutions", "engine") | {"kernel": kernel, "threads": "", "wall_seconds": ""}
     fields |= {"cpu_seconds": f"{merged['core_seconds']:.1f}", "peak_bytes": ""}
-    record("values", pick(merged, "n"), fields, done)
+    record("values", pick(merged, "n"), fields, done, cpu=cpu, commit=args.commit or commit())
 
 
 def engines(args: argparse.Namespace) -> None:
@@ -184,6 +189,13 @@ def sizes(text: str) -> Iterable[int]:
     return range(int(first), int(last or first) + 1)
 
 
+def build() -> None:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    # The baselines need no crate. Cargo would first build every dependency of the tests.
+    rustc = ["rustc", "--edition=2024", "-Copt-level=3", "-Ccodegen-units=1", "examples/baseline.rs"]
+    subprocess.run([*rustc, "-o", str(PROGRAMS["baseline"])], cwd=ROOT, check=True)
+
+
 def main() -> None:
     legend = "sections:\n" + "\n".join(f"  {name:12} {section.__doc__}" for name, section in SECTIONS.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog=legend, formatter_class=argparse.RawTextHelpFormatter)
@@ -191,13 +203,13 @@ def main() -> None:
     parser.add_argument("--sizes", type=sizes, metavar="N|A..B", help="board sizes, in place of a section's own")
     parser.add_argument("--engine", choices=ENGINE_SIZES, help="narrows the engines section")
     parser.add_argument("--budget", type=int, default=30, metavar="SECONDS", help="default: %(default)s")
-    parser.add_argument("--journal", type=Path, metavar="FILE")
+    parser.add_argument("--journal", type=Path, metavar="FILE", help="as written by `nqueens merge --output`")
+    parser.add_argument("--commit", help="the commit that ran the journal, if it is not this one")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
 
-    build = ["cargo", "build", "--release", "--locked", "--bin", "nqueens", "--example", "baseline"]
-    subprocess.run(build, cwd=ROOT, check=True)
+    build()
     for section in [SECTIONS[name] for name in args.sections] or USUAL:
         section(args)
 
