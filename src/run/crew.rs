@@ -25,6 +25,9 @@ const MODEST_MEMORY: u64 = 32 << 20;
 /// The share of the free memory that a run takes at most, unless it is told otherwise.
 const DEFAULT_MEMORY_SHARE: f64 = 0.8;
 
+/// About what the plan and the list of work hold for each unit. It adds up on the biggest boards.
+pub(super) const BYTES_PER_UNIT: u64 = 64;
+
 /// A unit that has been evaluated.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Finished {
@@ -47,12 +50,19 @@ impl Crew {
     pub fn new(options: &Options, plan: &dyn Plan) -> Result<Self> {
         let (isa, wanted, need) = (options.isa()?, options.chosen_threads()?, plan.memory());
         let busy = wanted.min(plan.units()).max(1);
-        let budget = options.memory.unwrap_or_else(|| default_budget(need.most.saturating_mul(busy as u64)));
-        let (fitting, memory) = divide(budget, need, busy)?;
+        let ample = need.most * busy as u64 + shared_bytes(plan);
+        let default = || if ample <= MODEST_MEMORY { None } else { default_budget() };
+        let budget = options.memory.or_else(default).unwrap_or(ample);
+        let (fitting, memory) = divide(budget, shared_bytes(plan), need, busy)?;
         if fitting < busy {
             options.notify(&Notice::FewerThreads(fitting));
         }
         Ok(Self { options: options.clone(), isa, threads: if fitting < busy { fitting } else { wanted }, memory })
+    }
+
+    /// The most bytes that a run of the whole plan holds.
+    pub fn peak_memory(&self, plan: &dyn Plan) -> u64 {
+        self.memory * self.threads.min(plan.units()) as u64 + shared_bytes(plan)
     }
 
     pub fn limited_to(&self, threads: usize) -> Self {
@@ -157,15 +167,20 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
-fn default_budget(wanted: u64) -> u64 {
-    let free = if wanted <= MODEST_MEMORY { None } else { Machine::memory() };
-    free.map_or(wanted, |free| (free as f64 * DEFAULT_MEMORY_SHARE) as u64)
+/// The bytes that a run takes at most on this machine, unless it is told otherwise.
+pub(super) fn default_budget() -> Option<u64> {
+    Machine::memory().map(|free| (free as f64 * DEFAULT_MEMORY_SHARE) as u64)
 }
 
-/// How many of `threads` fit in a budget, and the bytes for each.
-fn divide(budget: u64, need: Memory, threads: usize) -> Result<(usize, u64)> {
-    match budget.checked_div(need.least).unwrap_or(u64::MAX).min(threads as u64) {
-        0 => Err(Error::Memory { budget, least: need.least }),
-        fitting => Ok((fitting as usize, need.most.min(budget / fitting))),
+fn shared_bytes(plan: &dyn Plan) -> u64 {
+    plan.units() as u64 * BYTES_PER_UNIT
+}
+
+/// How many of `threads` fit in a budget beside the `shared` bytes, and the bytes for each.
+fn divide(budget: u64, shared: u64, need: Memory, threads: usize) -> Result<(usize, u64)> {
+    let room = budget.saturating_sub(shared);
+    match room.checked_div(need.least).unwrap_or(u64::MAX).min(threads as u64) {
+        0 => Err(Error::Memory { budget, least: shared + need.least }),
+        fitting => Ok((fitting as usize, need.most.min(room / fitting))),
     }
 }

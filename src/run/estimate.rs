@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::crew::Crew;
+use super::crew::{Crew, default_budget};
 use super::{Engine, Machine, Notice, Options, hash};
 use crate::error::Result;
 use crate::plan::Plan;
@@ -46,7 +46,7 @@ pub struct Estimate {
     pub high: f64,
     /// The time on `threads` threads that are each as fast as those that took the sample.
     pub wall_seconds: f64,
-    /// The most bytes that those threads hold.
+    /// The most bytes that the count holds on those threads.
     pub memory: u64,
     /// The threads that the count would have.
     pub threads: usize,
@@ -64,7 +64,8 @@ impl Options {
     /// Times a sample of a count's real work for about `budget`. If that is too short for any estimate, it goes on, with
     /// [`Notice::OverBudget`].
     ///
-    /// The options may name more threads than this machine has, to see what a bigger one would do.
+    /// The options may name more threads than this machine has, to see what a bigger one would do. Unless they
+    /// limit memory, that one is taken to have as much for each thread as this one.
     pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
         let engine = self.chosen_engine(board);
         self.estimate_plan(engine, || engine.plan(board), budget)
@@ -79,14 +80,15 @@ impl Options {
         let began = Instant::now();
         let plan = plan();
         let (plan, planning) = (plan.as_ref(), began.elapsed().as_secs_f64());
-        let crew = Crew::new(self, plan)?;
+        let crew = Crew::new(&self.with_memory_to_scale()?, plan)?;
 
         let draws = draws(plan);
         let times = self.time_units(&crew, plan, &draws, began, budget)?;
         let timed = |&unit: &usize| Some((unit, times.get(&unit)?.as_secs_f64() / plan.weight(unit) as f64));
         let (pace, error) = mean_and_error(draws.iter().map_while(timed).collect());
         let work = pace * (0..plan.units()).map(|unit| plan.weight(unit) as f64).sum::<f64>();
-        let longest_unit = times.values().max().map_or(0.0, Duration::as_secs_f64).min(work);
+        let heaviest_unit = if plan.units() == 0 { 0.0 } else { pace * plan.weight(0) as f64 };
+        let longest_unit = times.values().map(Duration::as_secs_f64).fold(heaviest_unit, f64::max).min(work);
 
         let (core_seconds, spread) = (planning + work, 1.0 + (2.0 * error).hypot(MACHINE_NOISE));
         Ok(Estimate {
@@ -94,13 +96,19 @@ impl Options {
             low: core_seconds / spread,
             high: core_seconds * spread,
             wall_seconds: planning + longest_unit.max(work / crew.threads as f64),
-            memory: crew.memory * crew.threads.min(plan.units()) as u64,
+            memory: crew.peak_memory(plan),
             threads: crew.threads,
             engine,
             kernel: self.chosen_kernel(),
             units: plan.units(),
             sampled: times.len(),
         })
+    }
+
+    fn with_memory_to_scale(&self) -> Result<Self> {
+        let scale = self.chosen_threads()?.div_ceil(Machine::threads()) as u64;
+        let memory = self.memory.or_else(|| Some(default_budget()?.saturating_mul(scale)));
+        Ok(memory.into_iter().fold(self.clone(), Self::memory))
     }
 
     /// Times the units that were drawn, each once and in order, until the budget is spent.

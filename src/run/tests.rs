@@ -35,9 +35,13 @@ struct Toy {
     units: usize,
     value: fn(usize, &Cancel) -> Result<u128>,
     divisor: u128,
+    /// How long it really takes to time a unit.
+    sampling: Duration,
 }
 
-const TOY: Toy = Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1 };
+const TOY: Toy = Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1, sampling: Duration::ZERO };
+
+const TOY_BYTES: u64 = TOY.units as u64 * crew::BYTES_PER_UNIT;
 
 impl Toy {
     fn count(self, options: &Options) -> Result<u128> {
@@ -93,6 +97,7 @@ impl Worker for Toy {
     }
 
     fn time(&mut self, unit: usize, _: u64, _: Duration, _: &Cancel) -> Result<Duration> {
+        std::thread::sleep(self.sampling);
         Ok(Duration::from_nanos(self.nanoseconds(unit) as u64))
     }
 }
@@ -197,18 +202,20 @@ fn bad_thread_counts_are_refused() {
 #[test]
 fn a_memory_budget_is_sliced_then_costs_threads_then_is_refused() {
     let (options, notices) = listening();
-    let crew = |mib| Crew::new(&options.clone().threads(4).memory(mib * MIB), &TOY).map(|it| (it.threads, it.memory));
+    let crew = |mib| {
+        Crew::new(&options.clone().threads(4).memory(mib * MIB + TOY_BYTES), &TOY).map(|it| (it.threads, it.memory))
+    };
     assert_eq!(crew(1000).unwrap(), (4, 100 * MIB));
     assert_eq!(crew(80).unwrap(), (4, 20 * MIB));
     assert_eq!(crew(24).unwrap(), (2, 12 * MIB));
-    assert!(matches!(crew(9), Err(Error::Memory { .. })));
+    assert!(matches!(crew(9), Err(Error::Memory { least, .. }) if least == 10 * MIB + TOY_BYTES));
     assert_eq!(*notices.lock().unwrap(), [Notice::FewerThreads(2)]);
 }
 
 #[test]
 fn the_default_budget_is_within_the_machine() {
     let crew = Crew::new(&Options::new().threads(MAX_THREADS), &TOY).unwrap();
-    assert!(Machine::memory().is_none_or(|free| crew.memory * crew.threads as u64 <= free));
+    assert!(Machine::memory().is_none_or(|free| crew.peak_memory(&TOY) <= free));
 }
 
 #[test]
@@ -254,6 +261,24 @@ fn an_estimate_is_close_and_inside_its_interval() {
     assert!(estimate.low < truth && truth < estimate.high);
     assert!(estimate.wall_seconds < estimate.core_seconds / 16.0);
     assert_eq!((estimate.threads, estimate.memory), (64, 1000 * MIB));
+}
+
+#[test]
+fn an_estimate_for_a_bigger_machine_is_not_held_to_the_memory_of_this_one() {
+    let (options, notices) = listening();
+    let estimate = options.threads(MAX_THREADS).estimate_plan(Engine::Split, || Box::new(TOY), Duration::MAX).unwrap();
+    assert_eq!(estimate.threads, MAX_THREADS);
+    assert!(estimate.wall_seconds >= 0.95e-9 * TOY.weight(0) as f64, "no run is shorter than its heaviest unit");
+    assert_eq!(*notices.lock().unwrap(), []);
+}
+
+#[test]
+fn an_estimate_outlasts_too_short_a_budget_and_says_so() {
+    let (options, notices) = listening();
+    let slow = Toy { sampling: Duration::from_millis(30), ..TOY };
+    let estimate = options.threads(1).estimate_plan(Engine::Split, || Box::new(slow), Duration::ZERO).unwrap();
+    assert!(estimate.sampled >= 8 && estimate.low > 0.0, "{estimate:?}");
+    assert_eq!(*notices.lock().unwrap(), [Notice::OverBudget]);
 }
 
 fn shares(plan: &Toy, count: usize, seed: u64) -> Vec<Vec<usize>> {
