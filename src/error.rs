@@ -3,6 +3,12 @@
 use crate::{Kernel, MAX_SIZE};
 
 /// Why a call gave no result.
+///
+/// ```
+/// let error = nqueens::count(33).unwrap_err();
+/// assert!(matches!(error, nqueens::Error::Size(33)));
+/// assert_eq!(error.to_string(), "the board size must be from 0 to 32, not 33");
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::file::{self, InFile, TextLine};
+use super::fault::InFile;
+use super::file::{self, TextLine};
 use super::{FileFault, Notice, Options, Place};
 use crate::error::Result;
 
@@ -16,6 +17,14 @@ pub(super) struct Chunk {
     pub index: usize,
     pub sum: u128,
     pub place: Place,
+}
+
+impl Chunk {
+    /// Whether this is the zero of a chunk with no row sets. On an even board, an orbit holds the complement of each of
+    /// its members, so the least one lacks the top row.
+    pub fn is_void(&self) -> bool {
+        self.sum == 0 && self.size.is_multiple_of(2) && self.index >= CHUNKS / 2
+    }
 }
 
 /// Reads a checkpoint for a board of the given size, or else of the size in its name.

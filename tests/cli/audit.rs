@@ -36,4 +36,16 @@ fn an_audit_that_checks_nothing_does_not_pass() {
     let sandbox = Sandbox::new();
     sandbox.write("colorsplit_n25.ckpt", "63 2452088887160 1000 ok\n");
     sandbox.run("audit colorsplit_n25.ckpt --budget 0.01").exits(3).says("raise --budget");
+    sandbox.run("8 --shard 99/100 --journal idle").exits(0);
+    sandbox.run("audit idle").exits(3).says("no finished work");
+}
+
+#[test]
+fn chunks_with_no_row_sets_do_not_crowd_a_sample() {
+    let sandbox = Sandbox::new();
+    let void: String = (2048..4096).map(|chunk| format!("{chunk} 0 1 ok\n")).collect();
+    sandbox.write("colorsplit_n14.ckpt", &format!("{void}63 1 1 ok\n"));
+    sandbox.run("audit colorsplit_n14.ckpt --sample 1 --seed 0").exits(1).says("chunk 63 differs");
+    sandbox.write("colorsplit_n14.ckpt", &void);
+    assert_eq!(sandbox.run("audit colorsplit_n14.ckpt --json").exits(0).json()["engine"]["checked"], 2048);
 }

@@ -67,11 +67,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     args.console.result(lines.join("\n"), to_json(&audit, seed))?;
 
     audit.differences.iter().for_each(console::error);
-    if checked == 0 && audit.present > 0 {
+    if audit.present == 0 {
+        console::warn("the files hold no finished work");
+    } else if checked == 0 {
         console::warn(format_args!("no check fits in {}: raise --budget", duration(args.budget)));
     }
     Ok(match audit.differences.len() {
-        0 if checked == 0 && audit.present > 0 => Status::Incomplete,
+        0 if checked == 0 => Status::Incomplete,
         0 => Status::Done,
         _ => Status::Failed,
     })

@@ -9,10 +9,13 @@ use crate::plan::{Outcome, Plan};
 use crate::run::{Engine, FileFault, hash};
 
 /// The first word of every journal.
-pub(super) const MAGIC: &str = "nqueens-journal";
+const MAGIC: &str = "nqueens-journal";
 
 /// The format that this program writes, and the newest that it reads.
-pub(super) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
+
+/// The words of a header, with its checksum.
+const HEADER_WORDS: usize = 9;
 
 /// The first line: the problem, and the plan that cuts it into units.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +63,13 @@ impl Header {
             Some(version) if version > VERSION => Err(FileFault::NewerFormat(version)),
             _ => Seal::NONE.open(line).and_then(Self::from_text).ok_or(FileFault::DamagedHeader),
         }
+    }
+
+    /// Whether this could be a header that was cut short. A writer discards such a line, so it must hold nothing more.
+    pub fn may_begin(text: &[u8]) -> bool {
+        let start = format!("{MAGIC} {VERSION} size=");
+        let words = text.split(|byte| !byte.is_ascii_graphic()).count();
+        words <= HEADER_WORDS && start.bytes().zip(text).all(|(expected, &byte)| byte == expected)
     }
 
     fn from_text(text: &str) -> Option<Self> {

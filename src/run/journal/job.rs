@@ -12,7 +12,7 @@ use crate::Board;
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::run::crew::{Crew, Finished};
-use crate::run::file::InFile;
+use crate::run::fault::InFile;
 use crate::run::{Count, Engine, FileFault, Options, Shard, hash};
 
 /// Where a count keeps its journal, and which of the count's units it is to do.
@@ -129,6 +129,18 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
 }
 
 /// An open [`Job`], which has its journal to itself until it is dropped.
+///
+/// ```
+/// use nqueens::{Board, Job, Options, Shard, Sum};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let job = Job::new(folder.path().join("12.journal")).shard(Shard::new(0, 4)?);
+/// let mut journal = job.open(&Board::new(12)?, &Options::new())?;
+/// assert_eq!(journal.units_held(), 0);
+/// assert!(matches!(journal.finish()?.value(), Sum::Partial { .. }));
+/// assert_eq!(journal.units_held(), journal.units());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Journal {
     job: Job,
     options: Options,

@@ -2,18 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::dispute::{Claim, Dispute};
 use super::format::{Header, Line, Record};
 use super::reader::Contents;
 use super::writer::{self, LockedFile};
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::run::count::{exact_quotient, sum};
-use crate::run::file::{self, InFile};
-use crate::run::{Engine, Options, Place};
+use crate::run::fault::InFile;
+use crate::run::{Engine, Options, Place, file};
 use crate::{Board, Square};
 
 /// What a set of journals of one count hold between them.
@@ -148,10 +148,8 @@ impl Ledger {
             return Some(Duration::ZERO);
         }
         let (_, plan) = self.plan().ok()?;
-        let weight = |unit| plan.weight(unit) as f64;
-        let done: f64 = self.standing().map(|entries| weight(entries[0].record.unit)).sum();
-        let left: f64 = (0..self.units()).filter(|&unit| !self.holds(unit)).map(weight).sum();
-        Duration::try_from_secs_f64(self.core_time().as_secs_f64() * left / done).ok()
+        let left: f64 = (0..self.units()).filter(|&unit| !self.holds(unit)).map(|unit| plan.weight(unit) as f64).sum();
+        Duration::try_from_secs_f64(self.pace(plan.as_ref()) * left).ok()
     }
 
     /// Writes one journal with every run's start and time, but no repeated, superseded or damaged line.
@@ -185,6 +183,12 @@ impl Ledger {
 
     pub(in crate::run) fn plan(&self) -> Result<(Engine, Box<dyn Plan>)> {
         self.header.plan().in_file(&self.paths[0])
+    }
+
+    /// The seconds that the units so far took for each point of their weight, or NaN if there are none.
+    pub(in crate::run) fn pace(&self, plan: &dyn Plan) -> f64 {
+        let done: f64 = self.standing().map(|entries| plan.weight(entries[0].record.unit) as f64).sum();
+        self.core_time().as_secs_f64() / done
     }
 
     /// For each unit that is present, in order, its records that are not superseded.
@@ -242,34 +246,4 @@ pub(in crate::run) fn distinct(entries: &[Entry]) -> impl Iterator<Item = &Entry
     let is_first =
         |index: usize| entries[..index].iter().all(|seen| seen.record.outcome != entries[index].record.outcome);
     (0..entries.len()).filter(move |&index| is_first(index)).map(|index| &entries[index])
-}
-
-/// Records of one unit that disagree, so that at least one is wrong. [`Job::redo`](crate::Job::redo) settles it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Dispute {
-    /// The unit's number.
-    pub unit: usize,
-    /// The first record of each opinion.
-    pub claims: Vec<Claim>,
-}
-
-/// What one record says of a unit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Claim {
-    /// The unit's value.
-    pub value: u128,
-    /// The value of the one piece of it that an audit can check cheaply.
-    pub witness: u128,
-    /// Where the record is.
-    pub place: Place,
-}
-
-impl fmt::Display for Dispute {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let claim = |Claim { value, witness, place }: &Claim| format!("{place} has {value} (witness {witness})");
-        let claims = Vec::from_iter(self.claims.iter().map(claim)).join(", but ");
-        write!(f, "the records of unit {} conflict: {claims}", self.unit)
-    }
 }

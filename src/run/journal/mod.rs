@@ -1,5 +1,6 @@
 //! Journals: one checksummed line for each finished unit. `docs/journal.md` specifies the format.
 
+mod dispute;
 mod format;
 mod job;
 mod ledger;
@@ -8,6 +9,7 @@ mod reader;
 mod tests;
 mod writer;
 
+pub use dispute::{Claim, Dispute};
 pub use job::{Job, Journal, Sum};
-pub use ledger::{Claim, Dispute, Ledger};
+pub use ledger::Ledger;
 pub(super) use ledger::{Entry, distinct};

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-use super::format::{Header, Line, MAGIC, Record};
+use super::format::{Header, Line, Record};
 use crate::run::file::{self, TextLine};
 use crate::run::{FileFault, Notice, Options, Place};
 
@@ -100,8 +100,9 @@ impl Contents {
 /// The header on a first line, or `None` if that is only the beginning of one.
 fn header(first: TextLine) -> Result<Option<Header>, FileFault> {
     match Header::parse(first.text) {
-        Err(FileFault::DamagedHeader) if !first.ended => Ok(None),
-        Err(FileFault::NotAJournal) if !first.ended && MAGIC.as_bytes().starts_with(first.text) => Ok(None),
+        Err(FileFault::DamagedHeader | FileFault::NotAJournal) if !first.ended && Header::may_begin(first.text) => {
+            Ok(None)
+        }
         parsed => parsed.map(Some),
     }
 }

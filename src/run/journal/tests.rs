@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use tempfile::{TempDir, tempdir};
 
 use super::format::{Header, Line, Record};
+use super::writer::heed_lock;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::run::tests::{few_cases, listening};
@@ -176,6 +177,8 @@ fn foreign_files_are_refused_and_left_alone() {
     assert!(matches!(refusal(b"\xff\xfen\0q\0"), Utf16));
     assert!(matches!(refusal(b"nqueens-journal 2 whatever comes"), NewerFormat(2)));
     assert!(matches!(refusal(fixture.text.replace("size=9", "size=8").as_bytes()), DamagedHeader));
+    assert!(matches!(refusal(fixture.text.replace('\n', " ").as_bytes()), DamagedHeader));
+    assert!(matches!(refusal(b"nqueens-journal notes"), DamagedHeader));
     assert!(matches!(refusal_of(Header { board: board(8), ..header.clone() }), OtherSize { found: 8, expected: 9 }));
     let constrained = Board::from_allowed(&[0xff; SIZE]).unwrap();
     assert!(matches!(refusal_of(Header { board: constrained, ..header.clone() }), OtherConstraints));
@@ -198,6 +201,23 @@ fn a_second_writer_is_refused() {
     assert!(matches!(ledger.write(&path, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
     drop(first);
     resume(&path, &Options::new()).unwrap();
+}
+
+#[test]
+fn a_file_system_without_locks_gets_a_warning() {
+    let (options, notices) = listening();
+    heed_lock(Err(fs::TryLockError::Error(std::io::ErrorKind::Unsupported.into())), Path::new("j"), &options).unwrap();
+    assert_eq!(*notices.lock().unwrap(), [Notice::NoLock("j".into())]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_journal_may_be_a_link_to_a_file_that_is_yet_to_be_made() {
+    let folder = tempdir().unwrap();
+    let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    run(&Job::new(link), SIZE, &Options::new()).unwrap();
+    assert_eq!(read(&[target]).unwrap().total().unwrap(), TOTAL);
 }
 
 #[test]
@@ -271,6 +291,21 @@ fn an_audit_finds_a_false_value_and_a_false_witness() {
         let methods = Vec::from_iter(audit(&[&witness], 1).differences.iter().map(|found| found.by_reference));
         assert_eq!(methods, [true, false]);
     }
+}
+
+#[test]
+fn a_false_time_does_not_keep_a_record_out_of_an_audit() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let ledger = read(&[&fixture.path]).unwrap();
+    let mut records = Vec::from_iter(ledger.standing().map(|entries| entries[0].record));
+    records[0].outcome.value += 24;
+    records[0].time = AMPLE * 1000;
+    let ledger = read(&[fixture.file("slow.journal", journal_of(&ledger.header, records))]).unwrap();
+    let is_caught = |seed| {
+        let all_but_one = Sample::new(seed, AMPLE).limit(ledger.units() - 1);
+        !Options::new().audit(&ledger, &all_but_one).unwrap().differences.is_empty()
+    };
+    assert!((0..8).filter(|&seed| is_caught(seed)).count() >= 4);
 }
 
 proptest! {

@@ -26,12 +26,13 @@ impl LockedFile {
         }
     }
 
-    /// Makes a file where there was none a moment ago.
+    /// Makes a file where there was none a moment ago, or at the far end of a symbolic link.
     pub fn create(path: &Path, options: &Options) -> Result<Self, FileFault> {
-        let file = match File::create_new(path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => return Err(FileFault::Busy),
-            file => Self::lock(file?, path, options)?,
-        };
+        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        let file = Self::lock(file, path, options)?;
+        if file.0.metadata()?.len() > 0 {
+            return Err(FileFault::Busy);
+        }
         sync_folder_of(path);
         Ok(file)
     }
@@ -40,11 +41,7 @@ impl LockedFile {
         if !file.metadata()?.is_file() {
             return Err(FileFault::NotAJournal);
         }
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(FileFault::Busy),
-            Err(TryLockError::Error(_)) => options.notify(&Notice::NoLock(path.to_owned())),
-        }
+        heed_lock(file.try_lock(), path, options)?;
         Ok(Self(file))
     }
 
@@ -71,6 +68,16 @@ impl LockedFile {
         self.0.seek(SeekFrom::End(0))?;
         self.0.write_all(text.as_bytes())
     }
+}
+
+/// Refuses a file that another run has locked, but only warns if the file system has no locks.
+pub(super) fn heed_lock(attempt: Result<(), TryLockError>, path: &Path, options: &Options) -> Result<(), FileFault> {
+    match attempt {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Err(FileFault::Busy),
+        Err(TryLockError::Error(_)) => options.notify(&Notice::NoLock(path.to_owned())),
+    }
+    Ok(())
 }
 
 /// Appends the lines of one run.
