@@ -73,14 +73,14 @@ fn a_chunk_is_checked_against_the_published_sum() {
 
 #[test]
 fn a_row_set_has_one_value_by_both_evaluators() {
-    let value = run("rowset 14 0x0ff").exits(0).stdout;
+    let value = run("rowset 14 0x1e3c").exits(0).stdout;
     assert_ne!(value, "0\n");
-    run("rowset 14 FF --reference").prints(value.trim_end());
+    run("rowset 14 1E3C --reference").prints(value.trim_end());
 }
 
 #[test]
 fn an_estimate_has_an_interval_a_wall_time_and_memory() {
-    for problem in ["20 --engine split", "26 --engine backtrack", "19 --queens c3"] {
+    for problem in ["17 --engine split", "26 --engine backtrack", "15 --queens c3"] {
         let json = run(&format!("estimate {problem} --budget 0.1 --threads 64 --json")).exits(0).json();
         let [low, core, high, wall, memory] =
             ["low", "core_seconds", "high", "wall_seconds", "memory_bytes"].map(|field| json[field].as_f64().unwrap());

@@ -22,7 +22,7 @@ fn first_words(sandbox: &Sandbox, line: &str) -> String {
 
 #[test]
 fn counts_that_are_killed_at_random_moments_end_with_the_exact_total() {
-    for (size, engine, total) in [(16, "backtrack", "14772512"), (18, "split", "666090624")] {
+    for (size, engine, total) in [(16, "backtrack", "14772512"), (17, "split", "95815104")] {
         let sandbox = Sandbox::new();
         let line = format!("{size} --engine {engine} --journal j");
         // Steps of 47 in 160 milliseconds scatter the kills over start-up, work and writes.
@@ -54,6 +54,7 @@ fn a_long_count_keeps_a_journal_unless_it_cannot_or_may_not() {
 
 #[cfg(unix)]
 mod unix {
+    use std::io::Read;
     use std::process::Command;
 
     use super::*;
@@ -65,19 +66,31 @@ mod unix {
 
     #[test]
     fn a_signal_stops_a_count_and_says_how_to_resume() {
-        for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        for (signal, status, engine) in [("INT", 130, "split"), ("TERM", 143, "backtrack")] {
             let sandbox = Sandbox::new();
-            let child = spawn(&sandbox, "22 --journal j --threads 1");
+            let child = spawn(&sandbox, &format!("20 --journal j --threads 1 --engine {engine} --kernel portable"));
             while !std::fs::read_to_string(sandbox.path("j")).is_ok_and(|text| text.contains("\nunit ")) {
                 sleep(Duration::from_millis(10));
             }
-            let (second_writer, reader) = (sandbox.run("22 --journal j"), sandbox.run("status j --json"));
+            let (second_writer, reader) = (sandbox.run("20 --journal j"), sandbox.run("status j --json"));
             shell(&sandbox, &format!("kill -{signal} {}", child.id())).exits(0);
 
-            Ran::from(child.wait_with_output().unwrap()).refuses(status).says("To resume").says("22 --journal j");
+            Ran::from(child.wait_with_output().unwrap()).refuses(status).says("To resume").says("20 --journal j");
             second_writer.refuses(2).says("another run is writing");
             assert!(reader.exits(3).json()["done"].as_u64().unwrap() > 0);
             assert!(sandbox.read("j").lines().last().unwrap().starts_with("clock "));
+        }
+    }
+
+    #[test]
+    fn a_count_with_no_journal_says_what_a_signal_leaves() {
+        for (line, advice) in [("32 --no-journal", "With --journal FILE"), ("31..32", "the range as 31..32")] {
+            let sandbox = Sandbox::new();
+            let mut child = spawn(&sandbox, &format!("{line} --threads 1 --engine backtrack"));
+            let mut progress = [0];
+            child.stderr.as_mut().unwrap().read_exact(&mut progress).unwrap();
+            shell(&sandbox, &format!("kill -TERM {}", child.id())).exits(0);
+            Ran::from(child.wait_with_output().unwrap()).refuses(143).says(advice);
         }
     }
 

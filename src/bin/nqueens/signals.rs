@@ -1,7 +1,8 @@
 //! SIGINT and SIGTERM: stop the work, let it save what is finished, and say how to go on.
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 use std::{process, thread};
 
@@ -18,7 +19,7 @@ const GRACE: Duration = Duration::from_millis(1200);
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
-static ADVICE: OnceLock<String> = OnceLock::new();
+static ADVICE: Mutex<String> = Mutex::new(String::new());
 
 /// Starts to watch for signals.
 pub fn watch() -> anyhow::Result<()> {
@@ -45,21 +46,18 @@ pub fn cancel() -> Cancel {
     CANCEL.clone()
 }
 
-/// Sets what to tell the user on a stop.
-pub fn advise(advice: String) {
-    ADVICE.get_or_init(|| advice);
+/// Sets what to tell the user on a stop from now on.
+pub fn advise(advice: impl Display) {
+    *ADVICE.lock().unwrap_or_else(PoisonError::into_inner) = format!("; {advice}");
 }
 
 /// Ends the program with 128 + the signal, if there was one.
 pub fn exit_if_stopped() {
-    static ONE_CALLER: Mutex<()> = Mutex::new(());
     let signal = SIGNAL.load(Ordering::Relaxed);
     if signal != 0 {
-        let _held_to_the_end = ONE_CALLER.lock();
-        match ADVICE.get() {
-            Some(advice) => console::say(format_args!("stopped; {advice}")),
-            None => console::say("stopped"),
-        }
+        // The lock is held to the end, so that only one caller speaks.
+        let advice = ADVICE.lock().unwrap_or_else(PoisonError::into_inner);
+        console::say(format_args!("stopped{advice}"));
         process::exit(128 + signal as i32);
     }
 }

@@ -13,6 +13,8 @@ use crate::{remedy, signals};
 /// A count that is at least as much work as this free board keeps a journal unasked.
 const LONG_RUN_SIZE: usize = 24;
 
+const NOTHING_KEPT: &str = "no work was kept. With --journal FILE, a count resumes where it stopped";
+
 const NEED_ONE_PLAN: [&str; 2] = ["symmetric", "by_first_column"];
 const NEED_THE_TOTAL: [&str; 5] = ["symmetric", "by_first_column", "unique", "classes", "no_journal"];
 
@@ -59,23 +61,22 @@ impl Journaling {
         options: &Options,
         console: Console,
     ) -> anyhow::Result<Option<OpenJournal>> {
+        signals::advise(NOTHING_KEPT);
         if !self.is_asked_for() && (self.no_journal || !is_long(board, engine)?) {
             return Ok(None);
         }
         let path = self.journal.clone().unwrap_or_else(|| self.default_name(board).into());
         let shard = self.shard.map(|shard| shard.deal(self.deal.unwrap_or(0)));
         let job = shard.into_iter().fold(Job::new(&path), Job::shard).after(&self.after).redo(self.redo.clone());
-        if self.is_asked_for() {
-            advise_resuming(&path);
-        }
+        advise_resuming(&path);
         let journal = match job.open(board, options) {
             Err(error @ Error::File { .. }) if !self.is_asked_for() => {
                 console::warn(format_args!("going on without a journal: {error}"));
+                signals::advise(NOTHING_KEPT);
                 return Ok(None);
             }
             opened => opened?,
         };
-        advise_resuming(&path);
         if self.journal.is_none() {
             console.note(format_args!("keeping a journal in {}", std::path::absolute(&path)?.display()));
         }

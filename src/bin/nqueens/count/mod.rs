@@ -13,9 +13,9 @@ use serde_json::json;
 use self::journaling::Journaling;
 use crate::answer::{Answer, joined};
 use crate::args::{self, Constraints, EngineChoice, Grouping, Resources, need_free_board};
-use crate::check;
 use crate::console::Console;
 use crate::exit::{Status, Usage};
+use crate::{check, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -97,7 +97,8 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
         bail!(Usage("a journal or a shard is for one board, so it cannot be used with a range".into()));
     }
     let mut status = Status::Done;
-    for size in sizes {
+    for size in sizes.clone() {
+        signals::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));
         status = status.max(answer(args, &board(args, Some(size))?, options)?.print_row(size, args.console)?);
     }
     Ok(status)
