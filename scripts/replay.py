@@ -2,14 +2,27 @@
 """Simulate a run on many threads by replaying the unit times in its journals, and print the efficiency.
 
 Units start in the order of their numbers, each on the first thread that is free, as in a real run. The simulation
-leaves out planning, and all that threads cost each other: memory bandwidth, shared caches, clock speed. It does not
-verify checksums; `nqueens merge` does.
+leaves out planning, and all that threads cost each other: memory bandwidth, shared caches, clock speed.
 """
 
 import argparse
 import heapq
 import sys
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
+
+
+def bodies(journal: Path) -> Iterator[str]:
+    """The header, and then each line whose checksum is right, without the checksums. See docs/journal.md."""
+    header = ""
+    for line in journal.read_text(encoding="utf-8-sig", errors="replace").splitlines():
+        body, _, checksum = line.strip().rpartition(" ")
+        if checksum == f"{zlib.crc32((header + body).encode()):08x}":
+            header = header or body
+            yield body
+        elif line.strip() and not header:
+            raise ValueError(f"{journal} is not a journal")
 
 
 def unit_seconds(journals: list[Path]) -> list[float]:
@@ -17,18 +30,20 @@ def unit_seconds(journals: list[Path]) -> list[float]:
     headers: set[str] = set()
     seconds: dict[int, float] = {}
     for journal in journals:
-        for line in journal.read_text(encoding="utf-8-sig").splitlines():
-            match line.split():
+        for body in bodies(journal):
+            match body.split():
                 case ["nqueens-journal", "1", *_]:
-                    headers.add(line)
-                case ["unit", unit, _value, _witness, microseconds, _checksum]:
+                    headers.add(body)
+                case ["unit" | "redo", unit, _value, _witness, microseconds, *_]:
                     seconds.setdefault(int(unit), int(microseconds) / 1e6)
     if len(headers) != 1:
         raise ValueError("expected the journals of exactly one count")
     fields = dict(field.split("=") for field in headers.pop().split() if "=" in field)
     units = int(fields["units"])
-    if not seconds or sorted(seconds) != list(range(units)):
+    if sorted(seconds) != list(range(units)):
         raise ValueError(f"the journals hold {len(seconds)} of {units} units")
+    if not any(seconds.values()):
+        raise ValueError("this count took no time to speak of")
     return [seconds[unit] for unit in range(units)]
 
 

@@ -20,6 +20,7 @@ submit() {
     local folder=$1 shards=$2 options=() nqueens array merge
     shift 2
     while [[ $# -gt 0 && $1 != -- ]]; do
+        [[ $1 != --array* && $1 != -a* ]] || die "SHARDS sets the array, so $1 cannot be used"
         options+=("$1")
         shift
     done
@@ -44,12 +45,12 @@ submit() {
 as_shard() {
     local nqueens=$1 folder=$2 shards=$3 index=$SLURM_ARRAY_TASK_ID count status=0 warned=no
     shift 3
+    trap 'warned=yes' USR1
     # Bash runs a trap only between commands, so the count runs in the background and the script waits.
     "$nqueens" count --threads "${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" \
         --shard "$index/$shards" --journal "$folder/$index-of-$shards.journal" "$@" &
     count=$!
-    trap 'warned=yes' USR1
-    wait "$count" || status=$?
+    [[ $warned == yes ]] || wait "$count" || status=$?
     [[ $warned == yes ]] || return "$status"
 
     kill -TERM "$count" 2>/dev/null || true
