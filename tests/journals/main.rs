@@ -1,0 +1,107 @@
+//! Every release must resume the journals in the folders beside this file, one folder a plan.
+//!
+//! If a test here fails, the format or a released plan has changed. Mend the code, and not the journals: a better plan
+//! takes a new name, and `scripts/pin-plan.sh` adds its folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use nqueens::{Board, Engine, Job, Ledger, Options, Sample, Shard, Sum};
+use tempfile::{TempDir, tempdir};
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn pinned() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/journals")
+}
+
+/// The files of all plans whose names begin so. Each plan must have some.
+fn files(prefix: &str) -> Vec<PathBuf> {
+    let is_wanted = |path: &PathBuf| path.file_name().unwrap().to_str().unwrap().starts_with(prefix);
+    let of_plan = |folder: PathBuf| {
+        let files = Vec::from_iter(entries(&folder).filter(is_wanted));
+        assert!(!files.is_empty(), "{folder:?} has no {prefix}");
+        files
+    };
+    entries(&pinned()).filter(|path| path.is_dir()).flat_map(of_plan).collect()
+}
+
+/// Options under which any damage is a failure.
+fn strict() -> Options {
+    Options::new().on_notice(|notice| panic!("{notice}"))
+}
+
+fn read(path: &Path) -> Ledger {
+    Ledger::read(&[path], &strict()).unwrap()
+}
+
+fn copy(path: &Path) -> (TempDir, PathBuf) {
+    let folder = tempdir().unwrap();
+    let copy = folder.path().join("copy.journal");
+    fs::copy(path, &copy).unwrap();
+    (folder, copy)
+}
+
+fn total_by_the_other_engine(ledger: &Ledger) -> Sum {
+    let other = *Engine::ALL.iter().find(|&&engine| Some(engine) != ledger.engine()).unwrap();
+    Sum::Total(Options::new().engine(other).count(ledger.board()).unwrap().value())
+}
+
+#[test]
+fn the_plan_of_each_engine_is_pinned() {
+    for &engine in Engine::ALL {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join("new.journal");
+        Job::new(&path).open(&Board::new(8).unwrap(), &Options::new().engine(engine)).unwrap();
+        assert!(pinned().join(read(&path).plan_name()).is_dir(), "run scripts/pin-plan.sh {engine}");
+    }
+}
+
+#[test]
+fn each_fingerprint_stands_at_every_size() {
+    let (folder, options) = (tempdir().unwrap(), strict().threads(1).memory(u64::MAX));
+    let headers: String = files("headers").iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    for (index, header) in headers.lines().enumerate() {
+        let path = folder.path().join(index.to_string());
+        fs::write(&path, header).unwrap();
+        let opened = Job::new(&path).open(read(&path).board(), &options);
+        assert!(opened.is_ok(), "{header}: {opened:?}");
+    }
+}
+
+#[test]
+fn whole_journals_need_no_more_work() {
+    for path in files("whole") {
+        let (ledger, (_folder, copy)) = (read(&path), copy(&path));
+        let sum = Job::new(&copy).open(ledger.board(), &strict()).unwrap().finish().unwrap().value();
+        assert_eq!([sum, Sum::Total(ledger.total().unwrap())], [total_by_the_other_engine(&ledger); 2], "{path:?}");
+        assert_eq!(fs::read(copy).unwrap(), fs::read(path).unwrap());
+    }
+}
+
+#[test]
+fn half_done_journals_hold_the_same_share_and_resume() {
+    for path in files("half") {
+        let (ledger, (_folder, copy)) = (read(&path), copy(&path));
+        let open = |job: Job| job.open(ledger.board(), &strict()).unwrap();
+        let held = ledger.units() - ledger.missing();
+        assert!(held > 0 && ledger.missing() > 0, "{path:?}");
+
+        let share = open(Job::new(&copy).shard(Shard::new(1, 2).unwrap().deal(7)));
+        assert_eq!([share.units(), share.units_held()], [held; 2], "{path:?}");
+        drop(share);
+        assert_eq!(open(Job::new(&copy)).finish().unwrap().value(), total_by_the_other_engine(&ledger), "{path:?}");
+    }
+}
+
+#[test]
+fn each_value_and_witness_stands() {
+    for path in ["whole", "one-unit"].into_iter().flat_map(files) {
+        let audit = strict().audit(&read(&path), &Sample::new(0, Duration::MAX)).unwrap();
+        assert_eq!(audit.differences, []);
+        assert!(audit.present > 0 && [audit.by_engine.checked, audit.by_reference.checked] == [audit.present; 2]);
+    }
+}
