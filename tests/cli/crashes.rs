@@ -73,9 +73,11 @@ mod unix {
                 sleep(Duration::from_millis(10));
             }
             let (second_writer, reader) = (sandbox.run("20 --journal j"), sandbox.run("status j --json"));
+            let follower = sandbox.run("20 --after j --shard 999999/1000000 --json");
             shell(&sandbox, &format!("kill -{signal} {}", child.id())).exits(0);
 
             Ran::from(child.wait_with_output().unwrap()).refuses(status).says("To resume").says("20 --journal j");
+            assert_eq!(follower.exits(0).json()["engine"], engine);
             second_writer.refuses(2).says("another run is writing");
             assert!(reader.exits(3).json()["done"].as_u64().unwrap() > 0);
             assert!(sandbox.read("j").lines().last().unwrap().starts_with("clock "));

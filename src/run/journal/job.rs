@@ -229,7 +229,7 @@ impl Journal {
         match crew.evaluate_all(plan.as_ref(), &to_do, &done, keep) {
             // After a failed write, another could turn a torn last line into a damaged one.
             failed @ Err(Error::File { .. }) => failed,
-            ended => writer.sync().in_file(&job.path).and(ended),
+            ended => writer.close().in_file(&job.path).and(ended),
         }
     }
 

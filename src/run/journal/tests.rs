@@ -106,6 +106,13 @@ fn a_journal_cut_at_any_byte_resumes() {
 }
 
 #[test]
+fn a_run_that_is_killed_keeps_its_wall_time() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let (before_the_close, _) = fixture.text.trim_end().rsplit_once('\n').unwrap();
+    assert!(read(&[fixture.file("killed.journal", before_the_close)]).unwrap().wall_time() > Duration::ZERO);
+}
+
+#[test]
 fn no_changed_byte_changes_the_total() {
     for fixture in Fixture::all() {
         let header_length = fixture.text.find('\n').unwrap();
@@ -128,7 +135,8 @@ fn damage_is_reported_by_line_and_recomputed() {
     let (options, notices) = listening();
     let journal = Job::new(&path).open(&board(SIZE), &options).unwrap();
     assert_eq!(journal.units_held(), journal.units() - 1);
-    assert_eq!(*notices.lock().unwrap(), [Notice::DamagedLine(Place { path: path.clone(), line: 4 })]);
+    let line = 1 + fixture.text.lines().position(|line| line.starts_with("unit 1 ")).unwrap();
+    assert_eq!(*notices.lock().unwrap(), [Notice::DamagedLine(Place { path: path.clone(), line })]);
     drop(journal);
     resume(&path, &options).unwrap();
 }

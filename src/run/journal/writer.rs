@@ -101,18 +101,24 @@ impl<'a> Writer<'a> {
     pub fn append(&mut self, records: impl Iterator<Item = Record>) -> io::Result<()> {
         let lines: String = records.map(|record| self.seal.line(Line::Unit(record))).collect();
         if !lines.is_empty() {
-            self.file.append(&lines)?;
+            self.file.append(&(lines + &self.clock()))?;
             self.has_unsynced_records = true;
         }
-        if self.has_unsynced_records && self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { Ok(()) }
+        if self.has_unsynced_records && self.synced.elapsed() >= SYNC_EVERY {
+            self.file.0.sync_data()?;
+            (self.synced, self.has_unsynced_records) = (Instant::now(), false);
+        }
+        Ok(())
     }
 
-    /// Records the wall time so far, and waits for the disk.
-    pub fn sync(&mut self) -> io::Result<()> {
-        self.file.append(&self.seal.line(Line::Clock(self.began.elapsed())))?;
-        self.file.0.sync_data()?;
-        (self.synced, self.has_unsynced_records) = (Instant::now(), false);
-        Ok(())
+    /// Records the run's whole wall time, and waits for the disk.
+    pub fn close(self) -> io::Result<()> {
+        self.file.append(&self.clock())?;
+        self.file.0.sync_data()
+    }
+
+    fn clock(&self) -> String {
+        self.seal.line(Line::Clock(self.began.elapsed()))
     }
 }
 
