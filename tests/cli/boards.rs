@@ -45,3 +45,10 @@ fn a_board_full_of_queens_gets_a_short_note() {
 fn first_columns_respect_constraints() {
     Sandbox::new().run("6 --by-first-column --blocked b6").prints("0,0,1,1,1,0");
 }
+
+#[test]
+fn auto_gives_a_crowded_board_to_the_backtracker_however_large() {
+    let queens = "o24,aa14,g5,l7,q8,e30,v1,b29,ae17,y18,h9,p12,z20,k26,w3,s11,a32,j10,ad19,t2";
+    let json = Sandbox::new().run(&format!("32 --queens {queens} --json")).exits(0).json();
+    assert_eq!((&json["solutions"], &json["engine"]), (&"7".into(), &"backtrack".into()));
+}
