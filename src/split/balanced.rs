@@ -2,11 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::batch::{Batch, Joiner, Line, Slab, Sources, Workspace};
-use super::dense::{Join, Row, Stripes, stripe_width};
-use super::labels::{Label, Weigher};
-use super::matrix::{Count, SQUARE, dot_transposed, largest, stride};
-use super::parts::Cells;
+use bytemuck::fill_zeroes;
+
+use super::batch::{Batch, Joiner, Line, Sources, Workspace};
+use super::dense::Join;
+use super::labels::Label;
+use super::matrix::{Count, SQUARE, dot_transposed, largest};
+use super::slab::Slab;
+use super::stripes::{Dealer, STRIPE, Stripes, Tagger};
+use super::weights::Weights;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
@@ -21,22 +25,14 @@ struct Side {
 }
 
 impl Side {
-    fn new<S: Simd>(simd: S, slab: &Slab, odd: usize) -> Self {
+    fn new<S: Simd>(batch: &Batch<S>, (slab, dealer): (&Slab, &Dealer), odd: usize) -> Result<Self> {
         let mut order: Vec<_> = (0..slab.labels.len()).filter(|&label| !slab.cell(label, odd).is_empty()).collect();
         order.sort_by_key(|&label| Reverse(slab.cell(label, odd).len()));
         let mut places = vec![None; slab.labels.len()];
         order.iter().enumerate().for_each(|(place, &label)| places[label] = Some(place));
         let cells: Vec<_> = order.iter().map(|&label| slab.cell(label, odd)).collect();
         let labels = order.iter().map(|&label| slab.labels[label]).collect();
-        Self { stripes: Stripes::new(simd, &slab.quarter, &cells), labels, places }
-    }
-
-    /// The other colour's Y, as rows of a matrix that follow this side's order.
-    fn rows<'y>(&self, y: &'y Cells, order: &[usize], stride: usize) -> Vec<Row<'y>> {
-        order
-            .iter()
-            .filter_map(|&label| Some(Row { offset: self.places[label]? * stride, parts: y.get(label) }))
-            .collect()
+        Ok(Self { stripes: Stripes::new(batch.simd, dealer, &slab.quarter, &cells, batch.cancel)?, labels, places })
     }
 }
 
@@ -47,52 +43,75 @@ pub(super) struct Joins<'a, S> {
     column_labels: &'a [Label],
     heavy: Vec<Side>,
     light: Vec<Side>,
+    heavy_tagger: Tagger,
+    light_tagger: Tagger,
 }
 
 impl<'a, S: Simd> Joins<'a, S> {
-    pub fn new(batch: &'a Batch<'a, S>, heavy_x: &Slab<'a>, light_x: &Slab<'a>) -> Self {
-        let sides = |slab| (0..batch.odd_halves.len()).map(|odd| Side::new(batch.simd, slab, odd)).collect();
-        Self {
+    pub fn new(batch: &'a Batch<'a, S>, heavy: (&Slab<'a>, &Dealer), light: (&Slab<'a>, &Dealer)) -> Result<Self> {
+        let sides = |x| (0..batch.odd_halves.len()).map(|odd| Side::new(batch, x, odd)).collect::<Result<_>>();
+        Ok(Self {
             batch,
-            row_labels: heavy_x.labels,
-            column_labels: light_x.labels,
-            heavy: sides(heavy_x),
-            light: sides(light_x),
-        }
+            row_labels: heavy.0.labels,
+            column_labels: light.0.labels,
+            heavy: sides(heavy)?,
+            light: sides(light)?,
+            heavy_tagger: heavy.1.tagger,
+            light_tagger: light.1.tagger,
+        })
     }
 }
 
 impl<S: Simd> Joiner for Joins<'_, S> {
     fn join<C: Count>(&self, line: &Line, y: &Sources, limit: u64, space: &mut Workspace) -> Result<Option<Outcome>> {
         let Batch { simd, class, cancel, .. } = *self.batch;
-        let width = stripe_width::<S>();
-        let light_order = self.batch.list(&y.light, self.row_labels, line, &mut space.light_y, &mut space.cell)?;
-        let heavy_order = self.batch.list(&y.heavy, self.column_labels, line, &mut space.heavy_y, &mut space.cell)?;
+        self.batch.list((line, &y.light), self.row_labels, self.light_tagger, &mut space.light_y, &mut space.cell)?;
+        self.batch.list(
+            (line, &y.heavy),
+            self.column_labels,
+            self.heavy_tagger,
+            &mut space.heavy_y,
+            &mut space.cell,
+        )?;
         let mut outcome = Outcome::default();
         for member in &line.members {
             let (heavy, light) = (&self.heavy[member.odd], &self.light[member.odd]);
-            let stride = stride(light.labels.len());
-            let matrix = space.light_matrix.zeroed::<C>(heavy.labels.len().next_multiple_of(SQUARE) * stride);
-            let rows = heavy.rows(&space.light_y, &light_order, stride);
-            let join = Join { simd, quarter: &y.light.quarter, rows: &rows, cancel };
-            for stripe in 0..light.stripes.len() {
-                join.count(&light.stripes, stripe, &mut matrix[stripe * width..], &mut space.tables)?;
+            let is_wanted = |label: &Label| member.demand.admits(label);
+
+            let [height, width] = [heavy, light].map(|side| side.labels.len().next_multiple_of(SQUARE));
+            if height == 0 || width == 0 {
+                continue;
             }
-            let rows = heavy.labels.iter().enumerate().map(|(row, &label)| (row * stride, label));
-            if Weigher::new(class, member.set, member.demand, &light.labels, 1).weigh(simd, matrix, rows) > limit {
-                return Ok(None);
+
+            let weighted = space.light_matrix.rows::<C>(light.stripes.len() * height);
+            let cells = space.light_y.cells(|label| heavy.places[label].filter(|_| is_wanted(&self.row_labels[label])));
+            let mut join = Join::new(simd, &y.light.quarter, &space.light_y, &cells, &mut space.dense);
+            for (stripe, (columns, counts)) in light.labels.chunks(STRIPE).zip(weighted.chunks_mut(height)).enumerate()
+            {
+                fill_zeroes(counts);
+                join.count(light.stripes.layers(stripe), counts, cancel)?;
+                if Weights::new(class, member.set, columns, 1).apply(simd, counts, heavy.labels.iter().enumerate())
+                    > limit
+                {
+                    return Ok(None);
+                }
             }
 
             // The heavy colour's matrix comes out transposed, and is used up a stripe at a time.
-            let rows = light.rows(&space.heavy_y, &heavy_order, width);
-            let join = Join { simd, quarter: &y.heavy.quarter, rows: &rows, cancel };
-            for (stripe, weights) in matrix.chunks(width * stride).enumerate() {
-                let counts = space.heavy_matrix.zeroed::<C>(light.labels.len().next_multiple_of(SQUARE) * width);
-                join.count(&heavy.stripes, stripe, counts, &mut space.tables)?;
+            let counts = space.heavy_matrix.rows::<C>(width);
+            let cells =
+                space.heavy_y.cells(|label| light.places[label].filter(|_| is_wanted(&self.column_labels[label])));
+            let mut join = Join::new(simd, &y.heavy.quarter, &space.heavy_y, &cells, &mut space.dense);
+            for stripe in 0..heavy.stripes.len() {
+                fill_zeroes(counts);
+                join.count(heavy.stripes.layers(stripe), counts, cancel)?;
                 if u64::from(largest(simd, counts)) > limit {
                     return Ok(None);
                 }
-                outcome += self.batch.outcome(member.set, dot_transposed(simd, weights, stride, counts, width));
+                let rows = stripe * STRIPE..height.min((stripe + 1) * STRIPE);
+                let squares = counts.chunks(STRIPE).zip(weighted.chunks(height));
+                let sum = squares.map(|(counts, weighted)| dot_transposed(simd, counts, &weighted[rows.clone()])).sum();
+                outcome += self.batch.outcome(member.set, sum);
             }
         }
         Ok(Some(outcome))

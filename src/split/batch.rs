@@ -1,23 +1,30 @@
 //! Evaluates row sets of one size together, so that they share their lists.
 //!
 //! Lists on the odd rows are X: they are turned into lanes once, and meet the lists of every even half, which are Y.
-//! The matrix has a row for each label of the heavy colour's X, and a column for each label of the light colour's. When
-//! X would not fit in memory, the labels are taken a *slab* at a time.
+//! The matrix has a row for each label of the heavy colour's X, and a column for each label of the light colour's.
 
-use std::time::{Duration, Instant};
-
-use bytemuck::zeroed_box;
-
+use super::clock::Clock;
 use super::labels::{Class, Demand, Label};
 use super::matrix::{Count, Matrix};
-use super::parts::{Cells, Key, Part, Quarter, Source};
+use super::parts::Quarter;
+use super::probes::Probes;
 use super::row_set::{Parity, RowSet};
-use super::sparse::{Blocks, Tile};
+use super::slab::Slab;
+use super::source::{Parts, Source};
+use super::sparse::Tile;
+use super::stripes::{Dealer, Tagger};
+use super::usage::Usage;
 use super::{balanced, dense, lopsided};
 use crate::Cancel;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
+
+/// A heavy colour with one queen more than the light takes the dense join if it has no more queens than this.
+const MOST_DENSE_QUEENS: usize = 12;
+
+/// A whole line of a big board takes too long to time. A sample has only enough columns for this many parts of Y.
+const SAMPLED_PARTS: f32 = 2e6;
 
 /// Limits that change how the work is done, and never its result.
 #[derive(Clone, Copy, Debug)]
@@ -33,34 +40,48 @@ impl Limits {
     pub fn new(memory: usize) -> Self {
         Self { memory: memory.saturating_sub(Workspace::BYTES), narrow: u64::from(u16::MAX) - 1 }
     }
+
+    /// The room for each of the two slabs, with the lists and the matrix that go with it.
+    pub fn slab_bytes(self) -> usize {
+        self.memory / 8 * 3
+    }
+
+    /// The room for what it takes to make a slab, or to sort it into blocks.
+    pub fn sorting_bytes(self) -> usize {
+        self.memory / 4
+    }
+
+    /// The most odd halves in a batch, whose sources all have to fit while a slab is made.
+    pub fn halves(self, class: Class) -> usize {
+        let source = Source::bytes(class.queens(class.heavy()).div_ceil(2), class.n().div_ceil(2));
+        (self.sorting_bytes() / source).max(1)
+    }
 }
 
 /// The buffers of one thread.
 pub(super) struct Workspace {
-    pub tables: Box<dense::Tables>,
-    pub tile: Tile,
-    pub blocks: Blocks,
+    pub dense: dense::Scratch,
+    pub tile: Box<Tile>,
     pub light_matrix: Matrix,
     pub heavy_matrix: Matrix,
-    pub light_y: Cells,
-    pub heavy_y: Cells,
-    pub cell: Vec<Part>,
+    pub light_y: Probes,
+    pub heavy_y: Probes,
+    pub cell: Parts,
 }
 
 impl Workspace {
     /// The memory that it holds whatever the board.
-    const BYTES: usize = size_of::<dense::Tables>() + Tile::BYTES;
+    const BYTES: usize = size_of::<Tile>();
 
     pub fn new() -> Self {
         Self {
-            tables: zeroed_box(),
+            dense: dense::Scratch::new(),
             tile: Tile::new(),
-            blocks: Blocks::default(),
             light_matrix: Matrix::default(),
             heavy_matrix: Matrix::default(),
-            light_y: Cells::default(),
-            heavy_y: Cells::default(),
-            cell: Vec::new(),
+            light_y: Probes::default(),
+            heavy_y: Probes::default(),
+            cell: Parts::default(),
         }
     }
 }
@@ -92,22 +113,6 @@ pub(super) struct Batch<'a, S> {
     pub lines: Vec<Line>,
 }
 
-/// One colour's parts on the odd rows, for some labels and every odd half.
-pub(super) struct Slab<'a> {
-    pub labels: &'a [Label],
-    /// Where the first odd half's parts stand. All of them number the diagonals alike.
-    pub quarter: Quarter,
-    halves: usize,
-    keys: Cells,
-}
-
-impl Slab<'_> {
-    /// The keys for one label and one odd half: none if that half has no use for the label.
-    pub fn cell(&self, label: usize, odd: usize) -> &[Key] {
-        self.keys.get(label * self.halves + odd)
-    }
-}
-
 /// The lists on the even rows of one line.
 pub(super) struct Sources {
     pub light: Source,
@@ -124,15 +129,14 @@ pub(super) trait Joiner {
 #[derive(Default)]
 pub(super) struct Report {
     pub outcome: Outcome,
-    /// The time that grows with the number of lines.
-    pub joining: Duration,
     /// Whether the counts had to be widened.
     pub widened: bool,
 }
 
 impl<'a, S: Simd> Batch<'a, S> {
-    /// `sets` are of this class and, on a free board, leaders.
+    /// `sets` are of this class.
     pub fn new(simd: S, class: Class<'a>, sets: &[RowSet], limits: Limits, cancel: &'a Cancel) -> Self {
+        assert!(sets.iter().all(|set| class.holds(*set)), "a batch has row sets of one size");
         let mut sets: Vec<_> = sets.iter().filter_map(|&set| Some((set, class.demand(set)?))).collect();
         sets.sort_unstable_by_key(|&(set, _)| set);
         let (mut odd_halves, mut members) = (Vec::new(), Vec::new());
@@ -147,88 +151,93 @@ impl<'a, S: Simd> Batch<'a, S> {
         Self { simd, class, limits, witness: None, cancel, odd_halves, lines }
     }
 
-    /// Evaluates the row sets of every `step`th line.
-    pub fn evaluate(&self, step: usize, space: &mut Workspace) -> Result<Report> {
+    /// Evaluates the row sets. If the clock is sampling, only its reading means anything afterwards.
+    pub fn evaluate(&self, space: &mut Workspace, clock: &mut Clock) -> Result<Report> {
         let mut report = Report::default();
-        if self.lines.is_empty() {
-            return Ok(report);
-        }
         let (heavy, light) = (self.class.heavy(), self.class.heavy().other());
         let demand = any(self.lines.iter().map(|line| line.demand));
-        let [rows, columns] = [heavy, light].map(|colour| self.class.labels(colour.plus(Parity::Odd), demand));
-        let mut rows = &rows[..];
-        while !rows.is_empty() && !columns.is_empty() {
-            let heavy_x = self.slab(heavy, &mut rows, space)?;
-            if !self.is_balanced() {
-                lopsided::cover(self, &heavy_x, space)?;
-            }
-            let mut columns = &columns[..];
-            while !columns.is_empty() {
-                let light_x = self.slab(light, &mut columns, space)?;
-                if self.is_balanced() {
-                    self.join_lines(&balanced::Joins::new(self, &heavy_x, &light_x), step, space, &mut report)?;
-                } else {
-                    self.join_lines(&lopsided::Joins::new(self, &heavy_x, &light_x), step, space, &mut report)?;
-                }
-            }
+        let [mut rows, mut columns] = [heavy, light].map(|colour| self.class.labels(colour.plus(Parity::Odd), demand));
+        if self.lines.is_empty() || columns.is_empty() {
+            return Ok(report);
         }
+        let mut lines: Vec<_> = self.lines.iter().collect();
+        clock.turn(&mut lines);
+        clock.turn(&mut rows);
+        clock.turn(&mut columns);
+        let (heavy_usage, light_usage) = (self.usage(heavy, &mut space.cell)?, self.usage(light, &mut space.cell)?);
+        let [heavy_dealer, light_dealer] = [&heavy_usage, &light_usage].map(|usage| Dealer::new(usage, lines.len()));
+        let sampled = (SAMPLED_PARTS / heavy_usage.cell_size.max(1.0)).ceil() as usize;
+        let width = if clock.is_sampling() { sampled } else { columns.len() };
+
+        clock.work_through(rows.len(), |clock, done| {
+            let heavy_x = Slab::new(self, heavy, &rows[done..], &mut space.cell)?;
+            let blocks = if self.is_balanced() { Vec::new() } else { lopsided::cover(self, &heavy_x, &heavy_usage)? };
+            clock.work_through(columns.len(), |clock, done| {
+                let light_x = Slab::new(self, light, &columns[done..columns.len().min(done + width)], &mut space.cell)?;
+                if self.is_balanced() {
+                    let joins = balanced::Joins::new(self, (&heavy_x, &heavy_dealer), (&light_x, &light_dealer))?;
+                    self.join_lines(&joins, &lines, space, clock, &mut report)?;
+                } else {
+                    let joins = lopsided::Joins::new(self, (&heavy_x, &blocks), (&light_x, &light_dealer))?;
+                    self.join_lines(&joins, &lines, space, clock, &mut report)?;
+                }
+                Ok(light_x.labels.len())
+            })?;
+            Ok(heavy_x.labels.len())
+        })?;
         Ok(report)
     }
 
     /// Whether the heavy colour matches often enough for the dense join to beat the sparse.
-    fn is_balanced(&self) -> bool {
-        let queens = self.class.queens(self.class.heavy());
-        self.class.excess() <= 1 && queens <= 12 || self.class.excess() == 0
+    pub fn is_balanced(&self) -> bool {
+        let (excess, queens) = (self.class.excess(), self.class.queens(self.class.heavy()));
+        excess == 0 || excess == 1 && queens <= MOST_DENSE_QUEENS
     }
 
-    fn join_lines(&self, joiner: &impl Joiner, step: usize, space: &mut Workspace, report: &mut Report) -> Result<()> {
-        let start = Instant::now();
-        for line in self.lines.iter().skip(step / 2).step_by(step) {
+    fn join_lines(
+        &self,
+        joiner: &impl Joiner,
+        lines: &[&Line],
+        space: &mut Workspace,
+        clock: &mut Clock,
+        report: &mut Report,
+    ) -> Result<()> {
+        clock.work_through(lines.len(), |_, done| {
+            let line = lines[done];
             let source = |colour| self.source(colour, Parity::Even, line.members[0].set.even);
-            let y = Sources { light: source(self.class.heavy().other()), heavy: source(self.class.heavy()) };
+            let y = Sources { light: source(self.class.heavy().other())?, heavy: source(self.class.heavy())? };
             let narrow = if report.widened { None } else { joiner.join::<u16>(line, &y, self.limits.narrow, space)? };
             report.widened = narrow.is_none();
             report.outcome += match narrow {
                 Some(outcome) => outcome,
                 None => joiner.join::<u32>(line, &y, u64::MAX, space)?.expect("wide counts have no limit"),
             };
+            Ok(1)
+        })
+    }
+
+    pub fn source(&self, colour: Parity, rows: Parity, half: u32) -> Result<Source> {
+        self.cancel.check()?;
+        Ok(Source::new(self.simd, self.class.board, Quarter::new(self.class.n(), colour, rows, half)))
+    }
+
+    /// Samples a colour's Y.
+    fn usage(&self, colour: Parity, cell: &mut Parts) -> Result<Usage> {
+        fn spaced<T>(all: impl ExactSizeIterator<Item = T>, most: usize) -> impl Iterator<Item = T> {
+            let step = all.len().div_ceil(most).max(1);
+            all.skip(step / 2).step_by(step)
         }
-        report.joining += start.elapsed();
-        Ok(())
-    }
-
-    pub fn source(&self, colour: Parity, rows: Parity, half: u32) -> Source {
-        Source::new(self.class.board, Quarter::new(self.class.n(), colour, rows, half))
-    }
-
-    /// Makes a colour's X for as many labels as fit in memory, at least one, and takes those off `labels`.
-    fn slab<'l>(&self, colour: Parity, labels: &mut &'l [Label], space: &mut Workspace) -> Result<Slab<'l>> {
-        let sources: Vec<_> = self.odd_halves.iter().map(|&(half, _)| self.source(colour, Parity::Odd, half)).collect();
-        let room = self.limits.memory.saturating_sub(sources.iter().map(Source::bytes).sum()) / 2;
-        let (mut keys, mut taken) = (Cells::default(), 0);
-        while taken < labels.len() && (taken == 0 || self.slab_bytes(colour, taken, keys.parts()) < room) {
-            for (source, (_, demand)) in sources.iter().zip(&self.odd_halves) {
+        let (mut sample, mut parts, mut cells) = (Vec::new(), 0, 0);
+        for line in spaced(self.lines.iter(), 3) {
+            let source = self.source(colour, Parity::Even, line.members[0].set.even)?;
+            for label in spaced(self.class.labels(colour, line.demand).iter(), 24) {
                 self.cancel.check()?;
-                let label = &labels[taken];
-                let parts = if demand.admits(label) { source.cell(label.half, &mut space.cell) } else { &[] };
-                keys.push(parts.iter().map(|part| part.key));
+                let keys = source.cell(self.simd, label.half, cell).all_keys();
+                (parts, cells) = (parts + keys.len(), cells + 1);
+                sample.extend(spaced(keys, 24));
             }
-            taken += 1;
         }
-        let quarter = sources[0].quarter.clone();
-        Ok(Slab { labels: labels.split_off(..taken).unwrap_or_default(), quarter, halves: sources.len(), keys })
-    }
-
-    /// The memory that comes with a slab of this many labels and parts.
-    fn slab_bytes(&self, colour: Parity, labels: usize, parts: usize) -> usize {
-        // A key, then two planes for each row of the board and a row number, and a quarter more for slack.
-        let part = (size_of::<Key>() + self.class.n() / 4 + size_of::<u32>()) * 5 / 4;
-        // The other colour's Y has the same labels. The dense join holds it whole, and `k` rows have at most `k!` parts.
-        let is_held = self.is_balanced() || colour == self.class.heavy();
-        let y_rows = if is_held { self.class.queens(colour.other()).div_ceil(2) } else { 0 };
-        let y_cell = (1..=y_rows).product::<usize>() * size_of::<u64>();
-        let matrix_line = if self.is_balanced() { labels / 2 } else { self.odd_halves.len() * lopsided::LEAST_STRIDE };
-        parts * part + labels * (y_cell + matrix_line * size_of::<u32>())
+        Ok(Usage::new(&sample, parts as f32 / cells.max(1) as f32))
     }
 
     /// What a row set adds to the outcome when its weighted solutions number `sum`.
@@ -237,24 +246,24 @@ impl<'a, S: Simd> Batch<'a, S> {
         Outcome { value, witness: if self.witness == Some(set) { value } else { 0 } }
     }
 
-    /// Makes a list of Y for the dense join, a cell for each label, and returns the labels' numbers by cell size.
+    /// Makes a list of Y for the dense join, with a cell for each label.
     pub fn list(
         &self,
-        source: &Source,
+        (line, source): (&Line, &Source),
         labels: &[Label],
-        line: &Line,
-        cells: &mut Cells,
-        cell: &mut Vec<Part>,
-    ) -> Result<Vec<usize>> {
-        cells.clear();
+        tagger: Tagger,
+        list: &mut Probes,
+        cell: &mut Parts,
+    ) -> Result<()> {
+        list.clear();
+        let none = Parts::default();
         for label in labels {
             self.cancel.check()?;
-            let parts = if line.demand.admits(label) { source.cell(label.half, cell) } else { &[] };
-            cells.push(parts.iter().map(|part| part.pairs));
+            let parts = if line.demand.admits(label) { source.cell(self.simd, label.half, cell) } else { &none };
+            list.push(self.simd, parts, source.quarter.width(), tagger);
         }
-        let mut order: Vec<_> = (0..labels.len()).filter(|&label| !cells.get(label).is_empty()).collect();
-        order.sort_by_cached_key(|&label| cells.get(label).len());
-        Ok(order)
+        list.finish();
+        Ok(())
     }
 }
 

@@ -1,16 +1,19 @@
 //! Plans for parts of a free board: a published chunk, or a single row set.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use super::labels::Class;
-use super::plan::{cut, shape};
-use super::row_set::RowSet;
+use super::plan::cut;
+use super::row_set::{Parity, RowSet, half_rank};
 use super::worker::Units;
 use crate::error::{Error, Result};
 use crate::{Board, board::low_bits};
 
 /// Chunks are numbered by this many of a row set's top rows.
 const CHUNK_ROWS: usize = 12;
+
+/// How much of a unit's rectangle its row sets fill.
+const LEAST_FILL_PERCENT: usize = 80;
 
 /// Units that name their row sets one by one.
 pub(super) struct Listed {
@@ -43,28 +46,49 @@ impl Listed {
         Ok(Self::new(board, Some(RowSet::from_mask(mask)).filter(|set| set.is_feasible(n)).into_iter()))
     }
 
-    /// Leaders that are the same image of their row sets still form a rectangle, so each such family is cut by itself.
     fn new(board: Board, sets: impl Iterator<Item = RowSet>) -> Self {
         let n = board.size();
-        let leader = |set: RowSet| set.images(n).into_iter().enumerate().find(|(_, image)| image.is_leader(n));
-        let mut leaders: Vec<_> =
-            sets.filter_map(leader).map(|(image, set)| ((set.odd.count_ones(), image), set)).collect();
-        leaders.sort_unstable();
+        let leader = |set: RowSet| set.images(n).into_iter().find(|image| image.is_leader(n));
+        let mut leaders: Vec<_> = sets.filter_map(leader).collect();
+        leaders.sort_unstable_by_key(|&set| (set.odd.count_ones(), half_rank(n, Parity::Odd, set.odd), set));
+        let (height, width) = match n {
+            ..=25 => (16, 64),
+            26..=27 => (4, 16),
+            28.. => (1, 4),
+        };
         let mut units = Vec::new();
-        for family in leaders.chunk_by(|a, b| a.0 == b.0) {
-            let (height, width) = shape(Class::new(&board, family[0].0.0 as usize));
-            let mut by_odd: Vec<_> = family.chunk_by(|a, b| a.1.odd == b.1.odd).collect();
-            by_odd.sort_by_key(|sets| super::row_set::half_rank(n, super::row_set::Parity::Odd, sets[0].1.odd));
-            for band in cut(0..by_odd.len(), height) {
-                let mut sets: Vec<_> = by_odd[band].iter().flat_map(|sets| sets.iter().map(|&(_, set)| set)).collect();
-                sets.sort_unstable_by_key(|set| set.even);
-                let by_even: Vec<_> = sets.chunk_by(|a, b| a.even == b.even).collect();
-                units.extend(cut(0..by_even.len(), width).map(|lines| by_even[lines].concat()));
+        for class in leaders.chunk_by(|a, b| a.odd.count_ones() == b.odd.count_ones()) {
+            let mut halves: Vec<_> = class.chunk_by(|a, b| a.odd == b.odd).collect();
+            while !halves.is_empty() {
+                let (band, lines) = take_band(&mut halves, height);
+                for run in cut(0..lines.len(), width) {
+                    let run = lines[run.start]..=lines[run.end - 1];
+                    units.push(Vec::from_iter(band.iter().copied().filter(|set| run.contains(&set.even))));
+                }
             }
         }
         units.sort_by_key(|sets| Reverse(sets.len()));
         Self { board, units }
     }
+}
+
+/// Takes the row sets of the first odd half, and of others that nearly make a rectangle with them. Returns their even
+/// halves too, in order.
+///
+/// The sparse join pairs every odd half of a unit with every even half, so each hole in the rectangle is wasted work.
+fn take_band(halves: &mut Vec<&[RowSet]>, height: usize) -> (Vec<RowSet>, Vec<u32>) {
+    let (mut band, mut lines, mut taken) = (Vec::new(), BTreeSet::new(), 0);
+    halves.retain(|sets| {
+        let width = || lines.len() + sets.iter().filter(|set| !lines.contains(&set.even)).count();
+        let fits = taken < height && 100 * (band.len() + sets.len()) >= LEAST_FILL_PERCENT * (taken + 1) * width();
+        if fits {
+            band.extend_from_slice(sets);
+            lines.extend(sets.iter().map(|set| set.even));
+            taken += 1;
+        }
+        !fits
+    });
+    (band, Vec::from_iter(lines))
 }
 
 impl Units for Listed {

@@ -7,56 +7,55 @@
 
 use super::parts::Key;
 use super::planes::Keys;
+use super::usage::Usage;
 use crate::Cancel;
 use crate::error::Result;
 use crate::simd::Simd;
 use crate::simd::bits::LANES;
 
-/// A part of X, and the offset of its row in the matrix.
+/// How much it counts against a diagonal that few parts of X hold it, since they have fewer others to share.
+const RARITY_PRICE: f32 = 0.7;
+
+/// A part of X, and its row of the matrix.
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
+#[repr(C, packed(2))]
 pub(super) struct Lane {
     pub key: Key,
-    pub row: u32,
+    pub row: u16,
 }
 
 /// What Y looks like, and how hard to try.
 pub(super) struct Cover<'a, S> {
     simd: S,
-    /// For each diagonal, minus the logarithm of the share of Y that leaves it free.
-    gains: [f32; 64],
+    usage: &'a Usage,
     /// A branch gives up one in this many of its blocks at a time.
     patience: usize,
     cancel: &'a Cancel,
 }
 
 impl<'a, S: Simd> Cover<'a, S> {
-    /// `sample` holds keys of Y.
-    pub fn new(simd: S, sample: &[Key], patience: usize, cancel: &'a Cancel) -> Self {
-        let share_free = |diagonal| {
-            (sample.iter().filter(|&&key| key >> diagonal & 1 == 0).count() + 1) as f32 / (sample.len() + 1) as f32
-        };
-        Self { simd, gains: std::array::from_fn(|diagonal| -share_free(diagonal).ln()), patience, cancel }
+    pub fn new(simd: S, usage: &'a Usage, patience: usize, cancel: &'a Cancel) -> Self {
+        Self { simd, usage, patience, cancel }
     }
 
     /// Reorders the parts so that each run of [`LANES`] is a good block. Any order gives the same count.
     pub fn arrange(&self, parts: &mut [Lane]) -> Result<()> {
-        self.peel(parts, parts.len() / LANES, 0)
+        self.peel(parts, parts.len() / LANES, 0, &mut parts.to_vec())
     }
 
     /// Moves the best `blocks` blocks to the front of `pool`, all of whose parts hold the diagonals in `shared`.
-    fn peel(&self, mut pool: &mut [Lane], mut blocks: usize, shared: Key) -> Result<()> {
+    fn peel(&self, mut pool: &mut [Lane], mut blocks: usize, shared: Key, spare: &mut [Lane]) -> Result<()> {
         let mut barred = shared;
         while blocks > 0 {
             self.cancel.check()?;
             let Some(diagonal) = self.best_diagonal(pool, barred) else { break };
-            let users = move_users_first(pool, diagonal);
+            let users = move_users_first(pool, diagonal, spare);
             if users < LANES {
                 barred |= 1 << diagonal;
                 continue;
             }
             let taken = (users / LANES / self.patience).clamp(1, blocks);
-            self.peel(&mut pool[..users], taken, shared | 1 << diagonal)?;
+            self.peel(&mut pool[..users], taken, shared | 1 << diagonal, spare)?;
             pool = &mut pool[taken * LANES..];
             blocks -= taken;
         }
@@ -76,22 +75,23 @@ impl<'a, S: Simd> Cover<'a, S> {
                 users
             },
         );
-        let price = 70 as f32 / 100.0;
         (0..64)
             .filter(|&diagonal| barred >> diagonal & 1 == 0 && users[diagonal] as usize * pool.len() >= LANES * LANES)
-            .map(|diagonal| (self.gains[diagonal] + price * (users[diagonal] as f32).ln(), diagonal))
+            .map(|diagonal| (self.usage.gains[diagonal] + RARITY_PRICE * (users[diagonal] as f32).ln(), diagonal))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, diagonal)| diagonal)
     }
 }
 
 /// Moves the parts that hold a diagonal to the front, without a branch, and returns their number.
-fn move_users_first(pool: &mut [Lane], diagonal: usize) -> usize {
-    let mut users = 0;
+fn move_users_first(pool: &mut [Lane], diagonal: usize, spare: &mut [Lane]) -> usize {
+    let (mut users, spare) = (0, &mut spare[..pool.len()]);
     for i in 0..pool.len() {
-        let holds = pool[i].key >> diagonal & 1;
-        pool.swap(i, users);
-        users += holds as usize;
+        let lane = pool[i];
+        (pool[users], spare[i - users]) = (lane, lane);
+        users += (lane.key >> diagonal & 1) as usize;
     }
+    let others = &mut pool[users..];
+    others.copy_from_slice(&spare[..others.len()]);
     users
 }

@@ -1,176 +1,110 @@
-//! The dense join, for colours where most probes match.
+//! The dense join, for colours where matches are common.
 //!
-//! Each byte of a strip belongs to one cell of X, and Y comes cell by cell, so byte popcounts add straight into the
+//! Each byte of a layer belongs to one cell of X, and Y comes cell by cell, so byte popcounts add straight into the
 //! matrix of counts.
 
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, zeroed_box};
 
-use super::matrix::Count;
-use super::parts::{Key, Pairs, Quarter};
-use super::planes::{Keys, Table, probe, tabulate};
+use super::matrix::{Count, Row};
+use super::parts::Quarter;
+use super::probes::{Cell, Probe, Probes, Survivors};
+use super::stripes::{BLOCK_CELLS, Layer, Tag};
+use super::tables::{self, Table};
 use crate::Cancel;
 use crate::error::Result;
 use crate::simd::Simd;
-use crate::simd::bits::{LANES, Lanes, MOST_TALLIED};
+use crate::simd::bits::Lanes;
 
-/// The most pairs of rows in a part that the dense join probes.
-pub(super) const MOST_PAIRS: usize = 4;
-
-/// Room for the tables of two layers, with any instruction set.
-pub(super) type Tables = [Table<[Lanes; 2]>; MOST_PAIRS];
-
-/// The number of cells in a stripe: one for each byte of a strip.
-pub(super) const fn stripe_width<S: Simd>() -> usize {
-    size_of::<S::Strip>()
+/// What a dense join works in.
+pub(super) struct Scratch {
+    tables: Box<[Table<2>; size_of::<Probe>()]>,
+    survivors: Survivors,
 }
 
-/// The cells of X, side by side in stripes. A stripe is a stack of *layers*, each with eight more parts of every cell.
-pub(super) struct Stripes {
-    /// The planes of each block in turn. A block holds as many layers as it has strips.
-    planes: Vec<Lanes>,
-    planes_per_block: usize,
-    /// Each stripe's first layer, and the end of the last.
-    starts: Vec<usize>,
-}
-
-impl Stripes {
-    /// The fullest cell sets a stripe's depth, so cells of like size should be neighbours.
-    pub fn new<S: Simd>(simd: S, quarter: &Quarter, cells: &[&[Key]]) -> Self {
-        let (mut starts, mut layers) = (vec![0], Vec::new());
-        for stripe in cells.chunks(stripe_width::<S>()) {
-            let depth = stripe.iter().map(|cell| cell.len()).max().unwrap_or(0);
-            layers.extend((0..depth).step_by(8).map(|first| (stripe, first)));
-            starts.push(layers.len());
-        }
-        let blocks = layers.chunks(LANES / 8 / stripe_width::<S>());
-        let planes_per_block = quarter.spare_diagonal() + 1;
-        let mut planes = Vec::with_capacity(blocks.len() * planes_per_block);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for block in blocks {
-                    let mut keys = Keys::vacant();
-                    for (strip, &(stripe, first)) in block.iter().enumerate() {
-                        for (byte, cell) in stripe.iter().enumerate() {
-                            for (bit, &key) in cell.iter().skip(first).take(8).enumerate() {
-                                keys.set((strip * stripe_width::<S>() + byte) * 8 + bit, key);
-                            }
-                        }
-                    }
-                    planes.extend_from_slice(&keys.planes()[..planes_per_block]);
-                }
-            },
-        );
-        Self { planes, planes_per_block, starts }
-    }
-
-    pub fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// The planes of one layer, by diagonal.
-    #[inline(always)]
-    fn layer<V: Pod>(&self, layer: usize) -> impl Fn(usize) -> V {
-        let strips = size_of::<Lanes>() / size_of::<V>();
-        let block: &[V] = cast_slice(&self.planes[layer / strips * self.planes_per_block..][..self.planes_per_block]);
-        #[inline(always)]
-        move |diagonal| block[diagonal * strips + layer % strips]
+impl Scratch {
+    pub fn new() -> Self {
+        Self { tables: zeroed_box(), survivors: Survivors::default() }
     }
 }
 
-/// A cell of Y, and the offset in the matrix of the row that it adds to.
-#[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
-    pub offset: usize,
-    pub parts: &'a [Pairs],
-}
-
-/// The dense join of some X with these cells of Y.
+/// The dense join of any X with some cells of Y.
 pub(super) struct Join<'a, S> {
-    pub simd: S,
+    simd: S,
     /// Where Y's parts stand.
-    pub quarter: &'a Quarter,
-    /// Sorted by size, so that the branch predictor knows when each ends.
-    pub rows: &'a [Row<'a>],
-    pub cancel: &'a Cancel,
+    quarter: &'a Quarter,
+    y: &'a Probes,
+    cells: &'a [Cell],
+    scratch: &'a mut Scratch,
+    /// The piece of Y and the diagonals for which the scratch has the survivors.
+    sifted: Option<(usize, Tag)>,
 }
 
-impl<S: Simd> Join<'_, S> {
-    /// Adds, to the start of each row, the number of its matches with each cell of one stripe. Counts saturate.
-    pub fn count<C: Count>(&self, x: &Stripes, stripe: usize, matrix: &mut [C], tables: &mut Tables) -> Result<()> {
-        let end = x.starts[stripe + 1];
-        for layer in (x.starts[stripe]..end).step_by(2) {
-            self.cancel.check()?;
-            // Two layers at a time share the cost of decoding each part of Y.
-            if layer + 1 < end {
-                self.count_layers::<C, 2>(x, layer, matrix, tables);
-            } else {
-                self.count_layers::<C, 1>(x, layer, matrix, tables);
+impl<'a, S: Simd> Join<'a, S> {
+    pub fn new(simd: S, quarter: &'a Quarter, y: &'a Probes, cells: &'a [Cell], scratch: &'a mut Scratch) -> Self {
+        Self { simd, quarter, y, cells, scratch, sifted: None }
+    }
+
+    /// Adds to each row the number of its matches with each cell of one stripe. Counts saturate.
+    pub fn count<C: Count>(&mut self, stripe: &[Layer], matrix: &mut [Row<C>], cancel: &Cancel) -> Result<()> {
+        for (piece, cells) in Cell::pieces(self.cells).enumerate() {
+            for Layer { shared, blocks } in stripe {
+                cancel.check()?;
+                if self.sifted.replace((piece, *shared)) != Some((piece, *shared)) {
+                    self.scratch.survivors.sift(self.simd, self.y, cells, *shared);
+                }
+                match blocks {
+                    [Some(left), Some(right)] => self.count_blocks([left, right], 0, matrix),
+                    [Some(left), None] => self.count_blocks([left], 0, matrix),
+                    [None, Some(right)] => self.count_blocks([right], 1, matrix),
+                    [None, None] => {}
+                }
             }
         }
         Ok(())
     }
 
-    fn count_layers<C: Count, const LAYERS: usize>(
-        &self,
-        x: &Stripes,
-        first: usize,
-        matrix: &mut [C],
-        tables: &mut Tables,
+    /// Counts the matches of these blocks of a layer, from this side on.
+    fn count_blocks<C: Count, const BLOCKS: usize>(
+        &mut self,
+        blocks: [&[Lanes]; BLOCKS],
+        side: usize,
+        matrix: &mut [Row<C>],
     ) {
-        let simd = self.simd;
-        let strips: &mut [S::Strip] = cast_slice_mut(tables);
-        let tables = strips.as_chunks_mut::<LAYERS>().0.as_chunks_mut::<256>().0;
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let layers: [_; LAYERS] = std::array::from_fn(|i| x.layer::<S::Strip>(first + i));
-                tabulate(
-                    tables,
-                    self.quarter,
-                    #[inline(always)]
-                    |diagonal| std::array::from_fn(|i| layers[i](diagonal)),
-                    #[inline(always)]
-                    |a, b| meet(simd, a, b),
-                );
-            },
-        );
-        match self.quarter.pairs() {
-            1 => self.probe_rows::<C, LAYERS, 1>(tables, matrix),
-            2 => self.probe_rows::<C, LAYERS, 2>(tables, matrix),
-            3 => self.probe_rows::<C, LAYERS, 3>(tables, matrix),
-            MOST_PAIRS => self.probe_rows::<C, LAYERS, MOST_PAIRS>(tables, matrix),
+        let lanes: &mut [Lanes] = cast_slice_mut(&mut *self.scratch.tables);
+        let tables = lanes.as_chunks_mut().0.as_chunks_mut().0;
+        tables::fill(self.simd, tables, self.quarter, blocks);
+        let probing = Probing { simd: self.simd, survivors: &self.scratch.survivors, tables, side };
+        match tables::needed(self.quarter) {
+            1 => probing.run::<C, 1>(matrix),
+            2 => probing.run::<C, 2>(matrix),
+            3 => probing.run::<C, 3>(matrix),
+            4 => probing.run::<C, 4>(matrix),
             _ => unreachable!("no colour of more than 16 queens takes the dense join"),
         }
     }
+}
 
-    fn probe_rows<C: Count, const LAYERS: usize, const PAIRS: usize>(
-        &self,
-        tables: &[Table<[S::Strip; LAYERS]>],
-        matrix: &mut [C],
-    ) {
-        let (simd, rows) = (self.simd, self.rows);
-        let tables = &tables.as_chunks::<PAIRS>().0[0];
+/// Blocks with their tables built, and the probes that they have to meet.
+struct Probing<'a, S, const BLOCKS: usize> {
+    simd: S,
+    survivors: &'a Survivors,
+    tables: &'a [Table<BLOCKS>],
+    side: usize,
+}
+
+impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
+    fn run<C: Count, const TABLES: usize>(self, matrix: &mut [Row<C>]) {
+        let Self { simd, survivors, side, .. } = self;
+        let tables = &self.tables.as_chunks::<TABLES>().0[0];
         simd.vectorize(
             #[inline(always)]
             move || {
-                for row in rows {
-                    let counts = &mut matrix[row.offset..][..stripe_width::<S>()];
-                    for run in row.parts.chunks(MOST_TALLIED) {
-                        let mut tally = Zeroable::zeroed();
-                        for &pairs in run {
-                            let matches = probe(
-                                tables,
-                                pairs,
-                                #[inline(always)]
-                                |a, b| meet(simd, a, b),
-                            );
-                            tally = simd.tally(tally, matches[0], *matches.get(1).unwrap_or(&Zeroable::zeroed()));
-                        }
-                        let [a, b] = simd.tally_bytes(tally);
-                        for ((count, &a), &b) in counts.iter_mut().zip(bytes_of(&a)).zip(bytes_of(&b)) {
-                            *count = count.plus(u16::from(a) + u16::from(b));
-                        }
+                let (pairs, first) = (survivors.pairs(), side.min(2 - BLOCKS) * BLOCK_CELLS);
+                for (len, runs) in survivors.runs.iter().enumerate().skip(1) {
+                    for run in runs {
+                        let counts = &mut matrix[run.row as usize][first..][..BLOCKS * BLOCK_CELLS];
+                        simd.prefetch(counts);
+                        tally(simd, tables, &pairs[run.first_pair as usize..][..len], counts);
                     }
                 }
             },
@@ -178,10 +112,28 @@ impl<S: Simd> Join<'_, S> {
     }
 }
 
+/// Adds the matches of one run to its counts.
 #[inline(always)]
-fn meet<S: Simd, const LAYERS: usize>(simd: S, mut a: [S::Strip; LAYERS], b: [S::Strip; LAYERS]) -> [S::Strip; LAYERS] {
-    for (a, b) in a.iter_mut().zip(b) {
-        *a = simd.meet(*a, b);
+fn tally<S: Simd, C: Count, const BLOCKS: usize, const TABLES: usize>(
+    simd: S,
+    tables: &[Table<BLOCKS>; TABLES],
+    run: &[[Probe; 2]],
+    counts: &mut [C],
+) {
+    // One for each strip, of which no instruction set has more than four in a block.
+    let mut tallies = <[[[S::Strip; 2]; 4]; BLOCKS]>::zeroed();
+    let tallies = &mut tallies.as_flattened_mut()[..BLOCKS * size_of::<Lanes>() / size_of::<S::Strip>()];
+    for [a, b] in run {
+        let a = tables::matches(simd, tables, &a.to_le_bytes());
+        let b = tables::matches(simd, tables, &b.to_le_bytes());
+        for ((tally, &a), &b) in tallies.iter_mut().zip(cast_slice(&a)).zip(cast_slice(&b)) {
+            *tally = simd.tally(*tally, a, b);
+        }
     }
-    a
+    for (counts, &tally) in counts.chunks_exact_mut(size_of::<S::Strip>()).zip(&*tallies) {
+        let [a, b] = simd.tally_bytes(tally);
+        for ((count, &a), &b) in counts.iter_mut().zip(bytes_of(&a)).zip(bytes_of(&b)) {
+            *count = count.plus(u16::from(a) + u16::from(b));
+        }
+    }
 }

@@ -5,8 +5,9 @@
 //! product of two cells' sizes, and a cell of `k` rows has at most `k!` parts. The dense join takes no colour of more
 //! than 16 queens, so a count is at most 8! 8!, and 8! 7! where its weight can pass 2; no weight passes 8.
 
-use bytemuck::{Pod, cast_slice_mut};
+use bytemuck::{Pod, cast_slice_mut, zeroed_vec};
 
+use super::stripes::STRIPE;
 use crate::simd::Simd;
 use crate::simd::bits::Lanes;
 
@@ -58,54 +59,62 @@ macro_rules! count {
 count!(u16, u32, u64);
 count!(u32, u64, u128);
 
+/// The counts of one label with each label of a stripe.
+pub(super) type Row<C> = [C; STRIPE];
+
 /// Memory for a matrix of either width.
 #[derive(Default)]
 pub(super) struct Matrix(Vec<Lanes>);
 
 impl Matrix {
-    /// That many counts, all zero.
-    pub fn zeroed<C: Count>(&mut self, len: usize) -> &mut [C] {
-        self.0.clear();
-        self.0.resize((len * size_of::<C>()).div_ceil(size_of::<Lanes>()), Lanes([0; 8]));
-        &mut cast_slice_mut(&mut self.0)[..len]
+    /// That many rows, with any counts in them.
+    pub fn rows<C: Count>(&mut self, rows: usize) -> &mut [Row<C>] {
+        let len = rows * size_of::<Row<C>>() / size_of::<Lanes>();
+        if self.0.len() < len {
+            self.0 = zeroed_vec(len);
+        }
+        cast_slice_mut(&mut self.0[..len])
     }
 }
 
-/// The distance between rows of this many counts: an odd number of cache lines, so that a column of the matrix does not
-/// crowd into a few of the cache's sets.
-pub(super) fn stride(columns: usize) -> usize {
-    columns.next_multiple_of(64) + 32
-}
-
 /// The largest count.
-pub(super) fn largest<S: Simd, C: Count>(simd: S, matrix: &[C]) -> u32 {
+pub(super) fn largest<S: Simd, C: Count>(simd: S, matrix: &[Row<C>]) -> u32 {
     simd.vectorize(
         #[inline(always)]
-        || matrix.iter().fold(C::from(0), |most, &count| most.max(count)).into(),
+        || matrix.as_flattened().iter().fold(C::from(0), |most, &count| most.max(count)).into(),
     )
 }
 
 /// The side of the squares in which [`dot_transposed`] works.
-pub(super) const SQUARE: usize = 8;
+pub(super) const SQUARE: usize = 64;
 
-/// The sum of `a[i][j] * b[j][i]`, where `b` has rows of `b_stride` counts, and `a` as many rows as that.
-pub(super) fn dot_transposed<S: Simd, C: Count>(simd: S, a: &[C], a_stride: usize, b: &[C], b_stride: usize) -> u128 {
+/// The sum of `a[i][j] * b[j][i]`. Each has a whole number of squares' rows, and at most a stripe's.
+pub(super) fn dot_transposed<S: Simd, C: Count>(simd: S, a: &[Row<C>], b: &[Row<C>]) -> u128 {
     simd.vectorize(
         #[inline(always)]
         || {
-            let mut sum = C::Sum::default();
-            for (j, b_rows) in b.chunks_exact(SQUARE * b_stride).enumerate() {
-                for (i, a_rows) in a.chunks_exact(SQUARE * a_stride).enumerate() {
-                    let a: [&[C]; SQUARE] = std::array::from_fn(|k| &a_rows[k * a_stride + j * SQUARE..][..SQUARE]);
-                    let b: [&[C]; SQUARE] = std::array::from_fn(|k| &b_rows[k * b_stride + i * SQUARE..][..SQUARE]);
-                    for (k, a) in a.iter().enumerate() {
-                        for (l, &a) in a.iter().enumerate() {
-                            sum += a.product(b[l][k]);
-                        }
+            let (mut sum, [mut from, mut to]) = (C::Sum::default(), [[[C::from(0); SQUARE]; SQUARE]; 2]);
+            for (i, a) in a.chunks_exact(SQUARE).enumerate() {
+                for (j, b) in b.chunks_exact(SQUARE).enumerate() {
+                    from.iter_mut().zip(a).for_each(|(to, row)| *to = row.as_chunks().0[j]);
+                    // Each shuffle turns the bits of a cell's number by one place, so six swap its row and its column.
+                    for _ in 0..3 {
+                        shuffle(from.as_flattened(), to.as_flattened_mut());
+                        shuffle(to.as_flattened(), from.as_flattened_mut());
                     }
+                    to.iter_mut().zip(b).for_each(|(to, row)| *to = row.as_chunks().0[i]);
+                    from.as_flattened().iter().zip(to.as_flattened()).for_each(|(a, &b)| sum += a.product(b));
                 }
             }
             sum.into()
         },
     )
+}
+
+#[inline(always)]
+fn shuffle<C: Count>(from: &[C], to: &mut [C]) {
+    let (first, second) = from.split_at(from.len() / 2);
+    for ((pair, &a), &b) in to.as_chunks_mut().0.iter_mut().zip(first).zip(second) {
+        *pair = [a, b];
+    }
 }

@@ -5,6 +5,7 @@
 mod balanced;
 mod batch;
 mod chunk;
+mod clock;
 mod cover;
 mod dense;
 mod labels;
@@ -14,11 +15,18 @@ mod moment;
 mod parts;
 mod plan;
 mod planes;
+mod probes;
 mod reference;
 mod row_set;
+mod slab;
+mod source;
 mod sparse;
+mod stripes;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod usage;
+mod weights;
 mod worker;
 
 use crate::Board;
@@ -28,7 +36,7 @@ use worker::SplitPlan;
 
 /// The plan for a whole board.
 pub(crate) fn plan(board: &Board) -> Box<dyn Plan> {
-    Box::new(SplitPlan(plan::Rectangles::new(board)))
+    Box::new(SplitPlan(plan::Bands::new(board)))
 }
 
 /// The plan for one of a free board's 4096 published partial sums.
@@ -44,7 +52,8 @@ pub(crate) fn row_set_plan(n: usize, set: u32) -> Result<Box<dyn Plan>> {
 /// Roughly how long one core takes, good for choosing an engine and no more.
 pub(crate) fn expected_seconds(board: &Board) -> f64 {
     let n = board.size();
-    let free = 0.002 + 3.0 * 6f64.powi(n as i32 - 20);
+    let growth: f64 = if n < 20 { 3.6 } else { 6.5 };
+    let free = 0.002 + 6.0 * growth.powi(n as i32 - 20);
     if board.is_free() {
         return free;
     }

@@ -9,39 +9,79 @@ use super::row_set::{Parity, RowSet, half_rank, leads, subsets};
 use super::worker::Units;
 use crate::Board;
 
+/// How a board's row sets are cut into units.
+struct Shape {
+    /// The most odd halves in a band.
+    height: usize,
+    /// The fewest units in a band that has enough lines.
+    units: usize,
+    /// A band has more units where they would weigh more than this.
+    limit: u64,
+}
+
+impl Shape {
+    /// Large units share more work. Small ones fill more threads, and lose less in a crash.
+    fn of(n: usize) -> Self {
+        let (height, units, limit) = match n {
+            ..=18 => (16, 1, u64::MAX),
+            19..=20 => (16, 2, u64::MAX),
+            21 => (16, 4, u64::MAX),
+            22 => (5, 16, u64::MAX),
+            23..=24 => (16, 16, u64::MAX),
+            25..=26 => (8, 32, u64::MAX),
+            27 => (4, 16, 1_200_000),
+            28 => (2, 16, 120_000),
+            29 => (1, 16, 90_000),
+            30.. => (4, 16, 2_000_000),
+        };
+        Self { height, units, limit }
+    }
+}
+
 /// The halves of one class, in the plan's order. Its row sets are the pairs of them that the plan evaluates.
 struct Grid {
-    size: usize,
     odd: Vec<u32>,
     even: Vec<u32>,
 }
 
-/// A rectangle of a grid.
-struct Unit {
+/// Some odd halves of a grid. Its *lines* are dealt to its units in turn, so that these take about equally long.
+struct Band {
+    size: usize,
+    odd: Range<usize>,
+    units: usize,
+    /// That of each unit.
     weight: u64,
-    size: u8,
-    odd: Range<u16>,
-    even: Range<u16>,
 }
 
-/// Every row set of a board, in rectangles.
-pub(super) struct Rectangles {
+/// Every row set of a board, in bands.
+pub(super) struct Bands {
     board: Board,
     /// By the size of the odd half.
     grids: Vec<Grid>,
-    units: Vec<Unit>,
+    bands: Vec<Band>,
+    /// Each band's first unit, and the end of the last.
+    starts: Vec<usize>,
 }
 
-impl Rectangles {
+impl Bands {
     pub fn new(board: &Board) -> Self {
-        let grids: Vec<_> = (0..=board.size() / 2).map(|size| Grid::new(board, size)).collect();
-        let mut units: Vec<_> = grids.iter().flat_map(|grid| grid.units(board)).collect();
-        units.sort_unstable_by_key(|unit| (Reverse(unit.weight), unit.size, unit.odd.start, unit.even.start));
-        Self { board: board.clone(), grids, units }
+        let classes = (0..=board.size() / 2).map(|size| Class::new(board, size));
+        let grids: Vec<_> = classes.clone().map(Grid::new).collect();
+        let mut bands: Vec<_> = grids.iter().zip(classes).flat_map(|(grid, class)| grid.bands(class)).collect();
+        bands.sort_by_key(|band| Reverse(band.weight));
+        let mut starts = vec![0];
+        bands.iter().for_each(|band| starts.push(starts[starts.len() - 1] + band.units));
+        Self { board: board.clone(), grids, bands, starts }
+    }
+
+    /// A unit's band, and its number within that.
+    fn find(&self, unit: usize) -> (&Band, usize) {
+        let band = self.starts.partition_point(|&start| start <= unit) - 1;
+        (&self.bands[band], unit - self.starts[band])
     }
 }
 
-impl Units for Rectangles {
+impl Units for Bands {
     const NAME: &str = "split-1";
 
     fn board(&self) -> &Board {
@@ -49,28 +89,31 @@ impl Units for Rectangles {
     }
 
     fn len(&self) -> usize {
-        self.units.len()
+        self.starts[self.bands.len()]
     }
 
     fn weight(&self, unit: usize) -> u64 {
-        self.units[unit].weight
+        self.find(unit).0.weight
     }
 
     fn identity(&self, unit: usize) -> Vec<u64> {
-        let Unit { size, odd, even, .. } = &self.units[unit];
-        [(*size).into(), odd.start, odd.end, even.start, even.end].map(u64::from).to_vec()
+        let (band, turn) = self.find(unit);
+        [band.size, band.odd.start, band.odd.end, turn, band.units].map(|number| number as u64).to_vec()
     }
 
     fn row_sets(&self, unit: usize) -> Vec<RowSet> {
-        let unit = &self.units[unit];
-        let span = |range: &Range<u16>| usize::from(range.start)..range.end.into();
-        self.grids[usize::from(unit.size)].row_sets(&self.board, span(&unit.odd), span(&unit.even)).collect()
+        let (band, turn) = self.find(unit);
+        let (grid, class) = (&self.grids[band.size], Class::new(&self.board, band.size));
+        let halves = &grid.odd[band.odd.clone()];
+        let lines: Vec<_> = grid.lines(class, halves).skip(turn).step_by(band.units).collect();
+        let pairs = halves.iter().flat_map(|&odd| lines.iter().map(move |&even| RowSet { odd, even }));
+        pairs.filter(|&set| is_planned(class, set)).collect()
     }
 }
 
 impl Grid {
-    fn new(board: &Board, size: usize) -> Self {
-        let (n, class) = (board.size(), Class::new(board, size));
+    fn new(class: Class) -> Self {
+        let n = class.n();
         let halves = |parity: Parity| {
             let mut halves: Vec<_> = subsets(parity.width(n), class.half_size(parity)).collect();
             if !class.is_possible() {
@@ -79,45 +122,59 @@ impl Grid {
                 halves.retain(|&half| parity == Parity::Even || leads(n, half));
                 halves.sort_by_key(|&half| half_rank(n, parity, half));
             } else {
-                let fits = |colour, half| Quarter::new(n, colour, parity, half).has_room(board);
+                let fits = |colour, half| Quarter::new(n, colour, parity, half).has_room(class.board);
                 halves.retain(|&half| fits(Parity::Even, half) && fits(Parity::Odd, half));
             }
             halves
         };
-        Self { size, odd: halves(Parity::Odd), even: halves(Parity::Even) }
+        Self { odd: halves(Parity::Odd), even: halves(Parity::Even) }
     }
 
-    fn row_sets(&self, board: &Board, odd: Range<usize>, even: Range<usize>) -> impl Iterator<Item = RowSet> {
-        let (n, symmetric) = (board.size(), board.is_free());
-        let pairs = self.odd[odd]
-            .iter()
-            .flat_map(move |&odd| self.even[even.clone()].iter().map(move |&even| RowSet { odd, even }));
-        pairs.filter(move |set| !symmetric || set.is_leader(n))
+    /// The even halves that make a row set of the plan with any of these odd ones.
+    fn lines(&self, class: Class, halves: &[u32]) -> impl Iterator<Item = u32> {
+        let n = class.n();
+        let rank = if class.symmetric { half_rank(n, Parity::Odd, halves[0]) } else { 0 };
+        let first = self.even.partition_point(|&half| half_rank(n, Parity::Even, half) < rank);
+        let is_line = move |&even: &u32| halves.iter().any(|&odd| is_planned(class, RowSet { odd, even }));
+        self.even[first..].iter().copied().filter(is_line)
     }
 
-    fn units(&self, board: &Board) -> Vec<Unit> {
-        let (n, class) = (board.size(), Class::new(board, self.size));
-        let (height, width) = shape(class);
-        let mut units = Vec::new();
-        for odd in cut(0..self.odd.len(), height) {
-            let rank = if class.symmetric { half_rank(n, Parity::Odd, self.odd[odd.start]) } else { 0 };
-            let first = self.even.partition_point(|&half| half_rank(n, Parity::Even, half) < rank);
-            for even in cut(first..self.even.len(), width) {
-                if self.row_sets(board, odd.clone(), even.clone()).next().is_some() {
-                    let weight = (odd.len() * even.len()) as u64;
-                    let short = |range: &Range<usize>| range.start as u16..range.end as u16;
-                    units.push(Unit { weight, size: self.size as u8, odd: short(&odd), even: short(&even) });
-                }
-            }
-        }
-        units
+    fn bands(&self, class: Class) -> Vec<Band> {
+        let (shape, costs) = (Shape::of(class.n()), self.costs(class));
+        let band = |odd: Range<usize>| {
+            let lines = self.lines(class, &self.odd[odd.clone()]).count();
+            let weight = lines as u64 * costs[odd.clone()].iter().sum::<u64>();
+            let units = (weight.div_ceil(shape.limit) as usize).max(shape.units).min(lines);
+            Some(Band { size: class.half_size(Parity::Odd), odd, units, weight: weight.checked_div(units as u64)? })
+        };
+        cut(0..self.odd.len(), shape.height).filter_map(band).collect()
+    }
+
+    /// For each odd half, the expected work of one of its row sets. It goes with the share of labels that its rank leaves.
+    fn costs(&self, class: Class) -> Vec<u64> {
+        let n = class.n();
+        let rank = |half| if class.symmetric { half_rank(n, Parity::Odd, half) } else { 0 };
+        let mut ranks: Vec<_> = subsets(n / 2, class.half_size(Parity::Odd)).map(rank).collect();
+        ranks.sort_unstable();
+        let price = match (n, class.excess() as u64) {
+            (27.., excess) => 4 + 3 * excess,
+            (_, ..=2) => 8,
+            (_, 3..=8) => 4,
+            (_, 9..) => 3,
+        };
+        let cost = |&half: &u32| {
+            let left = ranks.len() - ranks.partition_point(|&other| other < rank(half));
+            // In the most lopsided classes of big boards, the spread of the rows matters more than the rank.
+            let share = if n >= 27 && class.excess() > 10 { 32 } else { (32 * left / ranks.len()) as u64 };
+            price * if n % 2 == 1 { 32 * (share + 5) } else { (share + 2).pow(2) }
+        };
+        self.odd.iter().map(cost).collect()
     }
 }
 
-/// The most odd halves and the most even halves in a unit.
-pub(super) fn shape(class: Class) -> (usize, usize) {
-    let _ = class;
-    (16, 256)
+/// On a free board a leader stands for all its images.
+fn is_planned(class: Class, set: RowSet) -> bool {
+    !class.symmetric || set.is_leader(class.n())
 }
 
 /// Cuts a range into the fewest runs of at most `most`, as evenly as possible.

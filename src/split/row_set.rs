@@ -42,7 +42,14 @@ pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 
 /// Every mask of `size` bits out of `width`, in rising order.
 pub(super) fn subsets(width: usize, size: usize) -> impl Iterator<Item = u32> {
-    (0..1u32 << width).filter(move |mask| mask.count_ones() as usize == size)
+    // Gosper's step: the lowest run of ones gives its top bit to the next place, and the rest go to the bottom.
+    let next = |&mask: &u64| {
+        let carried = mask + (mask & mask.wrapping_neg());
+        (mask != 0).then(|| carried | (mask ^ carried) >> 2 >> mask.trailing_zeros())
+    };
+    std::iter::successors(Some((1 << size) - 1), next)
+        .take_while(move |mask| mask >> width == 0)
+        .map(|mask| mask as u32)
 }
 
 /// The lowest `width` bits, backwards.
@@ -103,22 +110,13 @@ impl RowSet {
     }
 
     /// The pair that orders row sets against column sets. All images share it.
-    fn rank(self, n: usize) -> (u32, u32) {
+    pub fn rank(self, n: usize) -> (u32, u32) {
         if n % 2 == 1 {
             let least = self.min(self.images(n)[1]);
             return (least.odd, least.even);
         }
         let (u, v) = (half_rank(n, Parity::Odd, self.odd), half_rank(n, Parity::Even, self.even));
         (u.min(v), u.max(v))
-    }
-
-    /// How often a solution with these rows and `columns` counts: it stands for its transpose too, or that for it.
-    pub fn weight(self, n: usize, columns: Self) -> u32 {
-        match columns.rank(n).cmp(&self.rank(n)) {
-            Ordering::Less => 0,
-            Ordering::Equal => 1,
-            Ordering::Greater => 2,
-        }
     }
 }
 

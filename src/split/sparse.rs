@@ -3,234 +3,247 @@
 //! A block of X probes only the parts of Y that leave its shared diagonals free. Y has planes of its own, so finding
 //! those takes a few ANDs for each 512 parts.
 
-use bytemuck::{Zeroable, zeroed_box};
+use std::ops::Range;
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut, zeroed_box};
 
 use super::cover::Lane;
-use super::parts::{Key, MOST_PAIRS, Pairs, Part, Quarter};
-use super::planes::{Keys, Table, probe, tabulate};
+use super::matrix::{Count, Row};
+use super::parts::{Key, MOST_ROWS, Quarter};
+use super::planes::Keys;
 use super::row_set::bits;
+use super::source::Parts;
+use super::tables::{self, Table};
 use crate::Cancel;
 use crate::error::Result;
+use crate::plan::Outcome;
 use crate::simd::Simd;
 use crate::simd::bits::{LANES, Lanes, MOST_SCANNED, Queue};
 
-/// The most parts of Y in a tile.
-const TILE: usize = MOST_SCANNED * LANES;
+/// The most parts of Y in a tile, whose positions take 16 bits.
+const TILE: usize = 1 << 16;
 
-/// A tile keeps each part's column of the matrix in the spare bytes of its pairs.
-const COLUMN_SHIFT: usize = 8 * MOST_PAIRS;
+/// The cache lines that a block's rows fill.
+const ROW_LINES: usize = LANES * size_of::<u16>() / size_of::<Lanes>();
 
-/// The parts of X, in blocks.
-#[derive(Default)]
-pub(super) struct Blocks {
-    planes: Vec<Lanes>,
-    /// For each lane, the offset of its row in the matrix.
-    rows: Vec<[u32; LANES]>,
-    /// The diagonals that all of a block's parts hold.
-    shared: Vec<Key>,
+/// Up to 512 parts of X.
+pub(super) struct Block {
+    /// The diagonals that all its parts hold.
+    shared: Key,
+    /// For each lane its row of the matrix, and then the planes.
+    lines: Box<[Lanes]>,
 }
 
-impl Blocks {
-    pub fn clear(&mut self) {
-        self.planes.clear();
-        self.rows.clear();
-        self.shared.clear();
-    }
-
-    /// Adds these parts, cut into blocks as they stand.
-    pub fn extend<S: Simd>(&mut self, simd: S, quarter: &Quarter, parts: &[Lane]) {
+impl Block {
+    pub fn new<S: Simd>(simd: S, quarter: &Quarter, parts: &[Lane]) -> Self {
         simd.vectorize(
             #[inline(always)]
             || {
-                for block in parts.chunks(LANES) {
-                    let mut keys = Keys::of(block.iter().map(|lane| lane.key));
-                    self.planes.extend_from_slice(&keys.planes()[..=quarter.spare_diagonal()]);
-                    self.rows.push(std::array::from_fn(|lane| block.get(lane).map_or(0, |lane| lane.row)));
-                    self.shared.push(block.iter().fold(!0, |shared, lane| shared & lane.key));
+                let mut rows = [Lanes::zeroed(); ROW_LINES];
+                cast_slice_mut(&mut rows).iter_mut().zip(parts).for_each(|(row, lane)| *row = lane.row);
+                let mut keys = Keys::of(parts.iter().map(|lane| lane.key));
+                Self {
+                    shared: parts.iter().fold(!0, |shared, lane| shared & lane.key),
+                    lines: [&rows, &keys.planes()[..=quarter.spare_diagonal()]].concat().into(),
                 }
             },
-        );
+        )
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> &[u16; LANES] {
+        &cast_slice(&self.lines).as_chunks().0[0]
+    }
+
+    #[inline(always)]
+    fn planes(&self) -> &[Lanes] {
+        &self.lines[ROW_LINES..]
     }
 }
 
-/// As many parts of Y as stay in the cache while all of X goes by.
-pub(super) struct Tile {
-    keys: Vec<Key>,
-    parts: Vec<Pairs>,
-    scratch: Box<Scratch>,
+/// The sparse join of X with any parts of Y. Each match is worth its cell of the matrix.
+pub(super) struct Join<'a, S, C> {
+    pub simd: S,
+    pub x: &'a [Block],
+    /// Where Y's parts stand.
+    pub quarter: &'a Quarter,
+    pub matrix: &'a [Row<C>],
+    /// The rows whose matches are also summed apart.
+    pub witness: Range<usize>,
+    pub cancel: &'a Cancel,
 }
 
-#[derive(Clone, Copy, Zeroable)]
-struct Scratch {
-    /// For each diagonal, the parts that leave it free. The odd length spreads the planes over the cache's sets.
-    planes: [[Lanes; MOST_SCANNED + 1]; 64],
-    /// The parts that the current block has to probe.
-    survivors: [Pairs; TILE],
-    tables: [Table<Lanes>; MOST_PAIRS],
-    queue: Queue,
+/// A part of Y as the join reads it: its probe, and in the last byte its column of the matrix.
+type Record = [u8; 8];
+
+/// For each diagonal, the parts of a tile that leave it free. The odd length spreads the planes over the cache's sets.
+type Planes = [[Lanes; TILE / LANES + 1]; 64];
+
+/// As many parts of Y as stay in the cache while all of X goes by.
+#[derive(Zeroable)]
+pub(super) struct Tile {
+    len: usize,
+    keys: [Key; TILE],
+    records: [Record; TILE],
+    planes: Planes,
+    /// Those of the current block.
+    tables: [Table<1>; MOST_ROWS / 2],
+    survivors: Queue,
+    matches: Queue,
 }
 
 impl Tile {
-    /// The memory that a tile holds.
-    pub const BYTES: usize = size_of::<Scratch>() + TILE * size_of::<Part>();
-
-    pub fn new() -> Self {
-        Self { keys: Vec::with_capacity(TILE), parts: Vec::with_capacity(TILE), scratch: zeroed_box() }
+    pub fn new() -> Box<Self> {
+        zeroed_box()
     }
 
     pub fn clear(&mut self) {
-        self.keys.clear();
-        self.parts.clear();
+        self.len = 0;
     }
+}
 
-    /// Takes parts that share a column of the matrix, and returns those that it has no room for.
-    pub fn fill<'a>(&mut self, parts: &'a [Part], column: u16) -> &'a [Part] {
-        let (taken, rest) = parts.split_at(parts.len().min(TILE - self.parts.len()));
-        self.keys.extend(taken.iter().map(|part| part.key));
-        self.parts.extend(taken.iter().map(|part| part.pairs | Pairs::from(column) << COLUMN_SHIFT));
-        rest
-    }
-
-    /// Sums the `worth` of every match between X and the tile, by its offset in the matrix, and empties the tile.
-    pub fn join<S: Simd>(
-        &mut self,
-        simd: S,
-        x: &Blocks,
-        quarter: &Quarter,
-        worth: impl Fn(usize) -> u32 + Copy,
-        cancel: &Cancel,
-    ) -> Result<u128> {
-        let mut sum = 0;
-        if self.parts.is_empty() {
-            return Ok(sum);
-        }
-        self.slice(simd, quarter);
-        let planes = x.planes.chunks_exact(quarter.spare_diagonal() + 1);
-        for ((planes, rows), &shared) in planes.zip(&x.rows).zip(&x.shared) {
-            cancel.check()?;
-            let count = self.sift(simd, shared, quarter);
-            if count == 0 {
-                continue;
+impl<S: Simd, C: Count> Join<'_, S, C> {
+    /// Puts parts that share a column of the matrix in the tile, and returns the worth of those that had to make room.
+    pub fn add(&self, tile: &mut Tile, parts: &Parts, column: usize) -> Result<Outcome> {
+        let (mut outcome, mut done) = (Outcome::default(), 0);
+        while done < parts.len() {
+            if tile.len == TILE {
+                outcome += self.flush(tile)?;
             }
-            let Scratch { survivors, tables, queue, .. } = &mut *self.scratch;
-            simd.vectorize(
+            let taken = done..parts.len().min(done + TILE - tile.len);
+            let (keys, records) = (&mut tile.keys[tile.len..], &mut tile.records[tile.len..]);
+            (tile.len, done) = (tile.len + taken.len(), taken.end);
+            let (width, column) = (self.quarter.width(), (column as u64) << 56);
+            self.simd.vectorize(
                 #[inline(always)]
-                || {
-                    tabulate(
-                        tables,
-                        quarter,
-                        #[inline(always)]
-                        |diagonal| planes[diagonal],
-                        #[inline(always)]
-                        |a, b| simd.meet_lanes(a, &b),
-                    )
+                move || {
+                    keys.iter_mut().zip(parts.keys(taken.clone())).for_each(|(to, key)| *to = key);
+                    for (record, places) in records.iter_mut().zip(parts.places(taken)) {
+                        *record = (tables::probe(places, width) | column).to_le_bytes();
+                    }
                 },
             );
-            let block = Block { simd, tables, rows, survivors, count };
-            sum += u128::from(match quarter.pairs() {
-                1 => block.probe::<1>(queue, worth),
-                2 => block.probe::<2>(queue, worth),
-                3 => block.probe::<3>(queue, worth),
-                4 => block.probe::<4>(queue, worth),
-                5 => block.probe::<5>(queue, worth),
-                MOST_PAIRS => block.probe::<MOST_PAIRS>(queue, worth),
-                _ => unreachable!("the moment bound allows no longer part"),
-            });
         }
-        self.clear();
-        Ok(sum)
+        Ok(outcome)
     }
 
-    /// Makes the tile's own planes.
-    fn slice<S: Simd>(&mut self, simd: S, quarter: &Quarter) {
-        simd.vectorize(
+    /// Empties the tile, and returns the worth of its matches.
+    pub fn flush(&self, tile: &mut Tile) -> Result<Outcome> {
+        let blocks = self.slice(tile);
+        let mut outcome = Outcome::default();
+        for block in self.x.iter().take_while(|_| blocks > 0) {
+            self.cancel.check()?;
+            self.simd.prefetch(&block.lines);
+            let survivors = self.sift(&tile.planes, blocks, block.shared, &mut tile.survivors);
+            if !survivors.is_empty() {
+                tables::fill(self.simd, &mut tile.tables, self.quarter, [block.planes()]);
+            }
+            for group in survivors.chunks(MOST_SCANNED) {
+                let probing = Probing { simd: self.simd, tables: &tile.tables, records: &tile.records, group };
+                match tables::needed(self.quarter) {
+                    1 => probing.run::<1>(&mut tile.matches),
+                    2 => probing.run::<2>(&mut tile.matches),
+                    3 => probing.run::<3>(&mut tile.matches),
+                    4 => probing.run::<4>(&mut tile.matches),
+                    5 => probing.run::<5>(&mut tile.matches),
+                    6 => probing.run::<6>(&mut tile.matches),
+                    _ => unreachable!("the moment bound allows no longer part"),
+                }
+                outcome += self.worth(block, &mut tile.matches);
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Turns the tile's keys into planes, and returns the number of blocks that they fill.
+    fn slice(&self, tile: &mut Tile) -> usize {
+        let blocks = tile.keys[..std::mem::take(&mut tile.len)].chunks(LANES);
+        let planes = &mut tile.planes[..=self.quarter.spare_diagonal()];
+        self.simd.vectorize(
             #[inline(always)]
             || {
-                for (i, block) in self.keys.chunks(LANES).enumerate() {
+                for (i, block) in blocks.clone().enumerate() {
                     let mut keys = Keys::of(block.iter().copied());
-                    for (plane, lanes) in self.scratch.planes[..=quarter.spare_diagonal()].iter_mut().zip(keys.planes())
-                    {
-                        plane[i] = *lanes;
-                    }
+                    planes.iter_mut().zip(keys.planes()).for_each(|(plane, &lanes)| plane[i] = lanes);
                 }
             },
         );
+        blocks.len()
     }
 
-    /// Gathers the parts that leave the diagonals in `shared` free, and returns their number.
-    fn sift<S: Simd>(&mut self, simd: S, shared: Key, quarter: &Quarter) -> usize {
-        let Scratch { planes, survivors, queue, .. } = &mut *self.scratch;
-        let parts = &self.parts[..];
-        let mut needed = [&planes[quarter.spare_diagonal()]; 4 * MOST_PAIRS];
+    /// The positions of the parts that leave the diagonals in `shared` free.
+    fn sift<'q>(&self, planes: &Planes, blocks: usize, shared: Key, queue: &'q mut Queue) -> &'q [u16] {
+        let simd = self.simd;
+        let mut needed = [&planes[self.quarter.spare_diagonal()]; 2 * MOST_ROWS];
         needed.iter_mut().zip(bits(shared)).for_each(|(plane, diagonal)| *plane = &planes[diagonal]);
         let (first, others) = (needed[0], &needed[1..shared.count_ones().max(1) as usize]);
         simd.vectorize(
             #[inline(always)]
             move || {
-                let mut count = 0;
-                simd.for_each_lane(
-                    parts.len().div_ceil(LANES),
+                simd.scan(
+                    &first[..blocks],
                     queue,
                     #[inline(always)]
-                    |i| {
-                        let mut free = first[i];
+                    |i, &(mut free)| {
                         for plane in others {
-                            free = simd.meet_lanes(free, &plane[i]);
+                            free = simd.meet_lanes(free, &plane[i % (TILE / LANES)]);
                         }
-                        free
-                    },
-                    #[inline(always)]
-                    |position| {
-                        survivors[count % TILE] = parts[position];
-                        count += 1;
+                        (free, i as u8)
                     },
                 );
-                count
+                simd.positions(queue)
+            },
+        )
+    }
+
+    fn worth(&self, block: &Block, matches: &mut Queue) -> Outcome {
+        let (simd, matrix, rows, witness) = (self.simd, self.matrix, block.rows(), self.witness.clone());
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let matches = simd.positions(matches);
+                if witness.is_empty() {
+                    return Outcome { value: simd.sum_cells(matrix, rows, matches).into(), witness: 0 };
+                }
+                let (mut value, mut apart) = (0, 0);
+                for &position in matches {
+                    let row = usize::from(rows[usize::from(position) % LANES]);
+                    let worth = u64::from(matrix[row][usize::from(position) / LANES].into());
+                    value += worth;
+                    apart += worth * u64::from(row.wrapping_sub(witness.start) < witness.len());
+                }
+                Outcome { value: value.into(), witness: apart.into() }
             },
         )
     }
 }
 
-/// A block of X with its tables built, and the parts of Y that it has to probe.
-struct Block<'a, S> {
+/// The tables of a block, and the positions in the tile of some parts that it has to meet.
+struct Probing<'a, S> {
     simd: S,
-    tables: &'a [Table<Lanes>; MOST_PAIRS],
-    rows: &'a [u32; LANES],
-    survivors: &'a [Pairs; TILE],
-    count: usize,
+    tables: &'a [Table<1>],
+    records: &'a [Record; TILE],
+    group: &'a [u16],
 }
 
-impl<S: Simd> Block<'_, S> {
-    /// The sum cannot wrap: it has at most 2^25 terms of 32 bits.
-    fn probe<const PAIRS: usize>(self, queue: &mut Queue, worth: impl Fn(usize) -> u32) -> u64 {
-        let Self { simd, tables, rows, survivors, count } = self;
-        let tables = &tables.as_chunks::<PAIRS>().0[0];
+impl<S: Simd> Probing<'_, S> {
+    /// Queues the matches.
+    fn run<const TABLES: usize>(self, queue: &mut Queue) {
+        let Self { simd, records, group, .. } = self;
+        let tables = &self.tables.as_chunks::<TABLES>().0[0];
         simd.vectorize(
             #[inline(always)]
             move || {
-                let mut sum = 0;
-                for (first, group) in (0..count).step_by(MOST_SCANNED).zip(survivors.as_chunks::<MOST_SCANNED>().0) {
-                    simd.for_each_lane(
-                        (count - first).min(MOST_SCANNED),
-                        queue,
-                        #[inline(always)]
-                        |i| {
-                            probe(
-                                tables,
-                                group[i],
-                                #[inline(always)]
-                                |a, b| simd.meet_lanes(a, &b),
-                            )
-                        },
-                        #[inline(always)]
-                        |position| {
-                            let column = group[position / LANES] >> COLUMN_SHIFT;
-                            sum += u64::from(worth(rows[position % LANES] as usize + column as usize));
-                        },
-                    );
-                }
-                sum
+                // A loop of their own lets the records' cache misses overlap.
+                let near = &mut [Record::default(); MOST_SCANNED][..group.len()];
+                near.iter_mut().zip(group).for_each(|(near, &position)| *near = records[usize::from(position)]);
+                simd.scan(
+                    near,
+                    queue,
+                    #[inline(always)]
+                    |_, record| (tables::matches(simd, tables, record)[0], record[7]),
+                );
             },
-        )
+        );
     }
 }

@@ -6,10 +6,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::batch::{Batch, Limits, Report, Workspace};
+use super::clock::Clock;
 use super::labels::Class;
 use super::row_set::{RowSet, subsets};
+use super::worker::Units;
 use super::*;
-use crate::board::low_bits;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
 use crate::{Cancel, Error, MAX_SIZE, oracle};
@@ -39,7 +40,7 @@ fn by_class(n: usize, isa: Isa, limits: Limits) -> Vec<Report> {
     let report = |size| {
         let sets = subsets(n, 2 * size + n % 2).map(RowSet::from_mask);
         let sets: Vec<_> = sets.filter(|set| set.is_feasible(n) && set.is_leader(n)).collect();
-        dispatch!(isa, simd => Batch::new(simd, Class::new(&board, size), &sets, limits, &cancel).evaluate(1, &mut space))
+        dispatch!(isa, simd => Batch::new(simd, Class::new(&board, size), &sets, limits, &cancel).evaluate(&mut space, &mut Clock::unlimited()))
     };
     (0..=n / 2).map(report).map(Result::unwrap).collect()
 }
@@ -66,7 +67,8 @@ fn every_row_set_has_its_brute_force_value() {
             let even = queens.into_iter().enumerate().filter(|(row, column)| (row + column) % 2 == 0);
             let (rows, columns) = even.fold((0, 0), |(rows, columns), (r, c)| (rows | 1 << r, columns | 1 << c));
             let set = RowSet::from_mask(rows);
-            *weights.entry(rows).or_insert(0) += u128::from(set.orbit(n) * set.weight(n, RowSet::from_mask(columns)));
+            *weights.entry(rows).or_insert(0) +=
+                u128::from(set.orbit(n) * (1 + RowSet::from_mask(columns).rank(n).cmp(&set.rank(n)) as i32) as u32);
         }
         for mask in 0..1 << n {
             let expected = weights.get(&mask).copied().unwrap_or(0);
@@ -102,6 +104,15 @@ fn slices_give_the_same_values() {
 }
 
 #[test]
+fn a_worker_with_no_memory_takes_one_half_and_one_label_at_a_time() {
+    let (plan, cancel) = (plan(&free(14)), Cancel::new());
+    let [mut cramped, mut roomy] = [0, plan.memory().most].map(|memory| plan.worker(fastest(), memory));
+    for unit in 0..plan.units() {
+        assert_eq!(cramped.evaluate(unit, 99, &cancel).unwrap(), roomy.evaluate(unit, 99, &cancel).unwrap());
+    }
+}
+
+#[test]
 fn widened_counts_give_the_same_values() {
     for (n, narrow, isa) in Isa::all().flat_map(|isa| [(12, 0, isa), (13, 3, isa), (14, 20, isa)]) {
         let reports = by_class(n, isa, Limits { narrow, ..ROOMY });
@@ -115,16 +126,55 @@ fn widened_counts_give_the_same_values() {
 fn no_possible_class_outgrows_the_tables() {
     for board in (0..=MAX_SIZE).map(free) {
         for class in (0..=board.size() / 2).map(|size| Class::new(&board, size)).filter(|class| class.is_possible()) {
-            assert!(class.queens(class.heavy()) <= 4 * parts::MOST_PAIRS);
+            assert!(class.queens(class.heavy()) <= 2 * parts::MOST_ROWS);
         }
     }
 }
 
 #[test]
 fn chunks_add_up_to_the_whole() {
-    for n in [12, 13] {
+    for n in [12, 13, 17, 18] {
         let sum: u128 = (0..4096).map(|chunk| total(&*chunk_plan(n, chunk).unwrap(), fastest())).sum();
         assert_eq!(sum, published(n));
+    }
+}
+
+#[test]
+fn a_chunks_units_keep_to_one_size() {
+    for (n, chunk) in [(24, 1083), (25, 63), (28, 39), (32, 2000)] {
+        let listed = chunk::Listed::chunk(n, chunk).unwrap();
+        for sets in (0..listed.len()).map(|unit| listed.row_sets(unit)) {
+            let size = sets[0].odd.count_ones();
+            assert!(sets.iter().all(|set| set.odd.count_ones() == size), "{n} {chunk}");
+        }
+    }
+}
+
+#[test]
+fn quick_chunks_have_their_published_sums() {
+    for (n, chunk) in [(25, 4061), (25, 4086), (26, 2046), (27, 4083), (28, 2047)] {
+        let expected = crate::published::chunk(n, chunk).unwrap();
+        assert_eq!(total(&*chunk_plan(n, chunk).unwrap(), fastest()), expected, "{n} {chunk}");
+    }
+}
+
+/// ColorSplit's code gives the same values.
+#[test]
+fn typical_row_sets_of_big_boards_have_their_values() {
+    for (n, mask, value) in [(24, 0x6c79e, 530_085_464), (25, 0xd712e3, 807_485_272), (25, 0x16f0b9d, 562_160_032)] {
+        assert_eq!(total(&*row_set_plan(n, mask).unwrap(), fastest()), value, "{n} {mask:x}");
+    }
+}
+
+#[test]
+fn the_plan_has_each_leader_once() {
+    for n in [13, 16, 19, 22] {
+        let (board, bands) = (free(n), plan::Bands::new(&free(n)));
+        let mut planned: Vec<_> = (0..bands.len()).flat_map(|unit| bands.row_sets(unit)).map(RowSet::mask).collect();
+        planned.sort_unstable();
+        let is_possible = |set: RowSet| Class::new(&board, set.odd.count_ones() as usize).is_possible();
+        let is_wanted = |set: RowSet| set.is_feasible(n) && set.is_leader(n) && is_possible(set);
+        assert!(planned.into_iter().eq((0..1 << n).filter(|&mask| is_wanted(RowSet::from_mask(mask)))), "{n}");
     }
 }
 

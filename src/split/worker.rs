@@ -1,9 +1,11 @@
 //! Makes a [`Plan`] of any way to group row sets into units.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::batch::{Batch, Limits, Workspace};
+use super::clock::Clock;
 use super::labels::Class;
+use super::plan::cut;
 use super::reference;
 use super::row_set::RowSet;
 use crate::error::Result;
@@ -23,7 +25,7 @@ pub(super) trait Units: Send + Sync {
 
     fn identity(&self, unit: usize) -> Vec<u64>;
 
-    /// At least one row set, all of one size. On a free board they are leaders.
+    /// At least one row set, all of one size, with those of each odd half together. On a free board they are leaders.
     fn row_sets(&self, unit: usize) -> Vec<RowSet>;
 }
 
@@ -62,10 +64,10 @@ impl<U: Units> Plan for SplitPlan<U> {
     /// The least covers the fixed buffers, the sources, and one label's cells, none of which can be sliced.
     fn memory(&self) -> Memory {
         let (least, most) = match self.0.board().size() {
-            ..=22 => (8, 40),
-            23..=26 => (24, 320),
-            27..=29 => (96, 320),
-            _ => (320, 320),
+            ..=22 => (8, 52),
+            23..=26 => (24, 384),
+            27..=29 => (96, 384),
+            _ => (384, 384),
         };
         Memory { least: least << 20, most: most << 20 }
     }
@@ -83,27 +85,32 @@ struct SplitWorker<'a, U, S> {
     space: Workspace,
 }
 
-impl<'a, U: Units, S: Simd> SplitWorker<'a, U, S> {
-    fn batch<'b>(&self, unit: usize, pick: u64, cancel: &'b Cancel) -> Batch<'b, S>
-    where
-        'a: 'b,
-    {
+impl<U: Units, S: Simd> SplitWorker<'_, U, S> {
+    fn run(&mut self, unit: usize, witness: Option<u64>, clock: &mut Clock, cancel: &Cancel) -> Result<Outcome> {
         let sets = self.units.row_sets(unit);
         let class = Class::new(self.units.board(), sets[0].odd.count_ones() as usize);
-        Batch { witness: Some(picked(&sets, pick)), ..Batch::new(self.simd, class, &sets, self.limits, cancel) }
+        let witness = witness.map(|pick| picked(&sets, pick));
+        let halves: Vec<_> = sets.chunk_by(|a, b| a.odd == b.odd).collect();
+        let (bands, mut outcome) =
+            (Vec::from_iter(cut(0..halves.len(), self.limits.halves(class))), Outcome::default());
+        clock.work_through(bands.len(), |clock, done| {
+            let sets = halves[bands[done].clone()].concat();
+            let batch = Batch { witness, ..Batch::new(self.simd, class, &sets, self.limits, cancel) };
+            outcome += batch.evaluate(&mut self.space, clock)?.outcome;
+            Ok(1)
+        })?;
+        Ok(outcome)
     }
 }
 
 impl<U: Units, S: Simd> Worker for SplitWorker<'_, U, S> {
     fn evaluate(&mut self, unit: usize, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        let batch = self.batch(unit, pick, cancel);
-        let r = batch.evaluate(1, &mut self.space)?;
-        Ok(r.outcome)
+        self.run(unit, Some(pick), &mut Clock::unlimited(), cancel)
     }
 
-    fn time(&mut self, unit: usize, seed: u64, _allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let start = Instant::now();
-        self.batch(unit, seed, cancel).evaluate(1, &mut self.space)?;
-        Ok(start.elapsed())
+    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
+        let mut clock = Clock::sampling(allowance, seed);
+        self.run(unit, None, &mut clock, cancel)?;
+        Ok(clock.read())
     }
 }

@@ -2,29 +2,48 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 
-use super::{Bits, Lanes, Queue, RING};
+use super::{Bits, LANES, Lanes, MOST_SCANNED, Queue, WORDS, prefetch_x86};
 use crate::simd::Avx2;
 
-/// For each set of four words, the 32-bit halves to move to the front and the positions of those words.
-static PACKINGS: ([[u32; 8]; 16], [u64; 16]) = {
-    let (mut halves, mut positions) = ([[0; 8]; 16], [0; 16]);
-    let mut at = 0;
-    while at < 16 * 4 {
-        let (set, word) = (at / 4, at % 4);
-        if set >> word & 1 == 1 {
-            let place = (set & ((1usize << word) - 1)).count_ones() as usize;
-            halves[set][2 * place] = 2 * word as u32;
-            halves[set][2 * place + 1] = 2 * word as u32 + 1;
-            positions[set] |= (64 * word as u64) << (16 * place);
-        }
+/// The words of 32 lanes in a [`Queue`].
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Words {
+    /// Those that are not zero, and the position of the first lane of each.
+    lists: [[u32; 2 * WORDS + 8]; 2],
+    /// Which are zero, in each strip of each block.
+    zeros: [[u8; 2]; MOST_SCANNED],
+}
+
+/// For each set of eight words, the others in order.
+static OTHERS: [[u8; 8]; 256] = {
+    let (mut others, mut at) = ([[0; 8]; 256], 0);
+    while at < 256 * 8 {
+        let (set, word) = (at / 8, at % 8);
+        others[set][(!set & ((1usize << word) - 1)).count_ones() as usize] = word as u8;
         at += 1;
     }
-    (halves, positions)
+    others
 };
 
 impl Avx2 {
+    /// The set of those words of 32 lanes that are zero.
+    #[inline(always)]
+    fn zeros(self, words: __m256i) -> u8 {
+        // SAFETY: the token proves AVX2.
+        unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(words, _mm256_setzero_si256()))) as u8 }
+    }
+
+    /// The permutation that moves the other words to the front, and their number.
+    #[inline(always)]
+    fn packing(self, zeros: u8) -> (__m256i, usize) {
+        let order = i64::from_le_bytes(OTHERS[usize::from(zeros)]);
+        // SAFETY: the token proves AVX2.
+        (unsafe { _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)) }, 8 - zeros.count_ones() as usize)
+    }
+
     #[inline(always)]
     fn add_byte_popcounts(self, sum: __m256i, strip: __m256i) -> __m256i {
         // SAFETY: the token proves AVX2.
@@ -64,19 +83,78 @@ impl Bits for Avx2 {
     }
 
     #[inline(always)]
-    fn queue_words(self, block: Lanes, position: usize, queue: &mut Queue, mut tail: usize) -> usize {
-        for (i, strip) in cast::<_, [__m256i; 2]>(block).into_iter().enumerate() {
-            let first = (position + 256 * i) as u64 * 0x0001_0001_0001_0001;
-            // SAFETY: the token proves AVX2. Both arrays reach more than four places past the end of the ring.
-            unsafe {
-                let zero = _mm256_cmpeq_epi64(strip, _mm256_setzero_si256());
-                let set = (_mm256_movemask_pd(_mm256_castsi256_pd(zero)) ^ 15) as usize;
-                let packed = _mm256_permutevar8x32_epi32(strip, cast(PACKINGS.0[set]));
-                _mm256_storeu_si256(queue.words.as_mut_ptr().add(tail % RING).cast(), packed);
-                queue.positions.as_mut_ptr().add(tail % RING).cast::<u64>().write_unaligned(first + PACKINGS.1[set]);
-                tail += set.count_ones() as usize;
+    fn bit_columns(self, bytes: Lanes) -> [u64; 8] {
+        let (mut strips, mut columns) = (cast::<_, [__m256i; 2]>(bytes), [[0; 2]; 8]);
+        for column in columns.iter_mut().rev() {
+            for (half, strip) in column.iter_mut().zip(&mut strips) {
+                // SAFETY: the token proves AVX2.
+                (*half, *strip) = unsafe { (_mm256_movemask_epi8(*strip), _mm256_add_epi8(*strip, *strip)) };
             }
         }
-        tail
+        cast(columns)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, items: &[T]) {
+        prefetch_x86(items);
+    }
+
+    /// The queue holds words of 32 lanes, each with the position of its first.
+    #[inline(always)]
+    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+        assert!(items.len() <= MOST_SCANNED);
+        // In one loop, the long chain from a block's first load to its last store would stall the scheduler.
+        for (i, item) in items.iter().enumerate() {
+            let (lanes, column) = block(i, item);
+            let [low, high] = cast(lanes);
+            (queue.blocks[i], queue.columns[i]) = (lanes, column);
+            queue.avx2.zeros[i] = [self.zeros(low), self.zeros(high)];
+        }
+        let ([words, firsts], mut len) = (queue.avx2.lists.each_mut().map(|list| list.as_mut_ptr()), 0);
+        for i in 0..items.len() {
+            // SAFETY: the token proves AVX2. Both lists have room for every word of every block, and a vector more.
+            unsafe {
+                let mut first = _mm256_set1_epi32(i32::from(queue.columns[i]) * LANES as i32);
+                for (strip, zeros) in cast::<_, [__m256i; 2]>(queue.blocks[i]).into_iter().zip(queue.avx2.zeros[i]) {
+                    let (order, count) = self.packing(zeros);
+                    _mm256_storeu_si256(words.add(len).cast(), _mm256_permutevar8x32_epi32(strip, order));
+                    _mm256_storeu_si256(firsts.add(len).cast(), _mm256_or_si256(first, _mm256_slli_epi32::<5>(order)));
+                    (first, len) = (_mm256_or_si256(first, _mm256_set1_epi32(256)), len + count);
+                }
+            }
+        }
+        queue.len = len;
+    }
+
+    /// Eight words give up their lowest bits at a time.
+    #[inline(always)]
+    fn positions(self, queue: &mut Queue) -> &[u16] {
+        let [words, firsts] = queue.avx2.lists.each_mut().map(|list| list.as_mut_ptr());
+        let (mut len, mut done) = (std::mem::take(&mut queue.len), 0);
+        while len > 0 {
+            let mut kept = 0;
+            // SAFETY: the token proves AVX2. The lists only shrink, `done + len` is at most the number of set lanes,
+            // and all three arrays have room for a vector more.
+            unsafe {
+                _mm256_storeu_si256(words.add(len).cast(), _mm256_setzero_si256());
+                for head in (0..len).step_by(8) {
+                    let word = _mm256_loadu_si256(words.add(head).cast());
+                    let first = _mm256_loadu_si256(firsts.add(head).cast());
+                    let rest = _mm256_and_si256(word, _mm256_sub_epi32(word, _mm256_set1_epi32(1)));
+                    // As a float, bit `k` has the exponent `127 + k`.
+                    let lowest = _mm256_castps_si256(_mm256_cvtepi32_ps(_mm256_xor_si256(word, rest)));
+                    let exponent = _mm256_add_epi32(_mm256_srli_epi32::<23>(lowest), _mm256_set1_epi32(1));
+                    let wide = _mm256_or_si256(first, _mm256_and_si256(exponent, _mm256_set1_epi32(31)));
+                    let short = _mm_packus_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256::<1>(wide));
+                    _mm_storeu_si128(queue.positions.as_mut_ptr().add(done + head).cast(), short);
+                    let (order, count) = self.packing(self.zeros(rest));
+                    _mm256_storeu_si256(words.add(kept).cast(), _mm256_permutevar8x32_epi32(rest, order));
+                    _mm256_storeu_si256(firsts.add(kept).cast(), _mm256_permutevar8x32_epi32(first, order));
+                    kept += count;
+                }
+            }
+            (done, len) = (done + len, kept);
+        }
+        &queue.positions[..done]
     }
 }

@@ -1,10 +1,11 @@
 //! AVX-512: a block in one register, popcounts of bytes, and compress.
 
 use std::arch::x86_64::*;
+use std::array::from_fn;
 
-use bytemuck::cast;
+use bytemuck::{Pod, cast};
 
-use super::{Bits, LANES, Lanes, MOST_SCANNED, Queue};
+use super::{Bits, COLUMNS, LANES, Lanes, MOST_SCANNED, Queue, prefetch_x86};
 use crate::simd::Avx512;
 
 impl Avx512 {
@@ -12,7 +13,7 @@ impl Avx512 {
     ///
     /// # Safety
     ///
-    /// `tail` is at most `MOST_SCANNED * LANES`.
+    /// `tail` is at most `QUEUED`.
     #[inline(always)]
     unsafe fn queue_short_words(
         self,
@@ -23,10 +24,11 @@ impl Avx512 {
     ) -> usize {
         // SAFETY: the token proves AVX-512, and both arrays reach 32 places past the largest `tail`.
         unsafe {
-            let to = queue.words.as_mut_ptr().cast::<u16>().add(tail);
-            _mm512_storeu_si512(to.cast(), _mm512_maskz_compress_epi16(set, words));
+            // Merging, since the zeroing form waits for its destination on Zen 4 and 5.
+            let to = queue.words.as_mut_ptr().add(tail);
+            _mm512_storeu_si512(to.cast(), _mm512_mask_compress_epi16(words, set, words));
             let to = queue.positions.as_mut_ptr().add(tail);
-            _mm512_storeu_si512(to.cast(), _mm512_maskz_compress_epi16(set, positions));
+            _mm512_storeu_si512(to.cast(), _mm512_mask_compress_epi16(positions, set, positions));
         }
         tail + set.count_ones() as usize
     }
@@ -47,31 +49,53 @@ impl Bits for Avx512 {
         unsafe { [_mm512_add_epi8(tally[0], _mm512_popcnt_epi8(a)), _mm512_add_epi8(tally[1], _mm512_popcnt_epi8(b))] }
     }
 
-    /// The queue holds words of 16 lanes, 32 of which give up their lowest bits at a time. Each word's position turns
+    #[inline(always)]
+    fn bit_columns(self, bytes: Lanes) -> [u64; 8] {
+        let mut columns = [0; 8];
+        for (bit, column) in columns.iter_mut().enumerate() {
+            // SAFETY: the token proves AVX-512.
+            *column = unsafe { _mm512_test_epi8_mask(cast(bytes), _mm512_set1_epi8(1 << bit)) };
+        }
+        columns
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, items: &[T]) {
+        prefetch_x86(items);
+    }
+
+    /// The queue holds words of 16 lanes, each with the position of its first.
+    #[inline(always)]
+    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+        assert!(items.len() <= MOST_SCANNED);
+        // In one loop, the long chain from a block's first load to its last store would stall the scheduler.
+        for (i, item) in items.iter().enumerate() {
+            (queue.blocks[i], queue.columns[i]) = block(i, item);
+        }
+        let (steps, mut tail) = (cast(from_fn::<u16, 32, _>(|word| 16 * word as u16)), 0);
+        for i in 0..items.len() {
+            let (words, first) = (cast(queue.blocks[i]), u16::from(queue.columns[i]) * LANES as u16);
+            // SAFETY: the token proves AVX-512. Each of at most `MOST_SCANNED` blocks adds at most 32 to `tail`.
+            unsafe {
+                let positions = _mm512_add_epi16(steps, _mm512_set1_epi16(first.cast_signed()));
+                tail = self.queue_short_words(_mm512_test_epi16_mask(words, words), [words, positions], queue, tail);
+            }
+        }
+        queue.len = tail;
+    }
+
+    /// 32 words give up their lowest bits at a time, and go to the back if they have more. Each word's position turns
     /// into that of the bit it gave up, so the queue ends as the list of set lanes.
     #[inline(always)]
-    fn for_each_lane(
-        self,
-        blocks: usize,
-        queue: &mut Queue,
-        block: impl Fn(usize) -> Lanes,
-        mut visit: impl FnMut(usize),
-    ) {
-        assert!(blocks <= MOST_SCANNED);
-        let (mut head, mut tail) = (0, 0);
+    fn positions(self, queue: &mut Queue) -> &[u16] {
+        let (mut head, mut tail) = (0, std::mem::take(&mut queue.len));
         // SAFETY: the token proves AVX-512. Every queued word stands for a set lane of its own, so `head` and `tail`
-        // stay within `MOST_SCANNED * LANES`, and both arrays reach 32 places past that.
+        // stay within `QUEUED`. Both arrays reach 32 places past that.
         unsafe {
-            let mut positions: __m512i = cast(std::array::from_fn::<u16, 32, _>(|word| 16 * word as u16));
-            for i in 0..blocks {
-                let words: __m512i = cast(block(i));
-                tail = self.queue_short_words(_mm512_test_epi16_mask(words, words), [words, positions], queue, tail);
-                positions = _mm512_add_epi16(positions, _mm512_set1_epi16(LANES as i16));
-            }
             while head < tail {
                 let taken = (tail - head).min(32);
                 let live = _bzhi_u32(!0, taken as u32);
-                let words = _mm512_loadu_si512(queue.words.as_ptr().cast::<u16>().add(head).cast());
+                let words = _mm512_loadu_si512(queue.words.as_ptr().add(head).cast());
                 let positions = _mm512_loadu_si512(queue.positions.as_ptr().add(head).cast());
                 let less = _mm512_sub_epi16(words, _mm512_set1_epi16(1));
                 let lanes = _mm512_add_epi16(positions, _mm512_popcnt_epi16(_mm512_andnot_si512(words, less)));
@@ -81,8 +105,52 @@ impl Bits for Avx512 {
                 head += taken;
             }
         }
-        for &position in &queue.positions[..tail] {
-            visit(position.into());
+        &queue.positions[..tail]
+    }
+
+    /// The rows fit in 16 registers, where permutes look them up faster than loads could.
+    #[inline(always)]
+    fn sum_cells<C: Pod + Into<u32>>(self, matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
+        const { assert!(matches!(size_of::<C>(), 2 | 4)) };
+        assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
+        let rows = cast::<_, [[__m512i; 2]; 8]>(*rows);
+        // SAFETY: the token proves AVX-512. The load and the gathers are masked to the positions that there are. Each
+        // names a row of `matrix`, as just checked, and the gather reads the aligned four bytes that hold its cell.
+        unsafe {
+            let mut sum = _mm512_setzero_si512();
+            for done in (0..positions.len()).step_by(32) {
+                let live = _bzhi_u32(!0, (positions.len() - done).min(32) as u32);
+                let positions = _mm512_maskz_loadu_epi16(live, positions.as_ptr().add(done).cast());
+                let mut found = [positions; 8];
+                for (found, [low, high]) in found.iter_mut().zip(rows) {
+                    *found = _mm512_permutex2var_epi16(low, positions, high);
+                }
+                for (bit, left) in [(256, 4), (128, 2), (64, 1)] {
+                    let is_upper = _mm512_test_epi16_mask(positions, _mm512_set1_epi16(bit));
+                    for i in 0..left {
+                        found[i] = _mm512_mask_blend_epi16(is_upper, found[i], found[i + left]);
+                    }
+                }
+                for half in 0..2 {
+                    // Each row over its position, less the lane.
+                    let order = cast(from_fn::<u16, 32, _>(|i| (16 * half + i / 2 + i % 2 * 32) as u16));
+                    let cells = _mm512_srli_epi32::<9>(_mm512_permutex2var_epi16(positions, order, found[0]));
+                    let words = if size_of::<C>() == 2 { _mm512_srli_epi32::<1>(cells) } else { cells };
+                    let (zero, live) = (_mm512_setzero_si512(), (live >> (16 * half)) as u16);
+                    let mut counts = _mm512_mask_i32gather_epi32::<4>(zero, live, words, matrix.as_ptr().cast());
+                    if size_of::<C>() == 2 {
+                        let is_odd = _mm512_test_epi32_mask(cells, _mm512_set1_epi32(1));
+                        counts = _mm512_and_si512(
+                            _mm512_mask_srli_epi32::<16>(counts, is_odd, counts),
+                            _mm512_set1_epi32(0xffff),
+                        );
+                    }
+                    let pairs =
+                        _mm512_add_epi64(_mm512_maskz_mov_epi32(0x5555, counts), _mm512_srli_epi64::<32>(counts));
+                    sum = _mm512_add_epi64(sum, pairs);
+                }
+            }
+            _mm512_reduce_add_epi64(sum).cast_unsigned()
         }
     }
 }

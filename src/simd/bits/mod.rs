@@ -16,8 +16,11 @@ pub(crate) const LANES: usize = 512;
 /// The most times that [`Bits::tally`] may add to one tally: each time adds at most 8 to a byte.
 pub(crate) const MOST_TALLIED: usize = 31;
 
-/// The most blocks in one call of [`Bits::for_each_lane`], so that a lane's position fits 16 bits.
+/// The most blocks in one call of [`Bits::scan`].
 pub(crate) const MOST_SCANNED: usize = 128;
+
+/// How many columns a position of 16 bits can tell apart.
+pub(crate) const COLUMNS: usize = (1 << 16) / LANES;
 
 /// One bit for each lane of a block.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,6 +38,23 @@ pub(crate) trait Bits: Copy {
     /// Counts the set lanes of `a` and `b`, byte by byte, onto a tally that started as zero.
     fn tally(self, tally: [Self::Strip; 2], a: Self::Strip, b: Self::Strip) -> [Self::Strip; 2];
 
+    /// For each of a byte's bits, which of these 64 bytes have it set.
+    #[inline(always)]
+    fn bit_columns(self, bytes: Lanes) -> [u64; 8] {
+        let mut columns = [0; 8];
+        for (i, word) in bytes.0.into_iter().map(u64::from_le).enumerate() {
+            for (bit, column) in columns.iter_mut().enumerate() {
+                // The product gathers the lowest bits of the eight bytes in its top byte.
+                *column |= (word >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * i);
+            }
+        }
+        columns
+    }
+
+    /// Hints that this memory will soon be read.
+    #[inline(always)]
+    fn prefetch<T>(self, _items: &[T]) {}
+
     /// Turns a tally into two strips whose bytes add up to the counts.
     #[inline(always)]
     fn tally_bytes(self, tally: [Self::Strip; 2]) -> [Self::Strip; 2] {
@@ -50,69 +70,96 @@ pub(crate) trait Bits: Copy {
         a
     }
 
-    /// Queues the words of a block that are not zero, from `tail` on, and returns the new tail. `position` is that of
-    /// the block's first lane.
+    /// Fills the queue with the set lanes of a block for each item. `block` gives the lanes, and a column for them.
     #[inline(always)]
-    fn queue_words(self, block: Lanes, position: usize, queue: &mut Queue, mut tail: usize) -> usize {
-        for (i, word) in block.0.into_iter().enumerate() {
-            tail = queue.push(tail, word, (position + 64 * i) as u16);
+    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+        assert!(items.len() <= MOST_SCANNED);
+        let mut len = 0;
+        for (i, item) in items.iter().enumerate() {
+            let (lanes, column) = block(i, item);
+            (queue.blocks[i], queue.columns[i]) = (lanes, column);
+            for (at, word) in (8 * i as u16..).zip(lanes.0) {
+                queue.words[len % WORDS] = at;
+                len += usize::from(word != 0);
+            }
         }
-        tail
+        queue.len = len;
     }
 
-    /// Calls `visit` with `i * LANES + lane` for every set lane of `block(i)`, for `i` below `blocks`, in any order.
+    /// Empties the queue into a list of positions, in any order: each a column times [`LANES`], plus a lane.
     ///
-    /// A loop over each word's bits would end on a mispredicted branch for nearly every word. Instead words wait in a
-    /// queue; each gives up its lowest bit, and goes to the back if it has more.
+    /// A loop over each word's bits would end on a mispredicted branch for nearly every word. Instead each word gives
+    /// up its lowest bit, and stays for the next round if it has more.
     #[inline(always)]
-    fn for_each_lane(
-        self,
-        blocks: usize,
-        queue: &mut Queue,
-        block: impl Fn(usize) -> Lanes,
-        mut visit: impl FnMut(usize),
-    ) {
-        assert!(blocks <= MOST_SCANNED);
-        let (mut head, mut tail) = (0, 0);
-        for i in 0..blocks {
-            tail = self.queue_words(block(i), i * LANES, queue, tail);
+    fn positions(self, queue: &mut Queue) -> &[u16] {
+        let (bits, mut done): (&mut [u64], _) = (cast_slice_mut(&mut queue.blocks), 0);
+        while queue.len > 0 {
+            let (len, mut kept) = (queue.len.min(WORDS), 0);
+            for (i, position) in queue.positions[done..][..len].iter_mut().enumerate() {
+                let at = usize::from(queue.words[i]) % WORDS;
+                let lane = at * 64 % LANES + bits[at].trailing_zeros() as usize;
+                *position = (usize::from(queue.columns[at / 8]) * LANES + lane) as u16;
+                bits[at] &= bits[at].wrapping_sub(1);
+                queue.words[kept % WORDS] = at as u16;
+                kept += usize::from(bits[at] != 0);
+            }
+            (done, queue.len) = (done + len, kept);
         }
-        while head < tail {
-            let (word, position) = (queue.words[head % RING], queue.positions[head % RING]);
-            visit(usize::from(position | word.trailing_zeros() as u16));
-            tail = queue.push(tail, word & word.wrapping_sub(1), position);
-            head += 1;
-        }
+        &queue.positions[..done]
+    }
+
+    /// Adds up a cell of `matrix` for each position: in its column, and in the row that `rows` gives for its lane.
+    /// `C` has 16 or 32 bits.
+    #[inline(always)]
+    fn sum_cells<C: Pod + Into<u32>>(self, matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
+        assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
+        let cell = |position: u16| {
+            let position = usize::from(position);
+            // SAFETY: every row is in the matrix, as just checked.
+            u64::from(unsafe { matrix.get_unchecked(usize::from(rows[position % LANES])) }[position / LANES].into())
+        };
+        let (fours, rest) = positions.as_chunks::<4>();
+        let fours = fours.iter().map(|&[a, b, c, d]| cell(a) + cell(b) + cell(c) + cell(d));
+        fours.sum::<u64>() + rest.iter().map(|&position| cell(position)).sum::<u64>()
     }
 }
 
-/// Words of 64 lanes wait in a ring with room for twice as many as one scan can find.
-const RING: usize = 2 * MOST_SCANNED * LANES / 64;
+/// The most words of 64 lanes in one scan.
+const WORDS: usize = MOST_SCANNED * LANES / 64;
 
-/// A queue that does not wrap needs room for every lane, and for a vector's worth of overshoot.
-const QUEUED: usize = MOST_SCANNED * LANES + 32;
+/// The most set lanes that one scan can find.
+const QUEUED: usize = MOST_SCANNED * LANES;
 
-/// Scratch space for [`Bits::for_each_lane`].
+/// The set lanes that a scan found. Each instruction set lists them in its own way, and may overshoot by a vector.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Queue {
-    words: [u64; QUEUED / 4],
-    /// The position of each word's first lane.
-    positions: [u16; QUEUED],
+    blocks: [Lanes; MOST_SCANNED],
+    columns: [u8; MOST_SCANNED],
+    /// The numbers of the words of 64 lanes that are not zero; for AVX-512, such words of 16 lanes themselves.
+    words: [u16; QUEUED + 32],
+    positions: [u16; QUEUED + 32],
+    #[cfg(target_arch = "x86_64")]
+    avx2: avx2::Words,
+    /// The number of words.
+    len: usize,
 }
 
-impl Queue {
-    /// Adds a word to the ring unless it is zero, without a branch, and returns the new tail.
-    #[inline(always)]
-    fn push(&mut self, tail: usize, word: u64, position: u16) -> usize {
-        self.words[tail % RING] = word;
-        self.positions[tail % RING] = position;
-        tail + usize::from(word != 0)
+/// Asks for these items in the cache.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn prefetch_x86<T>(items: &[T]) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    for offset in (0..size_of_val(items)).step_by(size_of::<Lanes>()) {
+        // SAFETY: every x86-64 has SSE.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(offset)) }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use bytemuck::{bytes_of, zeroed_box};
 
     use super::*;
@@ -127,19 +174,47 @@ mod tests {
         };
         (0..12).map(move |thinning| {
             let mut word = |_| (0..thinning).fold(!0, |word, _| word & random());
-            (0..MOST_SCANNED).map(|_| Lanes(std::array::from_fn(&mut word))).collect()
+            (0..MOST_SCANNED).map(|_| Lanes(from_fn(&mut word))).collect()
         })
+    }
+
+    #[test]
+    fn bit_columns_transpose_the_bytes() {
+        for (isa, block) in Isa::all().flat_map(|isa| blocks().map(move |blocks| (isa, blocks[0]))) {
+            let column = |bit| (0..).zip(bytes_of(&block)).map(|(i, byte)| u64::from(byte >> bit & 1) << i).sum();
+            assert_eq!(dispatch!(isa, simd => simd.bit_columns(block)), from_fn(column), "{isa:?}");
+        }
+    }
+
+    #[test]
+    fn cells_of_either_width_add_up() {
+        fn check<C: Pod + Into<u32>>(cell: impl Fn(usize) -> C) {
+            let matrix: Vec<[C; COLUMNS]> = (0..700).map(|row| from_fn(|i| cell(row * COLUMNS + i))).collect();
+            let rows = from_fn(|lane| (lane * 37 % 700) as u16);
+            for (isa, len) in Isa::all().flat_map(|isa| [0, 1, 31, 32, 33, 5000].map(|len| (isa, len))) {
+                let positions: Vec<_> = (1..=len).map(|i: u16| i.wrapping_mul(40_503)).collect();
+                let cell = |&at: &u16| matrix[usize::from(rows[usize::from(at) % LANES])][usize::from(at) / LANES];
+                let expected: u64 = positions.iter().map(|at| u64::from(cell(at).into())).sum();
+                assert_eq!(dispatch!(isa, simd => simd.sum_cells(&matrix, &rows, &positions)), expected, "{isa:?}");
+            }
+        }
+        check(|at| !(at as u16));
+        check(|at| !(at as u32));
     }
 
     #[test]
     fn every_set_lane_is_visited_once() {
         let mut queue = zeroed_box::<Queue>();
         for (isa, blocks) in Isa::all().flat_map(|isa| blocks().map(move |blocks| (isa, blocks))) {
-            let mut seen = Vec::new();
-            dispatch!(isa, simd => simd.for_each_lane(blocks.len(), &mut queue, |i| blocks[i], |at| seen.push(at)));
+            let mut seen = dispatch!(isa, simd => {
+                simd.scan(&blocks, &mut queue, |i, &lanes| (lanes, i as u8));
+                simd.positions(&mut queue).to_vec()
+            });
             seen.sort_unstable();
             let words: &[u64] = cast_slice(&blocks);
-            let set: Vec<_> = (0..words.len() * 64).filter(|at| words[at / 64] >> (at % 64) & 1 == 1).collect();
+            let is_set = |at: &usize| words[at / 64] >> (at % 64) & 1 == 1;
+            let mut set: Vec<_> = (0..words.len() * 64).filter(is_set).map(|at| at as u16).collect();
+            set.sort_unstable();
             assert_eq!(seen, set, "{isa:?}");
         }
     }

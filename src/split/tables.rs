@@ -1,0 +1,90 @@
+//! Tables that test a part of Y against whole blocks of X in a few loads.
+//!
+//! Each table covers two of Y's rows. Its entry for a pair of squares holds the lanes that they leave unattacked. A
+//! *probe* names an entry of each table, and its matches are the lanes that are in all of them.
+
+use bytemuck::Zeroable;
+
+use super::parts::{Places, Quarter};
+use crate::simd::Simd;
+use crate::simd::bits::Lanes;
+
+/// The entries of some blocks, side by side.
+pub(super) type Table<const BLOCKS: usize> = [[Lanes; BLOCKS]; 256];
+
+/// A probe that matches nothing. No part has it, since it puts two queens in one column.
+pub(super) const NO_PROBE: u8 = 0xff;
+
+/// A part's probe, a byte for each table: the first queen's place, plus the second's times the width of a row.
+#[inline(always)]
+pub(super) fn probe(places: Places, width: usize) -> u64 {
+    const FIRSTS: Places = 0x0f0f_0f0f_0f0f;
+    (places & FIRSTS) + (places >> 4 & FIRSTS) * u64::from(width as u8)
+}
+
+/// The number of tables that the parts of a quarter need.
+pub(super) fn needed(quarter: &Quarter) -> usize {
+    quarter.rows.len().div_ceil(2).max(1)
+}
+
+/// Makes the tables for the parts of `quarter` from the planes of some blocks.
+pub(super) fn fill<S: Simd, const BLOCKS: usize>(
+    simd: S,
+    tables: &mut [Table<BLOCKS>],
+    quarter: &Quarter,
+    blocks: [&[Lanes]; BLOCKS],
+) {
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let width = quarter.width();
+            for (block, planes) in blocks.into_iter().enumerate() {
+                // The part with no queens matches every lane that holds a part.
+                tables[0][0][block] = planes[quarter.spare_diagonal()];
+                for (table, rows) in tables.iter_mut().zip(quarter.rows.chunks(2)) {
+                    // The first run of entries starts as those of the first row alone, and so is finished last.
+                    let (firsts, others) = table.split_at_mut(width);
+                    for (place, entry) in firsts.iter_mut().enumerate() {
+                        entry[block] = unattacked(simd, planes, quarter, rows[0], place);
+                    }
+                    let Some(&row) = rows.get(1) else { break };
+                    for (place, entries) in (1..width).zip(others.chunks_exact_mut(width)) {
+                        let second = unattacked(simd, planes, quarter, row, place);
+                        for (entry, first) in entries.iter_mut().zip(&*firsts) {
+                            entry[block] = simd.meet_lanes(second, &first[block]);
+                        }
+                    }
+                    let second = unattacked(simd, planes, quarter, row, 0);
+                    for entry in firsts {
+                        entry[block] = simd.meet_lanes(second, &entry[block]);
+                    }
+                }
+                tables[0][usize::from(NO_PROBE)][block] = Lanes::zeroed();
+            }
+        },
+    );
+}
+
+/// The lanes that leave a square of `quarter` unattacked.
+#[inline(always)]
+fn unattacked<S: Simd>(simd: S, planes: &[Lanes], quarter: &Quarter, row: usize, place: usize) -> Lanes {
+    let [rising, falling] = quarter.diagonals(row, place);
+    simd.meet_lanes(planes[rising], &planes[falling])
+}
+
+/// The lanes that share no diagonal with the part that has this probe.
+#[inline(always)]
+pub(super) fn matches<S: Simd, const BLOCKS: usize, const TABLES: usize>(
+    simd: S,
+    tables: &[Table<BLOCKS>; TABLES],
+    probe: &[u8],
+) -> [Lanes; BLOCKS] {
+    let mut blocks = tables[0][usize::from(probe[0])];
+    // The compiler does not unroll the same loops over iterators.
+    for i in 1..TABLES {
+        for block in 0..BLOCKS {
+            blocks[block] = simd.meet_lanes(blocks[block], &tables[i][usize::from(probe[i])][block]);
+        }
+    }
+    blocks
+}
