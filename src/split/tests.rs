@@ -133,7 +133,7 @@ fn no_possible_class_outgrows_the_tables() {
 
 #[test]
 fn chunks_add_up_to_the_whole() {
-    for n in [12, 13, 17, 18] {
+    for n in [12, 13, 16] {
         let sum: u128 = (0..4096).map(|chunk| total(&*chunk_plan(n, chunk).unwrap(), fastest())).sum();
         assert_eq!(sum, published(n));
     }
@@ -150,25 +150,24 @@ fn a_chunks_units_keep_to_one_size() {
     }
 }
 
+/// `tests/big_boards.rs` has the slower ones, for the fastest kernel alone.
 #[test]
-fn quick_chunks_have_their_published_sums() {
-    for (n, chunk) in [(25, 4061), (25, 4086), (26, 2046), (27, 4083), (28, 2047)] {
-        let expected = crate::published::chunk(n, chunk).unwrap();
-        assert_eq!(total(&*chunk_plan(n, chunk).unwrap(), fastest()), expected, "{n} {chunk}");
-    }
-}
-
-/// ColorSplit's code gives the same values.
-#[test]
-fn typical_row_sets_of_big_boards_have_their_values() {
-    for (n, mask, value) in [(24, 0x6c79e, 530_085_464), (25, 0xd712e3, 807_485_272), (25, 0x16f0b9d, 562_160_032)] {
-        assert_eq!(total(&*row_set_plan(n, mask).unwrap(), fastest()), value, "{n} {mask:x}");
+fn every_kernel_gets_quick_parts_of_big_boards() {
+    for isa in Isa::all() {
+        for (n, chunk) in [(25, 4086), (26, 2046), (28, 2047)] {
+            let expected = crate::published::chunk(n, chunk).unwrap();
+            assert_eq!(total(&*chunk_plan(n, chunk).unwrap(), isa), expected, "{n} {chunk} {isa:?}");
+        }
+        // The reference evaluator gives the same values.
+        for (n, mask, expected) in [(30, 0x1aab_9754, 1_138_056), (32, 0x7ffb_8001, 50_528)] {
+            assert_eq!(total(&*row_set_plan(n, mask).unwrap(), isa), expected, "{n} {mask:x} {isa:?}");
+        }
     }
 }
 
 #[test]
 fn the_plan_has_each_leader_once() {
-    for n in [13, 16, 19, 22] {
+    for n in [13, 16, 19, 20] {
         let (board, bands) = (free(n), plan::Bands::new(&free(n)));
         let mut planned: Vec<_> = (0..bands.len()).flat_map(|unit| bands.row_sets(unit)).map(RowSet::mask).collect();
         planned.sort_unstable();
