@@ -105,7 +105,7 @@ fn slices_give_the_same_values() {
 
 #[test]
 fn a_worker_with_no_memory_takes_one_half_and_one_label_at_a_time() {
-    let (plan, cancel) = (plan(&free(14)), Cancel::new());
+    let (plan, cancel) = (plan(&free(11)), Cancel::new());
     let [mut cramped, mut roomy] = [0, plan.memory().most].map(|memory| plan.worker(fastest(), memory));
     for unit in 0..plan.units() {
         assert_eq!(cramped.evaluate(unit, 99, &cancel).unwrap(), roomy.evaluate(unit, 99, &cancel).unwrap());
