@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 
 use bytemuck::fill_zeroes;
 
-use super::batch::{Batch, Joiner, Line, Sources, Workspace};
+use super::batch::{Batch, Joiner, Line, Sources};
 use super::dense::Join;
 use super::labels::Label;
 use super::matrix::{Count, SQUARE, dot_transposed, largest};
 use super::slab::Slab;
 use super::stripes::{Dealer, STRIPE, Stripes, Tagger};
 use super::weights::Weights;
+use super::workspace::Workspace;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;

@@ -5,16 +5,16 @@
 
 use super::clock::Clock;
 use super::labels::{Class, Demand, Label};
-use super::matrix::{Count, Matrix};
+use super::matrix::Count;
 use super::parts::Quarter;
 use super::probes::Probes;
 use super::row_set::{Parity, RowSet};
 use super::slab::Slab;
 use super::source::{Parts, Source};
-use super::sparse::Tile;
 use super::stripes::{Dealer, Tagger};
 use super::usage::Usage;
-use super::{balanced, dense, lopsided};
+use super::workspace::{Limits, Workspace};
+use super::{balanced, lopsided};
 use crate::Cancel;
 use crate::error::Result;
 use crate::plan::Outcome;
@@ -25,66 +25,6 @@ const MOST_DENSE_QUEENS: usize = 12;
 
 /// A whole line of a big board takes too long to time. A sample has only enough columns for this many parts of Y.
 const SAMPLED_PARTS: f32 = 2e6;
-
-/// Limits that change how the work is done, and never its result.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
-    /// The bytes that lists and matrices may take.
-    pub memory: usize,
-    /// The largest weighted count that a narrow matrix may hold.
-    pub narrow: u64,
-}
-
-impl Limits {
-    /// For a thread that may hold `memory` bytes in all.
-    pub fn new(memory: usize) -> Self {
-        Self { memory: memory.saturating_sub(Workspace::BYTES), narrow: u64::from(u16::MAX) - 1 }
-    }
-
-    /// The room for each of the two slabs, with the lists and the matrix that go with it.
-    pub fn slab_bytes(self) -> usize {
-        self.memory / 8 * 3
-    }
-
-    /// The room for what it takes to make a slab, or to sort it into blocks.
-    pub fn sorting_bytes(self) -> usize {
-        self.memory / 4
-    }
-
-    /// The most odd halves in a batch, whose sources all have to fit while a slab is made.
-    pub fn halves(self, class: Class) -> usize {
-        let source = Source::bytes(class.queens(class.heavy()).div_ceil(2), class.n().div_ceil(2));
-        (self.sorting_bytes() / source).max(1)
-    }
-}
-
-/// The buffers of one thread.
-pub(super) struct Workspace {
-    pub dense: dense::Scratch,
-    pub tile: Box<Tile>,
-    pub light_matrix: Matrix,
-    pub heavy_matrix: Matrix,
-    pub light_y: Probes,
-    pub heavy_y: Probes,
-    pub cell: Parts,
-}
-
-impl Workspace {
-    /// The memory that it holds whatever the board.
-    const BYTES: usize = size_of::<Tile>();
-
-    pub fn new() -> Self {
-        Self {
-            dense: dense::Scratch::new(),
-            tile: Tile::new(),
-            light_matrix: Matrix::default(),
-            heavy_matrix: Matrix::default(),
-            light_y: Probes::default(),
-            heavy_y: Probes::default(),
-            cell: Parts::default(),
-        }
-    }
-}
 
 /// A row set in a batch.
 #[derive(Clone, Copy)]
@@ -164,7 +104,8 @@ impl<'a, S: Simd> Batch<'a, S> {
         clock.turn(&mut lines);
         clock.turn(&mut rows);
         clock.turn(&mut columns);
-        let (heavy_usage, light_usage) = (self.usage(heavy, &mut space.cell)?, self.usage(light, &mut space.cell)?);
+        let (heavy_usage, light_usage) =
+            (Usage::of(self, heavy, &mut space.cell)?, Usage::of(self, light, &mut space.cell)?);
         let [heavy_dealer, light_dealer] = [&heavy_usage, &light_usage].map(|usage| Dealer::new(usage, lines.len()));
         let sampled = (SAMPLED_PARTS / heavy_usage.cell_size.max(1.0)).ceil() as usize;
         let width = if clock.is_sampling() { sampled } else { columns.len() };
@@ -219,25 +160,6 @@ impl<'a, S: Simd> Batch<'a, S> {
     pub fn source(&self, colour: Parity, rows: Parity, half: u32) -> Result<Source> {
         self.cancel.check()?;
         Ok(Source::new(self.simd, self.class.board, Quarter::new(self.class.n(), colour, rows, half)))
-    }
-
-    /// Samples a colour's Y.
-    fn usage(&self, colour: Parity, cell: &mut Parts) -> Result<Usage> {
-        fn spaced<T>(all: impl ExactSizeIterator<Item = T>, most: usize) -> impl Iterator<Item = T> {
-            let step = all.len().div_ceil(most).max(1);
-            all.skip(step / 2).step_by(step)
-        }
-        let (mut sample, mut parts, mut cells) = (Vec::new(), 0, 0);
-        for line in spaced(self.lines.iter(), 3) {
-            let source = self.source(colour, Parity::Even, line.members[0].set.even)?;
-            for label in spaced(self.class.labels(colour, line.demand).iter(), 24) {
-                self.cancel.check()?;
-                let keys = source.cell(self.simd, label.half, cell).all_keys();
-                (parts, cells) = (parts + keys.len(), cells + 1);
-                sample.extend(spaced(keys, 24));
-            }
-        }
-        Ok(Usage::new(&sample, parts as f32 / cells.max(1) as f32))
     }
 
     /// What a row set adds to the outcome when its weighted solutions number `sum`.

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use bytemuck::fill_zeroes;
 
-use super::batch::{Batch, Joiner, Line, Member, Sources, Workspace};
+use super::batch::{Batch, Joiner, Line, Member, Sources};
 use super::cover::{Cover, Lane};
 use super::labels::Label;
 use super::matrix::Count;
@@ -18,6 +18,7 @@ use super::sparse::Block;
 use super::stripes::{Dealer, STRIPE, Stripes, Tagger};
 use super::usage::Usage;
 use super::weights::Weights;
+use super::workspace::Workspace;
 use super::{dense, sparse};
 use crate::error::Result;
 use crate::plan::Outcome;

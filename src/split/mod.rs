@@ -1,6 +1,6 @@
 //! The colour split, which multiplies the placements on the two colours of the board and never visits a solution.
 //!
-//! `docs/method.md` explains it, and defines the words used here: row set, part, key, label, cell, block and probe.
+//! `docs/method.md` explains it, and defines the words used here: row set, part, key, label, cell, line, slab, block and probe.
 
 mod balanced;
 mod batch;
@@ -28,6 +28,7 @@ mod tests;
 mod usage;
 mod weights;
 mod worker;
+mod workspace;
 
 use crate::Board;
 use crate::error::Result;

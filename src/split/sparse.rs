@@ -196,6 +196,7 @@ impl<S: Simd, C: Count> Join<'_, S, C> {
         )
     }
 
+    /// Empties the queue, and adds up the cells of the matrix for its matches.
     fn worth(&self, block: &Block, matches: &mut Queue) -> Outcome {
         let (simd, matrix, rows, witness) = (self.simd, self.matrix, block.rows(), self.witness.clone());
         simd.vectorize(

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::batch::{Batch, Limits, Report, Workspace};
+use super::batch::{Batch, Report};
 use super::clock::Clock;
 use super::labels::Class;
 use super::row_set::{RowSet, subsets};
 use super::worker::Units;
+use super::workspace::{Limits, Workspace};
 use super::*;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};

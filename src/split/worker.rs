@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use super::batch::{Batch, Limits, Workspace};
+use super::batch::Batch;
 use super::clock::Clock;
 use super::labels::Class;
 use super::plan::cut;
 use super::reference;
 use super::row_set::RowSet;
+use super::workspace::{Limits, Workspace};
 use crate::error::Result;
 use crate::plan::{Memory, Outcome, Plan, Worker};
 use crate::simd::{Isa, Simd, dispatch};
