@@ -8,7 +8,7 @@ use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, zeroed_box};
 use super::matrix::{Count, Row};
 use super::parts::Quarter;
 use super::probes::{Cell, Probe, Probes, Survivors};
-use super::stripes::{BLOCK_CELLS, Layer, Tag};
+use super::stripes::{BLOCK_CELLS, Layer, STRIPE, Tag};
 use super::tables::{self, Table};
 use crate::Cancel;
 use crate::error::Result;
@@ -47,15 +47,15 @@ impl<'a, S: Simd> Join<'a, S> {
     /// Adds to each row the number of its matches with each cell of one stripe. Counts saturate.
     pub fn count<C: Count>(&mut self, stripe: &[Layer], matrix: &mut [Row<C>], cancel: &Cancel) -> Result<()> {
         for (piece, cells) in Cell::pieces(self.cells).enumerate() {
-            for Layer { shared, blocks } in stripe {
+            for Layer { shared, blocks, owners } in stripe {
                 cancel.check()?;
                 if self.sifted.replace((piece, *shared)) != Some((piece, *shared)) {
                     self.scratch.survivors.sift(self.simd, self.y, cells, *shared);
                 }
                 match blocks {
-                    [Some(left), Some(right)] => self.count_blocks([left, right], 0, matrix),
-                    [Some(left), None] => self.count_blocks([left], 0, matrix),
-                    [None, Some(right)] => self.count_blocks([right], 1, matrix),
+                    [Some(left), Some(right)] => self.count_blocks([left, right], 0, &[], matrix),
+                    [Some(left), None] => self.count_blocks([left], 0, owners, matrix),
+                    [None, Some(right)] => self.count_blocks([right], 1, &[], matrix),
                     [None, None] => {}
                 }
             }
@@ -68,12 +68,13 @@ impl<'a, S: Simd> Join<'a, S> {
         &mut self,
         blocks: [&[Lanes]; BLOCKS],
         side: usize,
+        owners: &[u8],
         matrix: &mut [Row<C>],
     ) {
         let lanes: &mut [Lanes] = cast_slice_mut(&mut *self.scratch.tables);
         let tables = lanes.as_chunks_mut().0.as_chunks_mut().0;
         tables::fill(self.simd, tables, self.quarter, blocks);
-        let probing = Probing { simd: self.simd, survivors: &self.scratch.survivors, tables, side };
+        let probing = Probing { simd: self.simd, survivors: &self.scratch.survivors, tables, side, owners };
         match tables::needed(self.quarter) {
             1 => probing.run::<C, 1>(matrix),
             2 => probing.run::<C, 2>(matrix),
@@ -90,11 +91,12 @@ struct Probing<'a, S, const BLOCKS: usize> {
     survivors: &'a Survivors,
     tables: &'a [Table<BLOCKS>],
     side: usize,
+    owners: &'a [u8],
 }
 
 impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
     fn run<C: Count, const TABLES: usize>(self, matrix: &mut [Row<C>]) {
-        let Self { simd, survivors, side, .. } = self;
+        let Self { simd, survivors, side, owners, .. } = self;
         let tables = &self.tables.as_chunks::<TABLES>().0[0];
         simd.vectorize(
             #[inline(always)]
@@ -102,9 +104,20 @@ impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
                 let (pairs, first) = (survivors.pairs(), side.min(2 - BLOCKS) * BLOCK_CELLS);
                 for (len, runs) in survivors.runs.iter().enumerate().skip(1) {
                     for run in runs {
-                        let counts = &mut matrix[run.row as usize][first..][..BLOCKS * BLOCK_CELLS];
-                        simd.prefetch(counts);
-                        tally(simd, tables, &pairs[run.first_pair as usize..][..len], counts);
+                        let (row, run) = (&mut matrix[run.row as usize], &pairs[run.first_pair as usize..][..len]);
+                        if BLOCKS == 2 || owners.is_empty() {
+                            let counts = &mut row[first..][..BLOCKS * BLOCK_CELLS];
+                            simd.prefetch(counts);
+                            tally(simd, tables, run, counts);
+                        } else {
+                            let mut counts = [0u16; BLOCK_CELLS];
+                            simd.prefetch(row);
+                            tally(simd, tables, run, &mut counts);
+                            for (&owner, count) in owners.iter().zip(counts) {
+                                let total = &mut row[usize::from(owner) % STRIPE];
+                                *total = total.plus(count);
+                            }
+                        }
                     }
                 }
             },

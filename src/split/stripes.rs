@@ -27,7 +27,10 @@ pub(super) type Tag = u16;
 const RUN_COST: f32 = 6.0;
 
 /// What it costs to sift Y for a layer, where probing all of it costs 1.
-const SIFT_COST: f32 = 0.08;
+const SIFT_COST: f32 = 0.12;
+
+/// What it costs to add one byte of a spill to its cell's count, where adding a whole block's costs 1.
+const SPILL_COST: f32 = 0.04;
 
 /// A layer that each cell of Y meets with fewer probes than this, over all lists, does not repay a careful deal.
 const LEAST_PROBES: f32 = 100.0;
@@ -119,6 +122,10 @@ impl Dealer {
         }
         while cells.iter().flatten().any(|hand| hand.left != 0) {
             cells.iter_mut().flatten().for_each(|hand| hand.fitting = hand.left);
+            if self.should_spill(&cells) {
+                stripes.layers.push(spill(&cells, stripes.planes));
+                break;
+            }
             let shared = if self.is_choosy { self.choose(&mut cells) } else { 0 };
             let mut blocks = [None, None];
             for (block, cells) in blocks.iter_mut().zip(cells.chunks_mut(BLOCK_CELLS)) {
@@ -126,7 +133,7 @@ impl Dealer {
                     *block = Some(take_fitting(cells).planes()[..stripes.planes].into());
                 }
             }
-            stripes.layers.push(Layer { shared, blocks });
+            stripes.layers.push(Layer { shared, blocks, owners: Box::default() });
         }
     }
 
@@ -136,31 +143,33 @@ impl Dealer {
         Hand { keys, holders, left: u64::MAX >> (64 - keys.len()), fitting: 0 }
     }
 
-    /// Adds diagonals to a layer while that raises its parts per cost. The fullest cells count most, since they decide
-    /// when the stripe ends.
+    /// Whether the parts that are left fit in one block, and cost less there than in their own bytes.
+    #[inline(always)]
+    fn should_spill(&self, cells: &[Vec<Hand>]) -> bool {
+        let bytes = |hands: &Vec<Hand>| left(hands).div_ceil(8);
+        let blocks: u32 = cells.chunks(BLOCK_CELLS).filter_map(|side| side.iter().map(bytes).max()).sum();
+        let bytes: u32 = cells.iter().map(bytes).sum();
+        bytes as usize <= BLOCK_CELLS && 1.0 + bytes as f32 * SPILL_COST * self.plain_overhead < blocks as f32
+    }
+
+    /// Adds diagonals to a layer while that raises its parts per cost.
     #[inline(always)]
     fn choose(&self, cells: &mut [Vec<Hand>]) -> Tag {
-        let (mut weights, mut best) = ([0.0; STRIPE], 0.0);
-        for (weight, hands) in weights.iter_mut().zip(&*cells) {
-            let left: u32 = hands.iter().map(|hand| hand.left.count_ones()).sum();
-            *weight = left as f32;
-            best += *weight * left.min(8) as f32 / (1.0 + self.plain_overhead);
-        }
-        let (mut shared, mut share) = (0, 1.0);
+        let plain: u32 = cells.iter().map(|hands| left(hands).min(8)).sum();
+        let (mut best, mut shared, mut share) = (plain as f32 / (1.0 + self.plain_overhead), 0, 1.0);
         loop {
-            let mut dealt = [0.0; TAG_BITS];
-            for (weight, hands) in weights.iter().zip(&*cells) {
+            let mut dealt = [0; TAG_BITS];
+            for hands in &*cells {
                 let mut counts = [0; TAG_BITS];
                 for hand in hands {
-                    counts
-                        .iter_mut()
-                        .zip(hand.holders)
-                        .for_each(|(count, bits)| *count += (bits & hand.fitting).count_ones());
+                    for (count, holders) in counts.iter_mut().zip(hand.holders) {
+                        *count += (holders & hand.fitting).count_ones();
+                    }
                 }
-                dealt.iter_mut().zip(counts).for_each(|(dealt, count)| *dealt += weight * count.min(8) as f32);
+                dealt.iter_mut().zip(counts).for_each(|(dealt, count)| *dealt += count.min(8));
             }
             let scores = (0..TAG_BITS).filter(|bit| shared >> bit & 1 == 0);
-            let scores = scores.map(|bit| (dealt[bit] / (share * self.shares[bit] + self.overhead), bit));
+            let scores = scores.map(|bit| (dealt[bit] as f32 / (share * self.shares[bit] + self.overhead), bit));
             match scores.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((score, bit)) if score > best => {
                     (best, shared, share) = (score, shared | 1 << bit, share * self.shares[bit]);
@@ -170,6 +179,12 @@ impl Dealer {
             }
         }
     }
+}
+
+/// The number of a cell's parts that are in no layer yet.
+#[inline(always)]
+fn left(hands: &[Hand]) -> u32 {
+    hands.iter().map(|hand| hand.left.count_ones()).sum()
 }
 
 /// Takes up to eight of the fitting parts from each cell of a block.
@@ -188,12 +203,28 @@ fn take_fitting(cells: &mut [Vec<Hand>]) -> Keys {
     keys
 }
 
+/// Makes a layer of all the parts that are left, in which a cell takes as many bytes as it needs.
+#[inline(always)]
+fn spill(cells: &[Vec<Hand>], planes: usize) -> Layer {
+    let (mut keys, mut owners) = (Keys::vacant(), Vec::new());
+    for (cell, hands) in cells.iter().enumerate() {
+        let left = hands.iter().flat_map(|hand| bits(hand.left).map(|part| hand.keys[part]));
+        for (lane, key) in (8 * owners.len()..).zip(left) {
+            keys.set(lane, key);
+            owners.resize(lane / 8 + 1, cell as u8);
+        }
+    }
+    Layer { shared: 0, blocks: [Some(keys.planes()[..planes].into()), None], owners: owners.into() }
+}
+
 /// Up to eight parts from each cell of a stripe.
 pub(super) struct Layer {
     /// Diagonals that all its parts hold.
     pub shared: Tag,
     /// The planes of the stripe's two sides, where they have any parts.
     pub blocks: [Option<Box<[Lanes]>>; 2],
+    /// In a *spill*, which ends a stripe in place of several nearly empty layers, the cell that each byte belongs to.
+    pub owners: Box<[u8]>,
 }
 
 /// The cells of X, in layers.
