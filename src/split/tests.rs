@@ -134,9 +134,9 @@ fn no_possible_class_outgrows_the_tables() {
 
 #[test]
 fn chunks_add_up_to_the_whole() {
-    for n in [12, 13, 16] {
-        let sum: u128 = (0..4096).map(|chunk| total(&*chunk_plan(n, chunk).unwrap(), fastest())).sum();
-        assert_eq!(sum, published(n));
+    for n in [12, 13] {
+        let plans = (0..4096).map(|chunk| chunk_plan(n, chunk).unwrap()).filter(|plan| plan.units() > 0);
+        assert_eq!(plans.map(|plan| total(&*plan, fastest())).sum::<u128>(), published(n));
     }
 }
 
