@@ -136,7 +136,7 @@ EOF
     echo continue >debugger.rc # Debian's build starts in its debugger.
     : >serial.txt
     : >bochs.out
-    TERM=vt100 timeout "$BOCHS_TIME_LIMIT" bochs -q -f bochsrc -rc debugger.rc </dev/null &>bochs.out &
+    TERM=vt100 timeout --kill-after 1 "$BOCHS_TIME_LIMIT" bochs -q -f bochsrc -rc debugger.rc </dev/null &>bochs.out &
     bochs=$!
     trap 'kill "$bochs" 2>/dev/null || true' EXIT
 
