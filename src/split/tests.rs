@@ -1,5 +1,6 @@
 //! The colour split against the oracle, the reference evaluator and published sums.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use proptest::prelude::*;
@@ -19,7 +20,8 @@ use crate::{Cancel, Error, MAX_SIZE, oracle};
 const ROOMY: Limits = Limits { memory: 1 << 28, narrow: u16::MAX as u64 - 1 };
 
 fn total(plan: &dyn Plan, isa: Isa) -> u128 {
-    let mut worker = plan.worker(isa, plan.memory().most);
+    // Most small plans are empty, and a worker's buffers are slow to clear under emulation.
+    let mut worker = LazyCell::new(|| plan.worker(isa, plan.memory().most));
     (0..plan.units()).map(|unit| worker.evaluate(unit, 0, &Cancel::new()).unwrap().value).sum()
 }
 
@@ -135,8 +137,8 @@ fn no_possible_class_outgrows_the_tables() {
 #[test]
 fn chunks_add_up_to_the_whole() {
     for n in [12, 13] {
-        let plans = (0..4096).map(|chunk| chunk_plan(n, chunk).unwrap()).filter(|plan| plan.units() > 0);
-        assert_eq!(plans.map(|plan| total(&*plan, fastest())).sum::<u128>(), published(n));
+        let sum: u128 = (0..4096).map(|chunk| total(&*chunk_plan(n, chunk).unwrap(), fastest())).sum();
+        assert_eq!(sum, published(n));
     }
 }
 
