@@ -94,10 +94,10 @@ mod tests {
     #[test]
     fn schedules_cover_both_engines_on_each_thread_count() {
         let runs = |preset, threads| Vec::from_iter(schedule(preset, threads).iter().map(|(job, t)| (job.size, *t)));
-        assert_eq!(runs(Preset::Quick, Threads::OneAnd(8)), [(19, 1), (17, 1), (19, 8), (17, 8)]);
+        assert_eq!(runs(Preset::Quick, Threads::OneAnd(8)), [(18, 1), (17, 1), (18, 8), (17, 8)]);
         assert_eq!(runs(Preset::Long, Threads::OneAnd(256)), [(21, 1), (19, 1), (24, 256), (22, 256)]);
         assert_eq!(runs(Preset::Long, Threads::OneAnd(1)), [(24, 1), (22, 1)]);
-        assert_eq!(runs(Preset::Quick, Threads::Exactly(3)), [(19, 3), (17, 3)]);
+        assert_eq!(runs(Preset::Quick, Threads::Exactly(3)), [(18, 3), (17, 3)]);
         let sweep = Vec::from_iter(runs(Preset::Quick, Threads::SweepTo(6)).iter().map(|run| run.1));
         assert_eq!(sweep, [1, 1, 2, 2, 4, 4, 6, 6]);
     }
