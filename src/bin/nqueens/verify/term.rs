@@ -18,6 +18,7 @@ pub struct Term {
 pub fn default_limit(sequence: Sequence) -> usize {
     match sequence {
         Sequence::Solutions => 20,
+        Sequence::ByFirstColumn => 17,
         Sequence::HalfTurn => 22,
         Sequence::QuarterTurn | Sequence::ClassesOfTwo => 32,
         _ => 19,
