@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, cast};
 
-use super::{Bits, COLUMNS, LANES, Lanes, MOST_SCANNED, Queue, prefetch_x86};
+use super::{Bits, COLUMNS, LANES, Lanes, MOST_SCANNED, Queue, prefetch_x86, sum_cells_singly};
 use crate::simd::Avx512;
 
 impl Avx512 {
@@ -111,7 +111,10 @@ impl Bits for Avx512 {
     /// The rows fit in 16 registers, where permutes look them up faster than loads could.
     #[inline(always)]
     fn sum_cells<C: Pod + Into<u32>>(self, matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
-        const { assert!(matches!(size_of::<C>(), 2 | 4)) };
+        if size_of::<C>() != size_of::<u16>() {
+            // Widened counts are too rare to need a gather of their own.
+            return sum_cells_singly(matrix, rows, positions);
+        }
         assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
         let rows = cast::<_, [[__m512i; 2]; 8]>(*rows);
         // SAFETY: the token proves AVX-512. The load and the gathers are masked to the positions that there are. Each
@@ -135,16 +138,12 @@ impl Bits for Avx512 {
                     // Each row over its position, less the lane.
                     let order = cast(from_fn::<u16, 32, _>(|i| (16 * half + i / 2 + i % 2 * 32) as u16));
                     let cells = _mm512_srli_epi32::<9>(_mm512_permutex2var_epi16(positions, order, found[0]));
-                    let words = if size_of::<C>() == 2 { _mm512_srli_epi32::<1>(cells) } else { cells };
+                    let words = _mm512_srli_epi32::<1>(cells);
                     let (zero, live) = (_mm512_setzero_si512(), (live >> (16 * half)) as u16);
-                    let mut counts = _mm512_mask_i32gather_epi32::<4>(zero, live, words, matrix.as_ptr().cast());
-                    if size_of::<C>() == 2 {
-                        let is_odd = _mm512_test_epi32_mask(cells, _mm512_set1_epi32(1));
-                        counts = _mm512_and_si512(
-                            _mm512_mask_srli_epi32::<16>(counts, is_odd, counts),
-                            _mm512_set1_epi32(0xffff),
-                        );
-                    }
+                    let both = _mm512_mask_i32gather_epi32::<4>(zero, live, words, matrix.as_ptr().cast());
+                    let is_odd = _mm512_test_epi32_mask(cells, _mm512_set1_epi32(1));
+                    let low = _mm512_mask_srli_epi32::<16>(both, is_odd, both);
+                    let counts = _mm512_and_si512(low, _mm512_set1_epi32(0xffff));
                     let pairs =
                         _mm512_add_epi64(_mm512_maskz_mov_epi32(0x5555, counts), _mm512_srli_epi64::<32>(counts));
                     sum = _mm512_add_epi64(sum, pairs);

@@ -109,19 +109,23 @@ pub(crate) trait Bits: Copy {
     }
 
     /// Adds up a cell of `matrix` for each position: in its column, and in the row that `rows` gives for its lane.
-    /// `C` has 16 or 32 bits.
     #[inline(always)]
     fn sum_cells<C: Pod + Into<u32>>(self, matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
-        assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
-        let cell = |position: u16| {
-            let position = usize::from(position);
-            // SAFETY: every row is in the matrix, as just checked.
-            u64::from(unsafe { matrix.get_unchecked(usize::from(rows[position % LANES])) }[position / LANES].into())
-        };
-        let (fours, rest) = positions.as_chunks::<4>();
-        let fours = fours.iter().map(|&[a, b, c, d]| cell(a) + cell(b) + cell(c) + cell(d));
-        fours.sum::<u64>() + rest.iter().map(|&position| cell(position)).sum::<u64>()
+        sum_cells_singly(matrix, rows, positions)
     }
+}
+
+#[inline(always)]
+fn sum_cells_singly<C: Pod + Into<u32>>(matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
+    assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
+    let cell = |position: u16| {
+        let position = usize::from(position);
+        // SAFETY: every row is in the matrix, as just checked.
+        u64::from(unsafe { matrix.get_unchecked(usize::from(rows[position % LANES])) }[position / LANES].into())
+    };
+    let (fours, rest) = positions.as_chunks::<4>();
+    let fours = fours.iter().map(|&[a, b, c, d]| cell(a) + cell(b) + cell(c) + cell(d));
+    fours.sum::<u64>() + rest.iter().map(|&position| cell(position)).sum::<u64>()
 }
 
 /// The most words of 64 lanes in one scan.
