@@ -17,7 +17,6 @@ pub struct Term {
 /// How far a sequence goes by default. All of them together take about ten seconds on two cores.
 pub fn default_limit(sequence: Sequence) -> usize {
     match sequence {
-        Sequence::Solutions => 20,
         Sequence::ByFirstColumn => 17,
         Sequence::HalfTurn => 22,
         Sequence::QuarterTurn | Sequence::ClassesOfTwo => 32,
