@@ -5,11 +5,13 @@ use std::cmp::Reverse;
 use bytemuck::fill_zeroes;
 
 use super::batch::{Batch, Joiner, Line, Sources};
+use super::dealer::Dealer;
 use super::dense::Join;
-use super::labels::Label;
+use super::labels::{Demand, Label};
 use super::matrix::{Count, SQUARE, dot_transposed, largest};
 use super::slab::Slab;
-use super::stripes::{Dealer, STRIPE, Stripes, Tagger};
+use super::stripes::{STRIPE, Stripe};
+use super::tags::Tagger;
 use super::weights::Weights;
 use super::workspace::Workspace;
 use crate::error::Result;
@@ -18,7 +20,7 @@ use crate::simd::Simd;
 
 /// One colour's X for one odd half.
 struct Side {
-    stripes: Stripes,
+    stripes: Vec<Stripe>,
     /// The labels in the order of the stripes.
     labels: Vec<Label>,
     /// For each label of the slab, its place in that order, if it has one.
@@ -33,7 +35,12 @@ impl Side {
         order.iter().enumerate().for_each(|(place, &label)| places[label] = Some(place));
         let cells: Vec<_> = order.iter().map(|&label| slab.cell(label, odd)).collect();
         let labels = order.iter().map(|&label| slab.labels[label]).collect();
-        Ok(Self { stripes: Stripes::new(batch.simd, dealer, &slab.quarter, &cells, batch.cancel)?, labels, places })
+        Ok(Self { stripes: dealer.stripes(batch.simd, &slab.quarter, &cells, batch.cancel)?, labels, places })
+    }
+
+    /// The places of the slab's labels, where they meet a demand.
+    fn places_of(&self, labels: &[Label], demand: Demand) -> Vec<Option<usize>> {
+        self.places.iter().zip(labels).map(|(place, label)| place.filter(|_| demand.admits(label))).collect()
     }
 }
 
@@ -77,20 +84,19 @@ impl<S: Simd> Joiner for Joins<'_, S> {
         let mut outcome = Outcome::default();
         for member in &line.members {
             let (heavy, light) = (&self.heavy[member.odd], &self.light[member.odd]);
-            let is_wanted = |label: &Label| member.demand.admits(label);
-
             let [height, width] = [heavy, light].map(|side| side.labels.len().next_multiple_of(SQUARE));
             if height == 0 || width == 0 {
                 continue;
             }
 
             let weighted = space.light_matrix.rows::<C>(light.stripes.len() * height);
-            let cells = space.light_y.cells(|label| heavy.places[label].filter(|_| is_wanted(&self.row_labels[label])));
-            let mut join = Join::new(simd, &y.light.quarter, &space.light_y, &cells, &mut space.dense);
+            let rows = &heavy.places_of(self.row_labels, member.demand);
+            let mut join =
+                Join { simd, quarter: &y.light.quarter, y: &mut space.light_y, rows, scratch: &mut space.dense };
             for (stripe, (columns, counts)) in light.labels.chunks(STRIPE).zip(weighted.chunks_mut(height)).enumerate()
             {
                 fill_zeroes(counts);
-                join.count(light.stripes.layers(stripe), counts, cancel)?;
+                join.count(&light.stripes[stripe], counts, cancel)?;
                 if Weights::new(class, member.set, columns, 1).apply(simd, counts, heavy.labels.iter().enumerate())
                     > limit
                 {
@@ -100,12 +106,12 @@ impl<S: Simd> Joiner for Joins<'_, S> {
 
             // The heavy colour's matrix comes out transposed, and is used up a stripe at a time.
             let counts = space.heavy_matrix.rows::<C>(width);
-            let cells =
-                space.heavy_y.cells(|label| light.places[label].filter(|_| is_wanted(&self.column_labels[label])));
-            let mut join = Join::new(simd, &y.heavy.quarter, &space.heavy_y, &cells, &mut space.dense);
-            for stripe in 0..heavy.stripes.len() {
+            let rows = &light.places_of(self.column_labels, member.demand);
+            let mut join =
+                Join { simd, quarter: &y.heavy.quarter, y: &mut space.heavy_y, rows, scratch: &mut space.dense };
+            for (stripe, layers) in heavy.stripes.iter().enumerate() {
                 fill_zeroes(counts);
-                join.count(heavy.stripes.layers(stripe), counts, cancel)?;
+                join.count(layers, counts, cancel)?;
                 if u64::from(largest(simd, counts)) > limit {
                     return Ok(None);
                 }

@@ -4,14 +4,15 @@
 //! The matrix has a row for each label of the heavy colour's X, and a column for each label of the light colour's.
 
 use super::clock::Clock;
+use super::dealer::Dealer;
 use super::labels::{Class, Demand, Label};
 use super::matrix::Count;
 use super::parts::Quarter;
-use super::probes::Probes;
 use super::row_set::{Parity, RowSet};
+use super::sieve::Sieve;
 use super::slab::Slab;
 use super::source::{Parts, Source};
-use super::stripes::{Dealer, Tagger};
+use super::tags::Tagger;
 use super::usage::Usage;
 use super::workspace::{Limits, Workspace};
 use super::{balanced, lopsided};
@@ -154,7 +155,9 @@ impl<'a, S: Simd> Batch<'a, S> {
                 None => joiner.join::<u32>(line, &y, u64::MAX, space)?.expect("wide counts have no limit"),
             };
             Ok(1)
-        })
+        })?;
+        space.drop_lists();
+        Ok(())
     }
 
     pub fn source(&self, colour: Parity, rows: Parity, half: u32) -> Result<Source> {
@@ -174,15 +177,13 @@ impl<'a, S: Simd> Batch<'a, S> {
         (line, source): (&Line, &Source),
         labels: &[Label],
         tagger: Tagger,
-        list: &mut Probes,
+        sieve: &mut Sieve,
         cell: &mut Parts,
     ) -> Result<()> {
-        list.clear();
-        let none = Parts::default();
-        for label in labels {
+        let list = sieve.restart(self.limits.passing_bytes() / 2);
+        for (number, label) in labels.iter().enumerate().filter(|(_, label)| line.demand.admits(label)) {
             self.cancel.check()?;
-            let parts = if line.demand.admits(label) { source.cell(self.simd, label.half, cell) } else { &none };
-            list.push(self.simd, parts, source.quarter.width(), tagger);
+            list.push(self.simd, number, source.cell(self.simd, label.half, cell), source.quarter.width(), tagger);
         }
         list.finish();
         Ok(())

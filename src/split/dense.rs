@@ -1,80 +1,86 @@
 //! The dense join, for colours where matches are common.
 //!
-//! Each byte of a layer belongs to one cell of X, and Y comes cell by cell, so byte popcounts add straight into the
-//! matrix of counts.
+//! Each byte of a layer belongs to one cell of X, and Y comes cell by cell, so byte popcounts add up to the matrix of
+//! counts. They are widened into it only at the end of a stripe, or when a byte might overflow.
 
 use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, zeroed_box};
 
 use super::matrix::{Count, Row};
 use super::parts::Quarter;
-use super::probes::{Cell, Probe, Probes, Survivors};
-use super::stripes::{BLOCK_CELLS, Layer, STRIPE, Tag};
+use super::probes::Probe;
+use super::sieve::{Runs, Sieve};
+use super::stripes::{BLOCK_CELLS, Layer, STRIPE};
 use super::tables::{self, Table};
 use crate::Cancel;
 use crate::error::Result;
 use crate::simd::Simd;
 use crate::simd::bits::Lanes;
 
+/// The matches of a block with one cell of Y that are not yet in the matrix: a tally for each strip.
+type Tallies = [Lanes; 2];
+
 /// What a dense join works in.
 pub(super) struct Scratch {
     tables: Box<[Table<2>; size_of::<Probe>()]>,
-    survivors: Survivors,
+    /// For each label of Y and each side of the stripe. They carry on from layer to layer, and are zero between calls.
+    tallies: Vec<[Tallies; 2]>,
 }
 
 impl Scratch {
+    /// The memory that it takes for each label of Y.
+    pub const LABEL_BYTES: usize = size_of::<[Tallies; 2]>();
+
     pub fn new() -> Self {
-        Self { tables: zeroed_box(), survivors: Survivors::default() }
+        Self { tables: zeroed_box(), tallies: Vec::new() }
     }
 }
 
 /// The dense join of any X with some cells of Y.
 pub(super) struct Join<'a, S> {
-    simd: S,
+    pub simd: S,
     /// Where Y's parts stand.
-    quarter: &'a Quarter,
-    y: &'a Probes,
-    cells: &'a [Cell],
-    scratch: &'a mut Scratch,
-    /// The piece of Y and the diagonals for which the scratch has the survivors.
-    sifted: Option<(usize, Tag)>,
+    pub quarter: &'a Quarter,
+    pub y: &'a mut Sieve,
+    /// For each label of Y, the row of the matrix that it adds to, if it is wanted.
+    pub rows: &'a [Option<usize>],
+    pub scratch: &'a mut Scratch,
 }
 
-impl<'a, S: Simd> Join<'a, S> {
-    pub fn new(simd: S, quarter: &'a Quarter, y: &'a Probes, cells: &'a [Cell], scratch: &'a mut Scratch) -> Self {
-        Self { simd, quarter, y, cells, scratch, sifted: None }
-    }
-
+impl<S: Simd> Join<'_, S> {
     /// Adds to each row the number of its matches with each cell of one stripe. Counts saturate.
     pub fn count<C: Count>(&mut self, stripe: &[Layer], matrix: &mut [Row<C>], cancel: &Cancel) -> Result<()> {
-        for (piece, cells) in Cell::pieces(self.cells).enumerate() {
-            for Layer { shared, blocks, owners } in stripe {
-                cancel.check()?;
-                if self.sifted.replace((piece, *shared)) != Some((piece, *shared)) {
-                    self.scratch.survivors.sift(self.simd, self.y, cells, *shared);
-                }
-                match blocks {
-                    [Some(left), Some(right)] => self.count_blocks([left, right], 0, &[], matrix),
-                    [Some(left), None] => self.count_blocks([left], 0, owners, matrix),
-                    [None, Some(right)] => self.count_blocks([right], 1, &[], matrix),
+        self.scratch.tallies.resize(self.rows.len(), Zeroable::zeroed());
+        for piece in 0..self.y.list().pieces() {
+            for (i, layer) in stripe.iter().enumerate() {
+                cancel.check().inspect_err(|_| self.scratch.tallies.clear())?;
+                match &layer.blocks {
+                    [Some(left), Some(right)] => {
+                        self.count_blocks([left, right], (layer, stripe.get(i + 1)), piece, matrix)
+                    }
+                    [Some(only), None] | [None, Some(only)] => {
+                        self.count_blocks([only], (layer, stripe.get(i + 1)), piece, matrix)
+                    }
                     [None, None] => {}
                 }
             }
+            self.settle_piece(piece, matrix);
         }
         Ok(())
     }
 
-    /// Counts the matches of these blocks of a layer, from this side on.
+    /// Counts the matches of a layer, which has these blocks.
     fn count_blocks<C: Count, const BLOCKS: usize>(
         &mut self,
         blocks: [&[Lanes]; BLOCKS],
-        side: usize,
-        owners: &[u8],
+        (layer, next): (&Layer, Option<&Layer>),
+        piece: usize,
         matrix: &mut [Row<C>],
     ) {
-        let lanes: &mut [Lanes] = cast_slice_mut(&mut *self.scratch.tables);
-        let tables = lanes.as_chunks_mut().0.as_chunks_mut().0;
-        tables::fill(self.simd, tables, self.quarter, blocks);
-        let probing = Probing { simd: self.simd, survivors: &self.scratch.survivors, tables, side, owners };
+        let (simd, rows, Scratch { tables, tallies }) = (self.simd, self.rows, &mut *self.scratch);
+        let tables = cast_slice_mut::<_, Lanes>(&mut **tables).as_chunks_mut().0.as_chunks_mut().0;
+        tables::fill(simd, tables, self.quarter, blocks, layer.diagonals);
+        let runs = self.y.survivors(simd, piece, layer.shared);
+        let probing = Probing { simd, runs, tables, layer, next, rows, tallies };
         match tables::needed(self.quarter) {
             1 => probing.run::<C, 1>(matrix),
             2 => probing.run::<C, 2>(matrix),
@@ -83,40 +89,68 @@ impl<'a, S: Simd> Join<'a, S> {
             _ => unreachable!("no colour of more than 16 queens takes the dense join"),
         }
     }
+
+    /// Moves the tallies of a piece's cells into the matrix.
+    fn settle_piece<C: Count>(&mut self, piece: usize, matrix: &mut [Row<C>]) {
+        let (simd, cells, rows, tallies) =
+            (self.simd, self.y.list().piece(piece), self.rows, &mut self.scratch.tallies[..]);
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                for label in cells.iter().map(|cell| cell.label as usize) {
+                    if let Some(row) = rows[label] {
+                        settle(simd, &mut tallies[label], &mut matrix[row]);
+                    }
+                }
+            },
+        );
+    }
 }
 
-/// Blocks with their tables built, and the probes that they have to meet.
+/// The blocks of a layer with their tables built, and the probes that they have to meet.
 struct Probing<'a, S, const BLOCKS: usize> {
     simd: S,
-    survivors: &'a Survivors,
+    runs: Runs<'a>,
     tables: &'a [Table<BLOCKS>],
-    side: usize,
-    owners: &'a [u8],
+    layer: &'a Layer,
+    /// The layer to fetch meanwhile.
+    next: Option<&'a Layer>,
+    rows: &'a [Option<usize>],
+    tallies: &'a mut [[Tallies; 2]],
 }
 
 impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
     fn run<C: Count, const TABLES: usize>(self, matrix: &mut [Row<C>]) {
-        let Self { simd, survivors, side, owners, .. } = self;
+        let Self { simd, mut runs, layer, next, rows, tallies, .. } = self;
         let tables = &self.tables.as_chunks::<TABLES>().0[0];
         simd.vectorize(
             #[inline(always)]
             move || {
-                let (pairs, first) = (survivors.pairs(), side.min(2 - BLOCKS) * BLOCK_CELLS);
-                for (len, runs) in survivors.runs.iter().enumerate().skip(1) {
-                    for run in runs {
-                        let (row, run) = (&mut matrix[run.row as usize], &pairs[run.first_pair as usize..][..len]);
-                        if BLOCKS == 2 || owners.is_empty() {
-                            let counts = &mut row[first..][..BLOCKS * BLOCK_CELLS];
-                            simd.prefetch(counts);
-                            tally(simd, tables, run, counts);
-                        } else {
-                            let mut counts = [0u16; BLOCK_CELLS];
-                            simd.prefetch(row);
-                            tally(simd, tables, run, &mut counts);
-                            for (&owner, count) in owners.iter().zip(counts) {
-                                let total = &mut row[usize::from(owner) % STRIPE];
-                                *total = total.plus(count);
-                            }
+                let side = usize::from(BLOCKS == 1 && layer.blocks[0].is_none());
+                let ahead = next.map_or([None; 2], |next| next.blocks.each_ref().map(Option::as_deref));
+                let (ahead, mut line) = (ahead.map(Option::unwrap_or_default), 0);
+                while let Some((label, run)) = runs.next() {
+                    for planes in ahead {
+                        simd.prefetch(planes.get(line..line + 1).unwrap_or_default());
+                    }
+                    line += 1;
+                    let Some(row) = rows[label] else { continue };
+                    if BLOCKS == 2 || layer.owners.is_empty() {
+                        if let Some(upcoming) = runs.upcoming() {
+                            simd.prefetch(&tallies[upcoming][side..][..BLOCKS]);
+                        }
+                        if tally(simd, tables, run, &mut tallies[label][side..][..BLOCKS]) {
+                            settle(simd, &mut tallies[label], &mut matrix[row]);
+                        }
+                    } else {
+                        let (row, mut spilled, mut counts) =
+                            (&mut matrix[row], [Tallies::zeroed()], [0u16; BLOCK_CELLS]);
+                        simd.prefetch(row);
+                        tally(simd, tables, run, &mut spilled);
+                        settle(simd, &mut spilled, &mut counts);
+                        for (&owner, count) in layer.owners.iter().zip(counts) {
+                            let total = &mut row[usize::from(owner) % STRIPE];
+                            *total = total.plus(count);
                         }
                     }
                 }
@@ -125,17 +159,19 @@ impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
     }
 }
 
-/// Adds the matches of one run to its counts.
+/// Adds the matches of one run to the tallies of its blocks, and says whether they must be settled before the next.
 #[inline(always)]
-fn tally<S: Simd, C: Count, const BLOCKS: usize, const TABLES: usize>(
+fn tally<S: Simd, const BLOCKS: usize, const TABLES: usize>(
     simd: S,
     tables: &[Table<BLOCKS>; TABLES],
     run: &[[Probe; 2]],
-    counts: &mut [C],
-) {
-    // One for each strip, of which no instruction set has more than four in a block.
+    stored: &mut [Tallies],
+) -> bool {
+    // A copy stays in registers. No instruction set has more than four strips in a block.
     let mut tallies = <[[[S::Strip; 2]; 4]; BLOCKS]>::zeroed();
     let tallies = &mut tallies.as_flattened_mut()[..BLOCKS * size_of::<Lanes>() / size_of::<S::Strip>()];
+    let stored: &mut [[S::Strip; 2]] = cast_slice_mut(stored);
+    tallies.copy_from_slice(stored);
     for [a, b] in run {
         let a = tables::matches(simd, tables, &a.to_le_bytes());
         let b = tables::matches(simd, tables, &b.to_le_bytes());
@@ -143,10 +179,68 @@ fn tally<S: Simd, C: Count, const BLOCKS: usize, const TABLES: usize>(
             *tally = simd.tally(*tally, a, b);
         }
     }
-    for (counts, &tally) in counts.chunks_exact_mut(size_of::<S::Strip>()).zip(&*tallies) {
-        let [a, b] = simd.tally_bytes(tally);
+    stored.copy_from_slice(tallies);
+    simd.are_crowded(tallies)
+}
+
+/// Empties tallies into the counts of their cells.
+#[inline(always)]
+fn settle<S: Simd, C: Count>(simd: S, tallies: &mut [Tallies], counts: &mut [C]) {
+    for (counts, tally) in counts.chunks_exact_mut(size_of::<S::Strip>()).zip(cast_slice_mut(tallies)) {
+        let [a, b] = simd.tally_bytes(std::mem::replace(tally, Zeroable::zeroed()));
         for ((count, &a), &b) in counts.iter_mut().zip(bytes_of(&a)).zip(bytes_of(&b)) {
             *count = count.plus(u16::from(a) + u16::from(b));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::dealer::Dealer;
+    use super::super::parts::Key;
+    use super::super::row_set::{Parity, subsets};
+    use super::super::source::{Parts, Source};
+    use super::super::usage::Usage;
+    use super::*;
+    use crate::Board;
+    use crate::simd::{Isa, dispatch};
+
+    /// Parts of X with one queen match so often that tallies get crowded, and cells of unequal size end in a spill.
+    fn check<S: Simd>(simd: S, sieve_bytes: usize) {
+        let (board, quarter) = (Board::new(18).unwrap(), Quarter::new(18, Parity::Even, Parity::Even, 0x1ad));
+        let (source, cancel) = (Source::new(simd, &board, quarter.clone()), Cancel::new());
+        let dealer = Dealer::new(&Usage { gains: [0.7; 64], cell_size: 100.0 }, 100);
+        let queen = |i: usize| quarter.queen(&board, i % 5, i % 9).unwrap().key;
+        let size = |cell: usize| if cell % 50 == 0 { 90 } else { cell / 4 };
+        let x: Vec<Vec<Key>> = (0..STRIPE).map(|cell| (cell..cell + size(cell)).map(queen).collect()).collect();
+        let stripes = dealer.stripes(simd, &quarter, &Vec::from_iter(x.iter().map(Vec::as_slice)), &cancel).unwrap();
+        assert!(stripes[0].iter().any(|layer| layer.shared != 0));
+        assert!(stripes[0].iter().any(|layer| !layer.owners.is_empty()));
+
+        let (mut y, mut scratch, mut expected) = (Sieve::default(), Parts::default(), Vec::new());
+        let list = y.restart(sieve_bytes);
+        for (number, label) in subsets(9, 6).step_by(12).enumerate() {
+            let parts = source.cell(simd, label, &mut scratch);
+            list.push(simd, number, parts, quarter.width(), dealer.tagger);
+            let matches = |&x: &Key| parts.all_keys().filter(|y| x & y == 0).count() as u32;
+            expected.push(std::array::from_fn(|cell| x[cell].iter().map(matches).sum()));
+        }
+        list.finish();
+        assert!(expected.as_flattened().iter().any(|&count| count > 1000));
+
+        let rows = &Vec::from_iter((0..expected.len()).map(Some));
+        let mut join = Join { simd, quarter: &quarter, y: &mut y, rows, scratch: &mut Scratch::new() };
+        for _sifted_or_kept in 0..2 {
+            let mut matrix = vec![[0u32; STRIPE]; expected.len()];
+            join.count(&stripes[0], &mut matrix, &cancel).unwrap();
+            assert_eq!(matrix, expected);
+        }
+    }
+
+    #[test]
+    fn counts_equal_those_of_a_test_of_every_pair() {
+        for (isa, sieve_bytes) in Isa::all().flat_map(|isa| [0, 4000, usize::MAX].map(|bytes| (isa, bytes))) {
+            dispatch!(isa, simd => check(simd, sieve_bytes));
         }
     }
 }

@@ -10,12 +10,15 @@ use std::ops::Range;
 use bytemuck::fill_zeroes;
 
 use super::batch::{Batch, Joiner, Line, Member, Sources};
-use super::cover::{Cover, Lane};
+use super::block::Block;
+use super::cover::Cover;
+use super::dealer::Dealer;
 use super::labels::Label;
 use super::matrix::Count;
+use super::parts::Key;
 use super::slab::Slab;
-use super::sparse::Block;
-use super::stripes::{Dealer, STRIPE, Stripes, Tagger};
+use super::stripes::{STRIPE, Stripe};
+use super::tags::Tagger;
 use super::usage::Usage;
 use super::weights::Weights;
 use super::workspace::Workspace;
@@ -25,28 +28,28 @@ use crate::plan::Outcome;
 use crate::simd::Simd;
 use crate::simd::bits::LANES;
 
-/// The most parts that are sorted into blocks together. More would share more diagonals, but leave the cache.
-const GROUP: usize = 1 << 20;
-
 /// A cover takes more care the more lines it serves, up to this.
 const PATIENCE: usize = 4;
 
-/// Sorts the heavy colour's X into blocks.
+/// Sorts the heavy colour's X into blocks, in groups as large as memory allows.
 pub(super) fn cover<S: Simd>(batch: &Batch<S>, x: &Slab, usage: &Usage) -> Result<Vec<Block>> {
-    let patience = (batch.lines.len() / 6).clamp(1, PATIENCE);
+    let patience = (batch.lines.len() / 2).clamp(1, PATIENCE);
     let cover = Cover::new(batch.simd, usage, patience, batch.cancel);
-    let group_size = (batch.limits.sorting_bytes() / (3 * size_of::<Lane>())).clamp(LANES, GROUP);
-    let (mut blocks, mut group) = (Vec::new(), Vec::new());
+    let part_bytes = Cover::<S>::PART_BYTES + size_of::<Key>() + size_of::<u16>();
+    let group_size = (batch.limits.passing_bytes() / part_bytes).max(LANES);
+    let (mut blocks, mut keys, mut rows) = (Vec::new(), Vec::new(), Vec::new());
     for label in 0..x.labels.len() {
         for odd in 0..batch.odd_halves.len() {
             let row =
                 u16::try_from(odd * x.labels.len() + label).expect("a slab has no more rows than a lane can name");
-            group.extend(x.cell(label, odd).iter().map(|&key| Lane { key, row }));
+            keys.extend_from_slice(x.cell(label, odd));
+            rows.resize(keys.len(), row);
         }
-        if group.len() >= group_size || label + 1 == x.labels.len() {
-            cover.arrange(&mut group)?;
-            blocks.extend(group.chunks(LANES).map(|parts| Block::new(batch.simd, &x.quarter, parts)));
-            group.clear();
+        if keys.len() >= group_size || label + 1 == x.labels.len() {
+            let block = |parts| Block::new(batch.simd, &x.quarter, (&keys, &rows), parts);
+            blocks.extend(cover.order(&keys)?.chunks(LANES).map(block));
+            keys.clear();
+            rows.clear();
         }
     }
     Ok(blocks)
@@ -59,7 +62,7 @@ pub(super) struct Joins<'a, S> {
     blocks: &'a [Block],
     /// In the order of the stripes, which all odd halves share.
     columns: Vec<Label>,
-    light: Vec<Stripes>,
+    light: Vec<Vec<Stripe>>,
     tagger: Tagger,
 }
 
@@ -75,7 +78,7 @@ impl<'a, S: Simd> Joins<'a, S> {
         order.sort_by_cached_key(|&label| Reverse(size(label)));
         let stripes = |odd| {
             let cells: Vec<_> = order.iter().map(|&label| light_x.cell(label, odd)).collect();
-            Stripes::new(batch.simd, dealer, &light_x.quarter, &cells, batch.cancel)
+            dealer.stripes(batch.simd, &light_x.quarter, &cells, batch.cancel)
         };
         let columns = order.iter().map(|&label| light_x.labels[label]).collect();
         let light = halves.map(stripes).collect::<Result<_>>()?;
@@ -88,9 +91,10 @@ impl<'a, S: Simd> Joins<'a, S> {
         odd * size..(odd + 1) * size
     }
 
-    /// Whether a match can reach a label's row of the matrix.
-    fn is_reachable(&self, member: &Member, label: usize) -> bool {
-        member.demand.admits(&self.heavy_x.labels[label]) && !self.heavy_x.cell(label, member.odd).is_empty()
+    /// For each label its row of a row set's matrix, if a match can reach that.
+    fn reachable(&self, member: &Member) -> Vec<Option<usize>> {
+        let is_reachable = |row, label| member.demand.admits(label) && !self.heavy_x.cell(row, member.odd).is_empty();
+        self.heavy_x.labels.iter().enumerate().map(|(row, label)| is_reachable(row, label).then_some(row)).collect()
     }
 }
 
@@ -99,8 +103,7 @@ impl<S: Simd> Joiner for Joins<'_, S> {
         let Batch { simd, class, cancel, witness, .. } = *self.batch;
         let labels = self.heavy_x.labels;
         self.batch.list((line, &y.light), labels, self.tagger, &mut space.light_y, &mut space.cell)?;
-        let cells = |member| space.light_y.cells(|label| self.is_reachable(member, label).then_some(label));
-        let cells: Vec<_> = line.members.iter().map(cells).collect();
+        let reachable: Vec<_> = line.members.iter().map(|member| self.reachable(member)).collect();
         // One sum serves the whole line, so the larger orbits go into the weights.
         let least_orbit = line.members.iter().map(|member| class.orbit(member.set)).min().unwrap_or(1);
         let witness = line.members.iter().find(|member| Some(member.set) == witness);
@@ -110,15 +113,21 @@ impl<S: Simd> Joiner for Joins<'_, S> {
         let matrix = space.light_matrix.rows::<C>(self.place(self.light.len()).start);
         fill_zeroes(matrix);
         for (stripe, columns) in self.columns.chunks(STRIPE).enumerate() {
-            for (member, cells) in line.members.iter().zip(&cells) {
+            for (member, rows) in line.members.iter().zip(&reachable) {
                 let counts = &mut matrix[self.place(member.odd)];
                 if stripe > 0 {
                     fill_zeroes(counts);
                 }
-                let mut join = dense::Join::new(simd, &y.light.quarter, &space.light_y, cells, &mut space.dense);
-                join.count(self.light[member.odd].layers(stripe), counts, cancel)?;
+                let mut join = dense::Join {
+                    simd,
+                    quarter: &y.light.quarter,
+                    y: &mut space.light_y,
+                    rows,
+                    scratch: &mut space.dense,
+                };
+                join.count(&self.light[member.odd][stripe], counts, cancel)?;
                 let factor = (class.orbit(member.set) / least_orbit) as u8;
-                let rows = cells.iter().map(|cell| (cell.row as usize, &labels[cell.row as usize]));
+                let rows = rows.iter().flatten().map(|&row| (row, &labels[row]));
                 if Weights::new(class, member.set, columns, factor).apply(simd, counts, rows) > limit {
                     return Ok(None);
                 }
@@ -126,11 +135,11 @@ impl<S: Simd> Joiner for Joins<'_, S> {
 
             let witness = witness.map_or(0..0, |member| self.place(member.odd));
             let join = sparse::Join { simd, x: self.blocks, quarter: &y.heavy.quarter, matrix, witness, cancel };
-            space.tile.clear();
+            space.sparse.clear();
             for (column, label) in columns.iter().enumerate().filter(|(_, label)| line.demand.admits(label)) {
-                sum += join.add(&mut space.tile, y.heavy.cell(simd, label.half, &mut space.cell), column)?;
+                sum += join.add(&mut space.sparse, y.heavy.cell(simd, label.half, &mut space.cell), column)?;
             }
-            sum += join.flush(&mut space.tile)?;
+            sum += join.flush(&mut space.sparse)?;
         }
         let least_orbit = u128::from(least_orbit);
         Ok(Some(Outcome { value: sum.value * least_orbit, witness: sum.witness * least_orbit }))

@@ -86,35 +86,37 @@ pub(super) fn largest<S: Simd, C: Count>(simd: S, matrix: &[Row<C>]) -> u32 {
 }
 
 /// The side of the squares in which [`dot_transposed`] works.
-pub(super) const SQUARE: usize = 64;
+pub(super) const SQUARE: usize = 16;
 
 /// The sum of `a[i][j] * b[j][i]`. Each has a whole number of squares' rows, and at most a stripe's.
 pub(super) fn dot_transposed<S: Simd, C: Count>(simd: S, a: &[Row<C>], b: &[Row<C>]) -> u128 {
     simd.vectorize(
         #[inline(always)]
         || {
-            let (mut sum, [mut from, mut to]) = (C::Sum::default(), [[[C::from(0); SQUARE]; SQUARE]; 2]);
-            for (i, a) in a.chunks_exact(SQUARE).enumerate() {
-                for (j, b) in b.chunks_exact(SQUARE).enumerate() {
-                    from.iter_mut().zip(a).for_each(|(to, row)| *to = row.as_chunks().0[j]);
-                    // Each shuffle turns the bits of a cell's number by one place, so six swap its row and its column.
-                    for _ in 0..3 {
-                        shuffle(from.as_flattened(), to.as_flattened_mut());
-                        shuffle(to.as_flattened(), from.as_flattened_mut());
+            let mut sums = [C::Sum::default(); SQUARE];
+            for (i, a) in a.as_chunks::<SQUARE>().0.iter().enumerate().take(STRIPE / SQUARE) {
+                for (j, b) in b.as_chunks::<SQUARE>().0.iter().enumerate().take(STRIPE / SQUARE) {
+                    let mut square = [[C::from(0); SQUARE]; SQUARE];
+                    square.iter_mut().zip(a).for_each(|(to, row)| *to = row.as_chunks().0[j]);
+                    // Each shuffle turns the bits of a cell's number by one place, so four swap its row and its column.
+                    for (a, b) in shuffled(shuffled(shuffled(shuffled(square)))).iter().zip(b) {
+                        for ((sum, a), b) in sums.iter_mut().zip(a).zip(b.as_chunks::<SQUARE>().0[i]) {
+                            *sum += a.product(b);
+                        }
                     }
-                    to.iter_mut().zip(b).for_each(|(to, row)| *to = row.as_chunks().0[i]);
-                    from.as_flattened().iter().zip(to.as_flattened()).for_each(|(a, &b)| sum += a.product(b));
                 }
             }
-            sum.into()
+            sums.into_iter().map(Into::into).sum()
         },
     )
 }
 
 #[inline(always)]
-fn shuffle<C: Count>(from: &[C], to: &mut [C]) {
-    let (first, second) = from.split_at(from.len() / 2);
-    for ((pair, &a), &b) in to.as_chunks_mut().0.iter_mut().zip(first).zip(second) {
+fn shuffled<C: Count>(square: [[C; SQUARE]; SQUARE]) -> [[C; SQUARE]; SQUARE] {
+    let mut shuffled = square;
+    let (first, second) = square.as_flattened().split_at(SQUARE * SQUARE / 2);
+    for ((pair, &a), &b) in shuffled.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(first).zip(second) {
         *pair = [a, b];
     }
+    shuffled
 }

@@ -1,12 +1,15 @@
 //! The colour split, which multiplies the placements on the two colours of the board and never visits a solution.
 //!
-//! `docs/method.md` explains it, and defines the words used here: row set, part, key, label, cell, line, slab, block and probe.
+//! `docs/method.md` explains it, and defines the words used here: row set, part, key, label, cell, line, slab,
+//! block, stripe and probe.
 
 mod balanced;
 mod batch;
+mod block;
 mod chunk;
 mod clock;
 mod cover;
+mod dealer;
 mod dense;
 mod labels;
 mod lopsided;
@@ -18,13 +21,16 @@ mod planes;
 mod probes;
 mod reference;
 mod row_set;
+mod sieve;
 mod slab;
 mod source;
 mod sparse;
 mod stripes;
 mod tables;
+mod tags;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod usage;
 mod weights;
 mod worker;

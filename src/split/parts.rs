@@ -48,6 +48,14 @@ impl Quarter {
         [(row + column) / 2, self.rising() + (row + self.n - 1 - column) / 2]
     }
 
+    /// The set of a row's places that lie on none of these diagonals.
+    #[inline(always)]
+    pub fn places_off(&self, row: usize, diagonals: Key) -> u64 {
+        // From one place to the next, the rising diagonal's number goes up by one and the falling one's down.
+        let [rising, falling] = self.diagonals(row, 0);
+        !(diagonals >> rising | diagonals.reverse_bits() >> (63 - falling)) & u64::from(low_bits(self.width()))
+    }
+
     /// A number past every diagonal's, below 64. No key holds it.
     pub fn spare_diagonal(&self) -> usize {
         // The colour that lacks the two far corners has one falling diagonal less.

@@ -1,6 +1,7 @@
 //! X for as many labels as fit in memory. A batch takes its labels a *slab* at a time, and so keeps to any budget.
 
 use super::batch::Batch;
+use super::dense;
 use super::labels::Label;
 use super::matrix::Row;
 use super::parts::{Key, Quarter};
@@ -58,7 +59,8 @@ fn bytes<S: Simd>(batch: &Batch<S>, colour: Parity, labels: usize, parts: usize)
     // A key, and a bit of two planes for each row of the board. The dense join's blocks may be half empty.
     let part = size_of::<Key>() + class.n() / 2;
     // The other colour's Y has the same labels, and the dense join holds it whole. `k` rows have at most `k!` parts.
-    let y_cell = Probes::cell_bytes((1..=class.queens(colour.other()).div_ceil(2)).product());
+    let y_cell =
+        Probes::cell_bytes((1..=class.queens(colour.other()).div_ceil(2)).product()) + dense::Scratch::LABEL_BYTES;
     // The two slabs of a balanced join share one matrix, which is no larger than the mean of their squares.
     let matrix_row = if batch.is_balanced() { labels / 2 * size_of::<u32>() } else { halves * size_of::<Row<u32>>() };
     parts * part + labels * (halves * size_of::<Box<[Key]>>() + if has_rows { y_cell + matrix_row } else { 0 })

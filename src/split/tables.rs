@@ -5,7 +5,8 @@
 
 use bytemuck::Zeroable;
 
-use super::parts::{Places, Quarter};
+use super::parts::{Key, Places, Quarter};
+use super::row_set::bits;
 use crate::simd::Simd;
 use crate::simd::bits::Lanes;
 
@@ -27,49 +28,61 @@ pub(super) fn needed(quarter: &Quarter) -> usize {
     quarter.rows.len().div_ceil(2).max(1)
 }
 
-/// Makes the tables for the parts of `quarter` from the planes of some blocks.
+/// Makes the tables for the parts of `quarter` from the planes of some blocks. Only parts that leave the diagonals in
+/// `shared` free may probe them, since the entries of the others are left as they were.
 pub(super) fn fill<S: Simd, const BLOCKS: usize>(
     simd: S,
     tables: &mut [Table<BLOCKS>],
     quarter: &Quarter,
     blocks: [&[Lanes]; BLOCKS],
+    shared: Key,
 ) {
     simd.vectorize(
         #[inline(always)]
         move || {
             let width = quarter.width();
-            for (block, planes) in blocks.into_iter().enumerate() {
-                // The part with no queens matches every lane that holds a part.
-                tables[0][0][block] = planes[quarter.spare_diagonal()];
-                for (table, rows) in tables.iter_mut().zip(quarter.rows.chunks(2)) {
-                    // The first run of entries starts as those of the first row alone, and so is finished last.
-                    let (firsts, others) = table.split_at_mut(width);
-                    for (place, entry) in firsts.iter_mut().enumerate() {
-                        entry[block] = unattacked(simd, planes, quarter, rows[0], place);
-                    }
-                    let Some(&row) = rows.get(1) else { break };
-                    for (place, entries) in (1..width).zip(others.chunks_exact_mut(width)) {
-                        let second = unattacked(simd, planes, quarter, row, place);
-                        for (entry, first) in entries.iter_mut().zip(&*firsts) {
-                            entry[block] = simd.meet_lanes(second, &first[block]);
+            // The part with no queens matches every lane that holds a part.
+            for (entry, planes) in tables[0][0].iter_mut().zip(blocks) {
+                *entry = planes[quarter.spare_diagonal()];
+            }
+            for (table, rows) in tables.iter_mut().zip(quarter.rows.chunks(2)) {
+                // The first run of entries starts as those of the first row alone, and so is finished last.
+                let firsts = quarter.places_off(rows[0], shared);
+                for first in bits(firsts) {
+                    table[first] = unattacked(simd, blocks, quarter, rows[0], first);
+                }
+                let Some(&row) = rows.get(1) else { break };
+                let mut seconds = quarter.places_off(row, shared);
+                while let Some(second) = seconds.checked_ilog2() {
+                    seconds ^= 1 << second;
+                    let lanes = unattacked(simd, blocks, quarter, row, second as usize);
+                    for first in bits(firsts) {
+                        for block in 0..BLOCKS {
+                            table[(second as usize * width + first) % 256][block] =
+                                simd.meet_lanes(lanes[block], &table[first][block]);
                         }
                     }
-                    let second = unattacked(simd, planes, quarter, row, 0);
-                    for entry in firsts {
-                        entry[block] = simd.meet_lanes(second, &entry[block]);
-                    }
                 }
-                tables[0][usize::from(NO_PROBE)][block] = Lanes::zeroed();
             }
+            tables[0][usize::from(NO_PROBE)] = Zeroable::zeroed();
         },
     );
 }
 
 /// The lanes that leave a square of `quarter` unattacked.
 #[inline(always)]
-fn unattacked<S: Simd>(simd: S, planes: &[Lanes], quarter: &Quarter, row: usize, place: usize) -> Lanes {
-    let [rising, falling] = quarter.diagonals(row, place);
-    simd.meet_lanes(planes[rising], &planes[falling])
+fn unattacked<S: Simd, const BLOCKS: usize>(
+    simd: S,
+    blocks: [&[Lanes]; BLOCKS],
+    quarter: &Quarter,
+    row: usize,
+    place: usize,
+) -> [Lanes; BLOCKS] {
+    let ([rising, falling], mut lanes) = (quarter.diagonals(row, place), [Lanes::zeroed(); BLOCKS]);
+    for (lanes, planes) in lanes.iter_mut().zip(blocks) {
+        *lanes = simd.meet_lanes(planes[rising], &planes[falling]);
+    }
+    lanes
 }
 
 /// The lanes that share no diagonal with the part that has this probe.

@@ -1,6 +1,7 @@
 //! Which diagonals the parts of Y use most. It steers how X is sorted, and never changes a count.
 
 use super::batch::Batch;
+use super::parts::Key;
 use super::row_set::Parity;
 use super::source::Parts;
 use crate::error::Result;
@@ -32,6 +33,34 @@ impl Usage {
         }
         let gains = free.map(|free| (sampled as f32 / free as f32).ln());
         Ok(Self { gains, cell_size: parts as f32 / cells.max(1) as f32 })
+    }
+}
+
+/// Two runs of `WIDTH` diagonals each: those that Y uses most.
+#[derive(Clone, Copy)]
+pub(super) struct Windows<const WIDTH: usize>([usize; 2]);
+
+impl<const WIDTH: usize> Windows<WIDTH> {
+    const MASK: Key = (1 << WIDTH) - 1;
+
+    pub fn new(usage: &Usage) -> Self {
+        let gain = |first: usize| usage.gains[first..][..WIDTH].iter().sum::<f32>();
+        let best = |allowed: &dyn Fn(&usize) -> bool| {
+            (0..=64 - WIDTH).filter(allowed).max_by(|&a, &b| gain(a).total_cmp(&gain(b))).unwrap_or(0)
+        };
+        let first = best(&|_| true);
+        Self([first, best(&|second| second.abs_diff(first) >= WIDTH)])
+    }
+
+    /// Those of a key's diagonals that lie in the windows, side by side.
+    #[inline(always)]
+    pub fn of(self, key: Key) -> u32 {
+        (key >> self.0[0] & Self::MASK | (key >> self.0[1] & Self::MASK) << WIDTH) as u32
+    }
+
+    /// The diagonal that a bit of those stands for.
+    pub fn diagonal(self, bit: usize) -> usize {
+        self.0[bit / WIDTH] + bit % WIDTH
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{Zeroable, cast};
+use bytemuck::{Zeroable, cast, cast_ref};
 
-use super::{Bits, LANES, Lanes, MOST_SCANNED, Queue, WORDS, prefetch_x86};
+use super::{Bits, CROWDED, LANES, Lanes, MOST_SCANNED, Queue, WORDS};
 use crate::simd::Avx2;
 
 /// The words of 32 lanes in a [`Queue`].
@@ -34,6 +34,17 @@ impl Avx2 {
     fn zeros(self, words: __m256i) -> u8 {
         // SAFETY: the token proves AVX2.
         unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(words, _mm256_setzero_si256()))) as u8 }
+    }
+
+    /// The set of those bytes that differ from `byte`.
+    #[inline(always)]
+    fn unequal(self, bytes: &[u8; 64], byte: u8) -> u64 {
+        let mut equal = [0; 2];
+        for (equal, half) in equal.iter_mut().zip(cast::<_, [__m256i; 2]>(*bytes)) {
+            // SAFETY: the token proves AVX2.
+            *equal = unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_set1_epi8(byte.cast_signed()))) };
+        }
+        !cast::<_, u64>(equal)
     }
 
     /// The permutation that moves the other words to the front, and their number.
@@ -78,6 +89,18 @@ impl Bits for Avx2 {
     }
 
     #[inline(always)]
+    fn are_crowded(self, tallies: &[[__m256i; 2]]) -> bool {
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let mut any = _mm256_setzero_si256();
+            for &[_, carries] in tallies {
+                any = _mm256_or_si256(any, carries);
+            }
+            _mm256_testz_si256(any, _mm256_set1_epi8(CROWDED.cast_signed())) == 0
+        }
+    }
+
+    #[inline(always)]
     fn tally_bytes(self, [odd, carries]: [__m256i; 2]) -> [__m256i; 2] {
         [carries, self.add_byte_popcounts(carries, odd)]
     }
@@ -94,11 +117,6 @@ impl Bits for Avx2 {
         cast(columns)
     }
 
-    #[inline(always)]
-    fn prefetch<T>(self, items: &[T]) {
-        prefetch_x86(items);
-    }
-
     /// The queue holds words of 32 lanes, each with the position of its first.
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
@@ -111,16 +129,21 @@ impl Bits for Avx2 {
             queue.avx2.zeros[i] = [self.zeros(low), self.zeros(high)];
         }
         let ([words, firsts], mut len) = (queue.avx2.lists.each_mut().map(|list| list.as_mut_ptr()), 0);
-        for i in 0..items.len() {
-            // SAFETY: the token proves AVX2. Both lists have room for every word of every block, and a vector more.
-            unsafe {
-                let mut first = _mm256_set1_epi32(i32::from(queue.columns[i]) * LANES as i32);
-                for (strip, zeros) in cast::<_, [__m256i; 2]>(queue.blocks[i]).into_iter().zip(queue.avx2.zeros[i]) {
-                    let (order, count) = self.packing(zeros);
-                    _mm256_storeu_si256(words.add(len).cast(), _mm256_permutevar8x32_epi32(strip, order));
+        // Where matches are rare, most strips are empty. Those of 32 blocks are picked out at a time.
+        let strips: &[__m256i; 2 * MOST_SCANNED] = cast_ref(&queue.blocks);
+        for (start, zeros) in (0..2 * items.len()).step_by(64).zip(queue.avx2.zeros.as_flattened().as_chunks().0) {
+            let mut live = self.unequal(zeros, 0xff) & u64::MAX >> (start + 64).saturating_sub(2 * items.len());
+            while live != 0 {
+                let (strip, at) = (live.trailing_zeros() as usize, start + live.trailing_zeros() as usize);
+                live &= live - 1;
+                let (order, count) = self.packing(zeros[strip]);
+                // SAFETY: the token proves AVX2. Both lists have room for every word of every block, and a vector more.
+                unsafe {
+                    let first = _mm256_set1_epi32((usize::from(queue.columns[at / 2]) * LANES + at % 2 * 256) as i32);
+                    _mm256_storeu_si256(words.add(len).cast(), _mm256_permutevar8x32_epi32(strips[at], order));
                     _mm256_storeu_si256(firsts.add(len).cast(), _mm256_or_si256(first, _mm256_slli_epi32::<5>(order)));
-                    (first, len) = (_mm256_or_si256(first, _mm256_set1_epi32(256)), len + count);
                 }
+                len += count;
             }
         }
         queue.len = len;

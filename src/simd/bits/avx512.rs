@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, cast};
 
-use super::{Bits, COLUMNS, LANES, Lanes, MOST_SCANNED, Queue, prefetch_x86, sum_cells_singly};
+use super::{Bits, COLUMNS, LANES, Lanes, MOST_SCANNED, Queue, sum_cells_singly};
 use crate::simd::Avx512;
 
 impl Avx512 {
@@ -57,11 +57,6 @@ impl Bits for Avx512 {
             *column = unsafe { _mm512_test_epi8_mask(cast(bytes), _mm512_set1_epi8(1 << bit)) };
         }
         columns
-    }
-
-    #[inline(always)]
-    fn prefetch<T>(self, items: &[T]) {
-        prefetch_x86(items);
     }
 
     /// The queue holds words of 16 lanes, each with the position of its first.

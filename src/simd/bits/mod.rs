@@ -13,8 +13,12 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 /// The number of lanes in a block.
 pub(crate) const LANES: usize = 512;
 
-/// The most times that [`Bits::tally`] may add to one tally: each time adds at most 8 to a byte.
-pub(crate) const MOST_TALLIED: usize = 31;
+/// The bits that make a byte of a tally *crowded*: it has counted to 64 or more.
+const CROWDED: u8 = 0xc0;
+
+/// The most times that [`Bits::tally`] may add to a tally that is not crowded. Each adds at most 8 to a byte, and
+/// [`Bits::tally_bytes`] may add as much again.
+pub(crate) const MOST_TALLIED: usize = CROWDED as usize / 8 - 1;
 
 /// The most blocks in one call of [`Bits::scan`].
 pub(crate) const MOST_SCANNED: usize = 128;
@@ -51,9 +55,19 @@ pub(crate) trait Bits: Copy {
         columns
     }
 
-    /// Hints that this memory will soon be read.
+    /// Hints that this memory will soon be read, where stable Rust has a way to.
     #[inline(always)]
-    fn prefetch<T>(self, _items: &[T]) {}
+    fn prefetch<T>(self, items: &[T]) {
+        for offset in (0..size_of_val(items)).step_by(size_of::<Lanes>()) {
+            prefetch_line(items.as_ptr().cast::<i8>().wrapping_add(offset));
+        }
+    }
+
+    /// Whether any of these tallies is crowded.
+    #[inline(always)]
+    fn are_crowded(self, tallies: &[[Self::Strip; 2]]) -> bool {
+        any_crowded(cast_slice(tallies).iter().copied())
+    }
 
     /// Turns a tally into two strips whose bytes add up to the counts.
     #[inline(always)]
@@ -116,6 +130,11 @@ pub(crate) trait Bits: Copy {
 }
 
 #[inline(always)]
+fn any_crowded(words: impl Iterator<Item = u64>) -> bool {
+    words.fold(0, |any, word| any | word) & u64::from_ne_bytes([CROWDED; 8]) != 0
+}
+
+#[inline(always)]
 fn sum_cells_singly<C: Pod + Into<u32>>(matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
     assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
     let cell = |position: u16| {
@@ -149,16 +168,16 @@ pub(crate) struct Queue {
     len: usize,
 }
 
-/// Asks for these items in the cache.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn prefetch_x86<T>(items: &[T]) {
+fn prefetch_line(address: *const i8) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    for offset in (0..size_of_val(items)).step_by(size_of::<Lanes>()) {
-        // SAFETY: every x86-64 has SSE.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(offset)) }
-    }
+    // SAFETY: every x86-64 has SSE.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
 }
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch_line(_: *const i8) {}
 
 #[cfg(test)]
 mod tests {
@@ -224,18 +243,24 @@ mod tests {
     }
 
     #[test]
-    fn a_full_tally_does_not_wrap() {
-        fn check<S: Bits>(simd: S, blocks: &[Lanes]) {
-            let strips = &cast_slice::<_, S::Strip>(blocks)[..2 * MOST_TALLIED];
-            let tally = strips.chunks(2).fold(Zeroable::zeroed(), |tally, pair| simd.tally(tally, pair[0], pair[1]));
-            let [a, b] = simd.tally_bytes(tally);
+    fn a_tally_takes_a_whole_run_until_it_is_crowded() {
+        fn check<S: Bits>(simd: S, blocks: &[Lanes], head_start: usize) {
+            let strips = &cast_slice::<_, S::Strip>(blocks)[..2 * (head_start + MOST_TALLIED)];
+            let count = |pairs: usize| {
+                let pairs = strips.chunks(2).take(pairs);
+                pairs.fold(Zeroable::zeroed(), |tally, pair| simd.tally(tally, pair[0], pair[1]))
+            };
+            if simd.are_crowded(&[Zeroable::zeroed(), count(head_start)]) {
+                return assert!(head_start >= 8, "it is crowded too soon");
+            }
+            let [a, b] = simd.tally_bytes(count(head_start + MOST_TALLIED));
             for byte in 0..size_of::<S::Strip>() {
                 let expected: u32 = strips.iter().map(|strip| bytes_of(strip)[byte].count_ones()).sum();
                 assert_eq!(u32::from(bytes_of(&a)[byte]) + u32::from(bytes_of(&b)[byte]), expected);
             }
         }
-        for isa in Isa::all() {
-            blocks().for_each(|blocks| dispatch!(isa, simd => check(simd, &blocks)));
+        for (isa, head_start) in Isa::all().flat_map(|isa| (0..=MOST_TALLIED).map(move |pairs| (isa, pairs))) {
+            blocks().take(4).for_each(|blocks| dispatch!(isa, simd => check(simd, &blocks, head_start)));
         }
     }
 }

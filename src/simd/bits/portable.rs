@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::Bits;
+use super::{Bits, any_crowded};
 use crate::simd::Portable;
 
 type Strip = [u64; 2];
@@ -20,6 +20,11 @@ impl Bits for Portable {
     fn tally(self, [odd, carries]: [Strip; 2], a: Strip, b: Strip) -> [Strip; 2] {
         let one: Strip = from_fn(|i| a[i] ^ b[i]);
         [from_fn(|i| odd[i] ^ one[i]), from_fn(|i| carries[i] + byte_popcounts(a[i] & b[i] | one[i] & odd[i]))]
+    }
+
+    #[inline(always)]
+    fn are_crowded(self, tallies: &[[Strip; 2]]) -> bool {
+        any_crowded(tallies.iter().flat_map(|&[_, carries]| carries))
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Vectors of 32-bit words, for the backtracker.
+//! Vectors of 32-bit words, for the backtracker's nodes and the colour split's lists.
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 

@@ -1,0 +1,88 @@
+//! Y as the sparse join takes it: a *tile* of parts at a time, with planes of its own.
+//!
+//! Finding the parts that leave a block's shared diagonals free takes a few ANDs for each 512 of them.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+
+use super::parts::{Key, MOST_ROWS, Quarter};
+use super::planes::Keys;
+use super::row_set::bits;
+use super::source::Parts;
+use super::tables;
+use crate::simd::Simd;
+use crate::simd::bits::{LANES, Lanes, Queue};
+
+/// The most parts in a tile, whose positions take 16 bits.
+pub(super) const TILE: usize = 1 << 16;
+
+/// A part of Y as the join reads it: its probe, and in the last byte its column of the matrix.
+pub(super) type Record = [u8; 8];
+
+/// As many parts of Y as stay in the cache while all of X goes by.
+#[derive(Zeroable)]
+pub(super) struct Tile {
+    pub len: usize,
+    keys: [Key; TILE],
+    pub records: [Record; TILE],
+    /// For each diagonal, the parts that leave it free. The odd length spreads the planes over the cache's sets.
+    planes: [[Lanes; TILE / LANES + 1]; 64],
+}
+
+impl Tile {
+    /// Adds some parts of a cell, for which there must be room.
+    pub fn push<S: Simd>(&mut self, simd: S, quarter: &Quarter, (cell, parts): (&Parts, Range<usize>), column: usize) {
+        let (keys, records) = (&mut self.keys[self.len..], &mut self.records[self.len..]);
+        let (width, column) = (quarter.width(), (column as u64) << 56);
+        self.len += parts.len();
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                keys.iter_mut().zip(cell.keys(parts.clone())).for_each(|(to, key)| *to = key);
+                for (record, places) in records.iter_mut().zip(cell.places(parts)) {
+                    *record = (tables::probe(places, width) | column).to_le_bytes();
+                }
+            },
+        );
+    }
+
+    /// Turns the keys into planes.
+    pub fn finish<S: Simd>(&mut self, simd: S, quarter: &Quarter) {
+        let (blocks, planes) = (self.keys[..self.len].chunks(LANES), &mut self.planes[..=quarter.spare_diagonal()]);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for (i, block) in blocks.enumerate() {
+                    let mut keys = Keys::of(block.iter().copied());
+                    planes.iter_mut().zip(keys.planes()).for_each(|(plane, &lanes)| plane[i] = lanes);
+                }
+            },
+        );
+    }
+
+    /// The positions of the parts that leave the diagonals in `shared` free.
+    pub fn sift<'q, S: Simd>(&self, simd: S, quarter: &Quarter, shared: Key, queue: &'q mut Queue) -> &'q [u16] {
+        let mut needed = [&self.planes[quarter.spare_diagonal()]; 2 * MOST_ROWS];
+        needed.iter_mut().zip(bits(shared)).for_each(|(plane, diagonal)| *plane = &self.planes[diagonal]);
+        let first = &needed[0][..self.len.div_ceil(LANES)];
+        let others = &needed[1..shared.count_ones().max(1) as usize];
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                simd.scan(
+                    first,
+                    queue,
+                    #[inline(always)]
+                    |i, &(mut free)| {
+                        for plane in others {
+                            free = simd.meet_lanes(free, &plane[i % (TILE / LANES)]);
+                        }
+                        (free, i as u8)
+                    },
+                );
+                simd.positions(queue)
+            },
+        )
+    }
+}
