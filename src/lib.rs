@@ -33,6 +33,7 @@
 mod backtrack;
 mod board;
 mod error;
+mod hash;
 #[cfg(test)]
 mod oracle;
 mod plan;

@@ -5,7 +5,7 @@
 use std::ops::AddAssign;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::simd::Isa;
@@ -62,12 +62,7 @@ pub(crate) trait Worker {
 
     /// How long a unit takes. A unit that needs far more than `allowance` may be projected from a share of its real
     /// work, drawn by `seed`.
-    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let _ = allowance;
-        let start = Instant::now();
-        self.evaluate(unit, seed, cancel)?;
-        Ok(start.elapsed())
-    }
+    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration>;
 }
 
 /// What a unit comes to.

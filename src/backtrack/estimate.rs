@@ -3,6 +3,7 @@
 use super::region::{Region, bits};
 use super::tree::{Branch, Tree};
 use super::turn::Turn;
+use crate::hash;
 
 /// The time of a node as the paths count them, fitted to the AVX-512 kernel at 2.6 GHz. AVX2 takes 1.7 times as long.
 const FRONTIER_NODE_SECONDS: f64 = 0.5e-9;
@@ -13,7 +14,7 @@ const ORBIT_NODE_SECONDS: f64 = 8e-9;
 /// Paths for each undecided row, shared among the sectors. A free board comes within about a third.
 const PATHS_PER_ROW: usize = 48;
 
-/// SplitMix64, by Steele, Lea and Flood.
+/// Seeded random choices.
 pub(super) struct Dice(u64);
 
 impl Dice {
@@ -21,16 +22,9 @@ impl Dice {
         Self(seed)
     }
 
-    fn roll(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ mixed >> 31
-    }
-
     /// The position of a random set bit.
     pub(super) fn bit_of(&mut self, mask: u32) -> Option<usize> {
-        bits(mask).nth((((self.roll() >> 32) * u64::from(mask.count_ones())) >> 32) as usize)
+        bits(mask).nth((((hash::next(&mut self.0) >> 32) * u64::from(mask.count_ones())) >> 32) as usize)
     }
 }
 

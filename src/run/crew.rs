@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use super::options::pool;
 use super::progress::Meter;
-use super::{Machine, Notice, Options, hash};
-use crate::Cancel;
+use super::{Machine, Notice, Options};
 use crate::error::{Error, Result};
 use crate::plan::{Memory, Outcome, Plan, Worker};
 use crate::simd::Isa;
+use crate::{Cancel, hash};
 
 /// How often the calling thread collects results. Waking it for each would cost more than a small unit does.
 const TICK: Duration = Duration::from_millis(100);

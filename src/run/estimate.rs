@@ -9,10 +9,10 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::crew::{Crew, default_budget};
-use super::{Engine, Machine, Notice, Options, hash};
+use super::{Engine, Machine, Notice, Options};
 use crate::error::Result;
 use crate::plan::Plan;
-use crate::{Board, Kernel};
+use crate::{Board, Kernel, hash};
 
 /// With fewer draws there is no telling how good the estimate is, so these are timed whatever the budget.
 const LEAST_DRAWS: usize = 8;

@@ -10,7 +10,6 @@ mod engine;
 mod estimate;
 mod fault;
 mod file;
-mod hash;
 mod journal;
 mod list;
 mod machine;

@@ -34,7 +34,7 @@ pub struct Options {
     pub(super) engine: Option<Engine>,
     kernel: Option<Kernel>,
     pub(super) memory: Option<u64>,
-    pub(crate) cancel: Cancel,
+    pub(super) cancel: Cancel,
     on_progress: Callback<Progress>,
     on_notice: Callback<Notice>,
 }
@@ -92,7 +92,7 @@ impl Options {
         Self { on_notice: Some(Arc::new(callback)), ..self }
     }
 
-    pub(crate) fn chosen_threads(&self) -> Result<usize> {
+    pub(super) fn chosen_threads(&self) -> Result<usize> {
         match self.threads {
             None => Ok(Machine::threads()),
             Some(threads @ 1..=MAX_THREADS) => Ok(threads),
@@ -108,7 +108,7 @@ impl Options {
         self.kernel.unwrap_or_else(Kernel::best)
     }
 
-    pub(crate) fn isa(&self) -> Result<Isa> {
+    pub(super) fn isa(&self) -> Result<Isa> {
         Isa::new(self.chosen_kernel())
     }
 
@@ -141,7 +141,7 @@ impl fmt::Debug for Options {
 }
 
 /// A pool for one call, so that calls neither wait for each other nor touch the caller's global pool.
-pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
+pub(super) fn pool(threads: usize) -> Result<ThreadPool> {
     let built = ThreadPoolBuilder::new().num_threads(threads).build();
     built.map_err(|cause| Error::Spawn { threads, cause: std::io::Error::other(cause) })
 }

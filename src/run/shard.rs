@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::hash;
 use crate::error::{Error, Result};
+use crate::hash;
 use crate::plan::Plan;
 
 /// Share I of K. The shares of one deal hold each unit once, and have nearly equal amounts of work.

@@ -77,8 +77,7 @@ fn a_sheet_holds_each_queen_once() {
 
 #[test]
 fn bad_usage_is_refused_before_any_output() {
-    let sandbox = Sandbox::new();
-    for (line, cause) in [
+    Sandbox::new().refuses_each(&[
         ("list", "required"),
         ("list 33", "from 0 to 32"),
         ("list 8 --limit -1", "whole number"),
@@ -88,9 +87,7 @@ fn bad_usage_is_refused_before_any_output() {
         ("list 8 --format leetcode --memory 1K", "too small"),
         ("list 20 --format svg", "--limit"),
         ("list 20 --format svg --limit 1001", "--limit"),
-    ] {
-        sandbox.run(line).refuses(2).says(cause);
-    }
+    ]);
 }
 
 #[test]

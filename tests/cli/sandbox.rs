@@ -27,6 +27,16 @@ impl Sandbox {
         self.command(line).output().unwrap().into()
     }
 
+    /// Expects each line to get status 2 and one error that names its cause, and to leave no file behind.
+    #[track_caller]
+    pub fn refuses_each(self, lines_and_causes: &[(&str, &str)]) {
+        for (line, cause) in lines_and_causes {
+            let ran = self.run(line).refuses(2).says(cause);
+            assert_eq!(ran.stderr.matches("error:").count(), 1, "{ran:#?}");
+        }
+        assert_eq!(self.files(), [""; 0]);
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -12,8 +12,7 @@ fn no_arguments_give_help_with_examples() {
 
 #[test]
 fn bad_usage_is_refused_with_its_cause() {
-    let sandbox = Sandbox::new();
-    for (line, cause) in [
+    Sandbox::new().refuses_each(&[
         ("-1", "from 0 to 32"),
         ("33", "from 0 to 32"),
         ("abc", "abc"),
@@ -59,11 +58,7 @@ fn bad_usage_is_refused_with_its_cause() {
         ("chunk 20 4096", "4095"),
         ("rowset 8 xyz", "hexadecimal"),
         ("rowset 8 100", "100"),
-    ] {
-        let ran = sandbox.run(line).refuses(2).says(cause);
-        assert_eq!(ran.stderr.matches("error:").count(), 1, "{ran:#?}");
-    }
-    assert_eq!(sandbox.files(), [""; 0]);
+    ]);
 }
 
 #[test]

@@ -8,8 +8,9 @@ use nqueens::{Board, Classes, Count, Turn};
 use serde_json::{Value, json};
 
 use crate::check::{self, Verdict};
-use crate::console::{Console, duration, quantity};
+use crate::console::Console;
 use crate::exit::Status;
+use crate::phrase::{duration, joined, quantity};
 
 /// A result that is ready to print.
 pub struct Answer {
@@ -112,8 +113,4 @@ impl Answer {
         self.notes.iter().for_each(|note| console.note(note));
         Ok(self.verdicts.iter().map(|verdict| verdict.announce(console)).fold(Status::Done, Status::max))
     }
-}
-
-pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
 }

@@ -10,8 +10,9 @@ use nqueens::{Audit, Coverage, Error, FileFault, Ledger, Sample};
 use serde_json::{Value, json};
 
 use crate::args::{self, Resources};
-use crate::console::{self, Console, duration, quantity};
+use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
+use crate::phrase::{duration, quantity};
 
 #[derive(clap::Args)]
 pub struct Args {

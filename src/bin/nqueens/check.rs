@@ -2,9 +2,9 @@
 
 use nqueens::published::{self, Sequence};
 
-use crate::answer::joined;
 use crate::console::{self, Console};
 use crate::exit::Status;
+use crate::phrase::joined;
 
 /// What a comparison found, as a sentence.
 #[derive(Debug, PartialEq, Eq)]

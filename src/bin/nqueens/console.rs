@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::time::Duration;
 
 use nqueens::Options;
 use serde_json::Value;
@@ -54,26 +53,4 @@ pub fn warn(message: impl Display) {
 
 pub fn error(message: impl Display) {
     say(format_args!("error: {message}"));
-}
-
-/// A number with its noun, as in "1 unit" and "2 units".
-pub fn quantity(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A time to about three figures, in a unit that suits it.
-pub fn duration(time: Duration) -> String {
-    seconds(time.as_secs_f64())
-}
-
-/// The same for a number of seconds, which may be beyond any `Duration`.
-pub fn seconds(seconds: f64) -> String {
-    const UNITS: [(f64, &str); 5] =
-        [(365.25 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "min"), (1.0, "s")];
-    let (number, unit) = match UNITS.iter().find(|(length, _)| seconds >= *length) {
-        Some(&(length, unit)) => (seconds / length, unit),
-        None => (seconds * 1000.0, "ms"),
-    };
-    let decimals = usize::from(number < 100.0) + usize::from(number < 10.0);
-    format!("{number:.decimals$} {unit}")
 }

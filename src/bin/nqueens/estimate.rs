@@ -7,8 +7,9 @@ use nqueens::Estimate;
 use serde_json::json;
 
 use crate::args::{self, Constraints, EngineChoice, Resources};
-use crate::console::{Console, quantity, seconds};
+use crate::console::Console;
 use crate::exit::Status;
+use crate::phrase::{quantity, seconds};
 
 #[derive(clap::Args)]
 pub struct Args {

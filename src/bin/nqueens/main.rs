@@ -14,6 +14,7 @@ mod exit;
 mod info;
 mod list;
 mod merge;
+mod phrase;
 mod progress;
 mod remedy;
 mod rowset;

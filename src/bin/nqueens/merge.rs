@@ -8,8 +8,9 @@ use serde_json::json;
 use crate::answer::Answer;
 use crate::args::{Grouping, Resources};
 use crate::check::{self, Verdict};
-use crate::console::{Console, duration, quantity};
+use crate::console::Console;
 use crate::exit::Status;
+use crate::phrase::{duration, quantity};
 use crate::remedy;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use nqueens::Progress;
 
-use crate::console::duration;
+use crate::phrase::duration;
 
 /// A shorter run shows nothing.
 const DELAY: Duration = Duration::from_secs(1);

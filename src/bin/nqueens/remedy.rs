@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use nqueens::{Job, Ledger};
 
-use crate::answer::joined;
-use crate::console::{self, quantity};
+use crate::console;
 use crate::exit::Status;
+use crate::phrase::{joined, quantity};
 
 /// Reports conflicts and gaps, each with its remedy, and gives the status that they call for.
 pub fn report(ledger: &Ledger, files: &[PathBuf]) -> Status {

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Ledger, Options};
+use nqueens::Ledger;
 use serde_json::json;
 
-use crate::console::{self, Console, duration, quantity};
+use crate::args::Resources;
+use crate::console::Console;
 use crate::exit::Status;
-use crate::{remedy, signals};
+use crate::phrase::{duration, quantity};
+use crate::remedy;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,8 +22,7 @@ pub struct Args {
 }
 
 pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
-    let options = Options::new().cancel(signals::cancel()).on_notice(|notice| console::warn(notice));
-    let ledger = Ledger::read(&files, &options)?;
+    let ledger = Ledger::read(&files, &Resources::default().options())?;
     let (size, is_free, plan) = (ledger.board().size(), ledger.board().is_free(), ledger.plan_name());
     let (units, missing, conflicts) = (ledger.units(), ledger.missing(), ledger.disputes().len());
     let (core, wall, left) = (ledger.core_time(), ledger.wall_time(), ledger.core_time_left());

@@ -5,10 +5,11 @@ use std::time::Instant;
 use super::sample::until;
 use super::{Audit, Difference, Sample};
 use crate::error::Result;
+use crate::hash;
 use crate::plan::{Outcome, Plan};
+use crate::run::Options;
 use crate::run::crew::Crew;
 use crate::run::journal::{Entry, Ledger, distinct};
-use crate::run::{Options, hash};
 
 impl Options {
     /// Checks a sample of the units in journals, those in dispute first.

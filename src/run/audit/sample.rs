@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use crate::run::hash;
+use crate::hash;
 
 /// Work that takes up to this share of the budget is sampled evenly, and dearer work in inverse proportion to its cost.
 const AFFORDABLE: f64 = 1.0 / 8.0;

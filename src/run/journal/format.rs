@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::Board;
 use crate::plan::{Outcome, Plan};
-use crate::run::{Engine, FileFault, hash};
+use crate::run::{Engine, FileFault};
+use crate::{Board, hash};
 
 /// The first word of every journal.
 const MAGIC: &str = "nqueens-journal";

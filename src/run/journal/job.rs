@@ -8,12 +8,12 @@ use super::format::{Header, Record};
 use super::ledger::{Ledger, read_all};
 use super::reader::Contents;
 use super::writer::{LockedFile, Setting, Writer};
-use crate::Board;
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::run::crew::{Crew, Finished};
 use crate::run::fault::InFile;
-use crate::run::{Count, Engine, FileFault, Options, Shard, hash};
+use crate::run::{Count, Engine, FileFault, Options, Shard};
+use crate::{Board, hash};
 
 /// Where a count keeps its journal, and which of the count's units it is to do.
 ///

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use nqueens::{Board, Square};
 
-use crate::console::{Console, quantity};
+use crate::console::Console;
 use crate::exit::Usage;
+use crate::phrase::quantity;
 
 /// A board full of queens has tens of thousands.
 const MOST_CONFLICTS_NAMED: usize = 10;

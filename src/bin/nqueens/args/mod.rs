@@ -17,7 +17,7 @@ use crate::{console, signals};
 pub type OrAuto<T> = Option<T>;
 
 /// What the work may use.
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct Resources {
     /// Number of threads [default: all]

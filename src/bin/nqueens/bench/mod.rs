@@ -14,8 +14,9 @@ use timing::{Threads, Timing};
 use workload::{Job, Preset};
 
 use crate::args::{self, EngineChoice, Resources};
-use crate::console::{Console, duration, quantity};
+use crate::console::Console;
 use crate::exit::{Status, Usage};
+use crate::phrase::{duration, quantity};
 use crate::signals;
 
 /// How often a stress test says that it is still going.
@@ -117,7 +118,8 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
         quantity(threads, "thread")
     );
     let json = json!({
-        "counts": counts, "seconds": length.as_secs_f64(), "threads": threads, "kernel": kernel.name(), "cpu": Machine::cpu(),
+        "counts": counts, "seconds": length.as_secs_f64(), "threads": threads,
+        "kernel": kernel.name(), "cpu": Machine::cpu(),
     });
     Ok(args.console.result(text, json)?)
 }

@@ -7,7 +7,8 @@ use nqueens::{Board, Engine, Error, FileFault, Job, Journal, Options, Shard, Sum
 use serde_json::json;
 
 use crate::answer::Answer;
-use crate::console::{self, Console, duration, quantity};
+use crate::console::{self, Console};
+use crate::phrase::{duration, quantity};
 use crate::{remedy, signals};
 
 /// A count that is at least as much work as this free board keeps a journal unasked.

@@ -11,10 +11,11 @@ use nqueens::{Board, Options, Turn};
 use serde_json::json;
 
 use self::journaling::Journaling;
-use crate::answer::{Answer, joined};
+use crate::answer::Answer;
 use crate::args::{self, Constraints, EngineChoice, Grouping, Resources, need_free_board};
 use crate::console::Console;
 use crate::exit::{Status, Usage};
+use crate::phrase::joined;
 use crate::{check, signals};
 
 #[derive(clap::Args)]

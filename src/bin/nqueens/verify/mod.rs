@@ -11,10 +11,10 @@ use nqueens::published::Sequence;
 use serde_json::json;
 use term::Term;
 
-use crate::answer::joined;
 use crate::args::{self, Resources};
-use crate::console::{Console, duration, quantity};
+use crate::console::Console;
 use crate::exit::{Status, Usage};
+use crate::phrase::{duration, joined, quantity};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -121,7 +121,7 @@ mod tests {
         let args = Args {
             sequences: vec![Sequence::Solutions],
             up_to: Some(0),
-            resources: Resources { threads: None, kernel: None, memory: None },
+            resources: Resources::default(),
             console: Console { json: true, quiet: true },
         };
         let wrong_by = |fault: u128| {
