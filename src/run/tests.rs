@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::plan::{Memory, Outcome, Plan, Worker};
 use crate::published::Sequence;
 use crate::simd::Isa;
-use crate::{Board, Cancel, Error, Kernel, Turn, oracle};
+use crate::{Board, Cancel, Error, Kernel, Turn, hash, oracle};
 
 const MIB: u64 = 1 << 20;
 
