@@ -39,6 +39,8 @@ mod oracle;
 mod plan;
 pub mod published;
 mod run;
+#[cfg(test)]
+mod seeded;
 mod simd;
 mod split;
 

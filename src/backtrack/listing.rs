@@ -167,8 +167,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::backtrack::tests::{constrained_boards, nearly_full, seeded};
-    use crate::oracle;
+    use crate::backtrack::tests::{constrained_boards, nearly_full};
+    use crate::{oracle, seeded};
 
     fn columns(solutions: impl Iterator<Item = Solution>) -> Vec<Vec<usize>> {
         solutions.map(|solution| solution.columns().iter().map(|&column| column.into()).collect()).collect()
@@ -195,7 +195,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(200))]
+        #![proptest_config(seeded::cases(200))]
 
         #[test]
         fn constrained_boards_equal_the_oracle(board in constrained_boards()) {

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::board::low_bits;
 use crate::simd::Isa;
-use crate::{Cancel, Error, oracle};
+use crate::{Cancel, Error, hash, oracle, seeded};
 
 fn free(size: usize) -> Board {
     Board::new(size).unwrap()
@@ -18,25 +17,17 @@ fn best_isa() -> Isa {
     Isa::all().next().unwrap()
 }
 
-fn pick(unit: usize) -> u64 {
-    (unit as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-}
-
 /// The answer of a plan, with each unit's witness checked against the reference on the way.
 fn total(plan: &dyn Plan, isa: Isa) -> u128 {
     let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
     let mut sum = 0;
     for unit in 0..plan.units() {
-        let outcome = worker.evaluate(unit, pick(unit), &cancel).unwrap();
-        assert_eq!(outcome.witness, plan.reference(unit, pick(unit), &cancel).unwrap());
+        let outcome = worker.evaluate(unit, hash::pick(unit), &cancel).unwrap();
+        assert_eq!(outcome.witness, plan.reference(unit, hash::pick(unit), &cancel).unwrap());
         sum += outcome.value;
     }
     assert_eq!(sum % plan.divisor(), 0);
     sum / plan.divisor()
-}
-
-pub(super) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// Small boards with a quarter of the squares barred, and some rows down to one square.
@@ -90,7 +81,7 @@ fn the_count_is_the_same_at_any_depth() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded::cases(200))]
 
     #[test]
     fn constrained_boards_equal_the_oracle(board in constrained_boards(), depth in 0..10usize) {
@@ -147,9 +138,9 @@ fn witnesses_of_the_largest_board_agree_with_the_reference() {
     let cancel = Cancel::new();
     let mut nonzero = 0;
     for unit in (0..plan.units()).step_by(plan.units() / 40) {
-        let expected = plan.reference(unit, pick(unit), &cancel).unwrap();
+        let expected = plan.reference(unit, hash::pick(unit), &cancel).unwrap();
         for isa in Isa::all() {
-            let piece = plan.witness(plan.unit(unit), pick(unit));
+            let piece = plan.witness(plan.unit(unit), hash::pick(unit));
             assert_eq!(worker::PrefixWorker::new(&plan, isa).value(&piece, &cancel).unwrap(), expected);
         }
         nonzero += usize::from(expected > 0);

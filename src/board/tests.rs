@@ -1,10 +1,11 @@
+//! Constraints against the oracle, and board files as people save them.
+
 use std::io;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::oracle;
+use crate::{oracle, seeded};
 
 const GRID: &str = "X...#\n...Q.\n.....\n.X...\n.....\n";
 
@@ -128,7 +129,7 @@ fn an_endless_source_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded::cases(256))]
 
     #[test]
     fn constraints_keep_exactly_the_solutions_that_obey_them(

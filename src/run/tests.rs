@@ -11,15 +11,9 @@ use crate::error::Result;
 use crate::plan::{Memory, Outcome, Plan, Worker};
 use crate::published::Sequence;
 use crate::simd::Isa;
-use crate::{Board, Cancel, Error, Kernel, Turn, hash, oracle};
+use crate::{Board, Cancel, Error, Kernel, Turn, hash, oracle, seeded};
 
 const MIB: u64 = 1 << 20;
-
-/// Seeded and quick, with no files left behind.
-pub(super) fn few_cases(cases: u32) -> ProptestConfig {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(8);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
 
 /// Options that gather their notices.
 pub(super) fn listening() -> (Options, Arc<Mutex<Vec<Notice>>>) {
@@ -302,7 +296,7 @@ fn a_fresh_deal_spreads_a_lost_share() {
 }
 
 proptest! {
-    #![proptest_config(few_cases(64))]
+    #![proptest_config(seeded::cases(64))]
 
     #[test]
     fn shares_hold_each_unit_once_and_differ_by_a_unit_at_most(units in 0..600usize, count in 1..40usize, seed: u64) {

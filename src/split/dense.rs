@@ -209,7 +209,8 @@ mod tests {
     fn check<S: Simd>(simd: S, sieve_bytes: usize) {
         let (board, quarter) = (Board::new(18).unwrap(), Quarter::new(18, Parity::Even, Parity::Even, 0x1ad));
         let (source, cancel) = (Source::new(simd, &board, quarter.clone()), Cancel::new());
-        let dealer = Dealer::new(&Usage { gains: [0.7; 64], cell_size: 100.0 }, 100);
+        let gains = std::array::from_fn(|diagonal| if diagonal < 32 { 3.0 } else { 0.0 });
+        let dealer = Dealer::new(&Usage { gains, cell_size: 100.0 }, 100);
         let queen = |i: usize| quarter.queen(&board, i % 5, i % 9).unwrap().key;
         let size = |cell: usize| if cell % 50 == 0 { 90 } else { cell / 4 };
         let x: Vec<Vec<Key>> = (0..STRIPE).map(|cell| (cell..cell + size(cell)).map(queen).collect()).collect();

@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::batch::{Batch, Report};
 use super::clock::Clock;
@@ -15,7 +14,7 @@ use super::workspace::{Limits, Workspace};
 use super::*;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
-use crate::{Cancel, Error, MAX_SIZE, oracle};
+use crate::{Cancel, Error, MAX_SIZE, oracle, seeded};
 
 const ROOMY: Limits = Limits { memory: 1 << 28, narrow: u16::MAX as u64 - 1 };
 
@@ -204,7 +203,7 @@ fn constrained_boards() -> impl Strategy<Value = Board> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1850), ..ProptestConfig::default() })]
+    #![proptest_config(seeded::cases(200))]
 
     #[test]
     fn constrained_boards_equal_the_oracle(board in constrained_boards()) {

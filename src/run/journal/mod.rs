@@ -4,12 +4,14 @@ mod dispute;
 mod format;
 mod job;
 mod ledger;
+mod open;
 mod reader;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 pub use dispute::{Claim, Dispute};
-pub use job::{Job, Journal, Sum};
+pub use job::Job;
 pub use ledger::Ledger;
 pub(super) use ledger::{Entry, distinct};
+pub use open::{Journal, Sum};

@@ -11,8 +11,8 @@ use super::format::{Header, Line, Record};
 use super::writer::heed_lock;
 use crate::error::Result;
 use crate::plan::Outcome;
-use crate::run::tests::{few_cases, listening};
-use crate::{Board, Engine, Error, FileFault, Job, Ledger, Notice, Options, Place, Sample, Shard, Sum};
+use crate::run::tests::listening;
+use crate::{Board, Engine, Error, FileFault, Job, Ledger, Notice, Options, Place, Sample, Shard, Sum, seeded};
 
 const SIZE: usize = 9;
 const TOTAL: u128 = 352;
@@ -317,7 +317,7 @@ fn a_false_time_does_not_keep_a_record_out_of_an_audit() {
 }
 
 proptest! {
-    #![proptest_config(few_cases(24))]
+    #![proptest_config(seeded::cases(24))]
 
     /// Shards of two deals, of which some are lost and some given twice, and then a third deal after them.
     #[test]

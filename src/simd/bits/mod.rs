@@ -186,17 +186,14 @@ mod tests {
     use bytemuck::{bytes_of, zeroed_box};
 
     use super::*;
+    use crate::hash;
     use crate::simd::{Isa, dispatch};
 
     /// Blocks from full down to nearly empty.
     fn blocks() -> impl Iterator<Item = Vec<Lanes>> {
-        let mut state = 1u64;
-        let mut random = move || {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            state ^ state >> 29
-        };
+        let mut state = 0;
         (0..12).map(move |thinning| {
-            let mut word = |_| (0..thinning).fold(!0, |word, _| word & random());
+            let mut word = |_| (0..thinning).fold(!0, |word, _| word & hash::next(&mut state));
             (0..MOST_SCANNED).map(|_| Lanes(from_fn(&mut word))).collect()
         })
     }
