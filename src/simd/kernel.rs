@@ -15,7 +15,7 @@ use super::Isa;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
-    /// AVX-512, as in Intel's Ice Lake, AMD's Zen 4 and later CPUs.
+    /// AVX-512, as in Intel's Skylake servers, AMD's Zen 4 and later CPUs. It uses Ice Lake's extensions if it can.
     Avx512,
     /// AVX2, as in Intel's Haswell, AMD's Zen and later CPUs.
     Avx2,

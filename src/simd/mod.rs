@@ -67,10 +67,33 @@ token!(
 
 #[cfg(target_arch = "x86_64")]
 token!(
+    /// AVX-512 as it first came to servers: Skylake, Cascade Lake and later.
+    Skylake, is_x86_feature_detected, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512cd",
+    "avx512dq", "avx512vl"
+);
+
+#[cfg(target_arch = "x86_64")]
+token!(
     /// AVX-512 with its byte and bit extensions: Ice Lake, Zen 4 and later.
-    Avx512, is_x86_feature_detected, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512cd",
+    IceLake, is_x86_feature_detected, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512cd",
     "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq", "gfni"
 );
+
+/// The token of either generation of AVX-512.
+#[cfg(target_arch = "x86_64")]
+pub(crate) trait Avx512: Copy {
+    /// The token of the first generation, which both include.
+    #[inline(always)]
+    fn as_skylake(self) -> Skylake {
+        Skylake(())
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 for Skylake {}
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 for IceLake {}
 
 #[cfg(target_arch = "aarch64")]
 token!(
@@ -82,7 +105,9 @@ token!(
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Isa {
     #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
+    IceLake(IceLake),
+    #[cfg(target_arch = "x86_64")]
+    Skylake(Skylake),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(target_arch = "aarch64")]
@@ -91,23 +116,37 @@ pub(crate) enum Isa {
 }
 
 impl Isa {
+    /// The fastest instruction set of this CPU that goes by the kernel's name.
     pub(crate) fn new(kernel: Kernel) -> Result<Self> {
-        let found = match kernel {
-            #[cfg(target_arch = "x86_64")]
-            Kernel::Avx512 => Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2 => Avx2::detect().map(Self::Avx2),
-            #[cfg(target_arch = "aarch64")]
-            Kernel::Neon => Neon::detect().map(Self::Neon),
-            Kernel::Portable => Some(Self::Portable(Portable)),
-            _ => None,
-        };
-        found.ok_or(Error::KernelUnsupported(kernel))
+        Self::all().find(|isa| isa.kernel() == kernel).ok_or(Error::KernelUnsupported(kernel))
     }
 
     /// Every instruction set of this CPU, the fastest first.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        Kernel::ALL.iter().filter_map(|&kernel| Self::new(kernel).ok())
+        let found = [
+            #[cfg(target_arch = "x86_64")]
+            IceLake::detect().map(Self::IceLake),
+            #[cfg(target_arch = "x86_64")]
+            Skylake::detect().map(Self::Skylake),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Self::Neon),
+            Some(Self::Portable(Portable)),
+        ];
+        found.into_iter().flatten()
+    }
+
+    fn kernel(self) -> Kernel {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::IceLake(_) | Self::Skylake(_) => Kernel::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Kernel::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => Kernel::Neon,
+            Self::Portable(_) => Kernel::Portable,
+        }
     }
 }
 
@@ -116,7 +155,9 @@ macro_rules! dispatch {
     ($isa:expr, $simd:ident => $body:expr) => {
         match $isa {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Avx512($simd) => $body,
+            $crate::simd::Isa::IceLake($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Isa::Skylake($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Isa::Avx2($simd) => $body,
             #[cfg(target_arch = "aarch64")]

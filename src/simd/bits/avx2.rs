@@ -2,20 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{Zeroable, cast, cast_ref};
+use bytemuck::{cast, cast_ref};
 
-use super::{Bits, CROWDED, LANES, Lanes, MOST_SCANNED, Queue, WORDS};
+use super::{Bits, CROWDED, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, Queue};
 use crate::simd::Avx2;
-
-/// The words of 32 lanes in a [`Queue`].
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(32))]
-pub(super) struct Words {
-    /// Those that are not zero, and the position of the first lane of each.
-    lists: [[u32; 2 * WORDS + 8]; 2],
-    /// Which are zero, in each strip of each block.
-    zeros: [[u8; 2]; MOST_SCANNED],
-}
 
 /// For each set of eight words, the others in order.
 static OTHERS: [[u8; 8]; 256] = {
@@ -59,8 +49,7 @@ impl Avx2 {
     fn add_byte_popcounts(self, sum: __m256i, strip: __m256i) -> __m256i {
         // SAFETY: the token proves AVX2.
         unsafe {
-            let popcounts = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-            let nibble = _mm256_set1_epi8(15);
+            let (popcounts, nibble) = (cast([NIBBLE_POPCOUNTS; 2]), _mm256_set1_epi8(15));
             let low = _mm256_shuffle_epi8(popcounts, _mm256_and_si256(strip, nibble));
             let high = _mm256_shuffle_epi8(popcounts, _mm256_and_si256(_mm256_srli_epi16(strip, 4), nibble));
             _mm256_add_epi8(sum, _mm256_add_epi8(low, high))
@@ -126,12 +115,12 @@ impl Bits for Avx2 {
             let (lanes, column) = block(i, item);
             let [low, high] = cast(lanes);
             (queue.blocks[i], queue.columns[i]) = (lanes, column);
-            queue.avx2.zeros[i] = [self.zeros(low), self.zeros(high)];
+            queue.zeros[i] = [self.zeros(low), self.zeros(high)];
         }
-        let ([words, firsts], mut len) = (queue.avx2.lists.each_mut().map(|list| list.as_mut_ptr()), 0);
+        let ([words, firsts], mut len) = (queue.long_words.each_mut().map(|list| list.as_mut_ptr()), 0);
         // Where matches are rare, most strips are empty. Those of 32 blocks are picked out at a time.
         let strips: &[__m256i; 2 * MOST_SCANNED] = cast_ref(&queue.blocks);
-        for (start, zeros) in (0..2 * items.len()).step_by(64).zip(queue.avx2.zeros.as_flattened().as_chunks().0) {
+        for (start, zeros) in (0..2 * items.len()).step_by(64).zip(queue.zeros.as_flattened().as_chunks().0) {
             let mut live = self.unequal(zeros, 0xff) & u64::MAX >> (start + 64).saturating_sub(2 * items.len());
             while live != 0 {
                 let (strip, at) = (live.trailing_zeros() as usize, start + live.trailing_zeros() as usize);
@@ -152,7 +141,7 @@ impl Bits for Avx2 {
     /// Eight words give up their lowest bits at a time.
     #[inline(always)]
     fn positions(self, queue: &mut Queue) -> &[u16] {
-        let [words, firsts] = queue.avx2.lists.each_mut().map(|list| list.as_mut_ptr());
+        let [words, firsts] = queue.long_words.each_mut().map(|list| list.as_mut_ptr());
         let (mut len, mut done) = (std::mem::take(&mut queue.len), 0);
         while len > 0 {
             let mut kept = 0;

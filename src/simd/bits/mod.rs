@@ -3,10 +3,12 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
-mod avx512;
+mod ice_lake;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod skylake;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
@@ -15,6 +17,10 @@ pub(crate) const LANES: usize = 512;
 
 /// The bits that make a byte of a tally *crowded*: it has counted to 64 or more.
 const CROWDED: u8 = 0xc0;
+
+/// The number of set bits in each value of four bits.
+#[cfg(target_arch = "x86_64")]
+const NIBBLE_POPCOUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// The most times that [`Bits::tally`] may add to a tally that is not crowded. Each adds at most 8 to a byte, and
 /// [`Bits::tally_bytes`] may add as much again.
@@ -159,13 +165,30 @@ const QUEUED: usize = MOST_SCANNED * LANES;
 pub(crate) struct Queue {
     blocks: [Lanes; MOST_SCANNED],
     columns: [u8; MOST_SCANNED],
-    /// The numbers of the words of 64 lanes that are not zero; for AVX-512, such words of 16 lanes themselves.
+    /// The numbers of the words of 64 lanes that are not zero; for Ice Lake, such words of 16 lanes themselves.
     words: [u16; QUEUED + 32],
     positions: [u16; QUEUED + 32],
+    /// For AVX2 and Skylake: the words of 32 lanes that are not zero, and the position of the first lane of each.
     #[cfg(target_arch = "x86_64")]
-    avx2: avx2::Words,
+    long_words: [[u32; 2 * WORDS + 16]; 2],
+    /// For AVX2: which such words are zero, in each strip of each block.
+    #[cfg(target_arch = "x86_64")]
+    zeros: [[u8; 2]; MOST_SCANNED],
     /// The number of words.
     len: usize,
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Queue {
+    /// The first loop of a scan. In one loop with the rest, the long chain from a block's first load to its last store
+    /// would stall the scheduler.
+    #[inline(always)]
+    fn take_blocks<T>(&mut self, items: &[T], block: impl Fn(usize, &T) -> (Lanes, u8)) {
+        assert!(items.len() <= MOST_SCANNED);
+        for (i, item) in items.iter().enumerate() {
+            (self.blocks[i], self.columns[i]) = block(i, item);
+        }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -8,7 +8,7 @@ use crate::simd::Avx512;
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(__m512i);
 
-impl Words for Avx512 {
+impl<S: Avx512> Words for S {
     type WordVector = Vector;
 
     #[inline(always)]

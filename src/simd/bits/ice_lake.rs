@@ -1,14 +1,14 @@
-//! AVX-512: a block in one register, popcounts of bytes, and compress.
+//! AVX-512 with its byte and bit extensions: a block in one register, popcounts of bytes, and compress of short words.
 
 use std::arch::x86_64::*;
 use std::array::from_fn;
 
 use bytemuck::{Pod, cast};
 
-use super::{Bits, COLUMNS, LANES, Lanes, MOST_SCANNED, Queue, sum_cells_singly};
-use crate::simd::Avx512;
+use super::{Bits, COLUMNS, LANES, Lanes, Queue, sum_cells_singly};
+use crate::simd::{Avx512, IceLake};
 
-impl Avx512 {
+impl IceLake {
     /// Queues those of 32 words of 16 lanes that are in `set`, and returns the new tail.
     ///
     /// # Safety
@@ -34,7 +34,7 @@ impl Avx512 {
     }
 }
 
-impl Bits for Avx512 {
+impl Bits for IceLake {
     type Strip = __m512i;
 
     #[inline(always)]
@@ -51,22 +51,13 @@ impl Bits for Avx512 {
 
     #[inline(always)]
     fn bit_columns(self, bytes: Lanes) -> [u64; 8] {
-        let mut columns = [0; 8];
-        for (bit, column) in columns.iter_mut().enumerate() {
-            // SAFETY: the token proves AVX-512.
-            *column = unsafe { _mm512_test_epi8_mask(cast(bytes), _mm512_set1_epi8(1 << bit)) };
-        }
-        columns
+        self.as_skylake().bit_columns(bytes)
     }
 
     /// The queue holds words of 16 lanes, each with the position of its first.
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MOST_SCANNED);
-        // In one loop, the long chain from a block's first load to its last store would stall the scheduler.
-        for (i, item) in items.iter().enumerate() {
-            (queue.blocks[i], queue.columns[i]) = block(i, item);
-        }
+        queue.take_blocks(items, block);
         let (steps, mut tail) = (cast(from_fn::<u16, 32, _>(|word| 16 * word as u16)), 0);
         for i in 0..items.len() {
             let (words, first) = (cast(queue.blocks[i]), u16::from(queue.columns[i]) * LANES as u16);

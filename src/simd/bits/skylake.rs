@@ -1,0 +1,134 @@
+//! The first AVX-512: a block in one register and compress of 32-bit words, but no popcount.
+
+use std::arch::x86_64::*;
+use std::array::from_fn;
+
+use bytemuck::cast;
+
+use super::{Bits, CROWDED, LANES, Lanes, NIBBLE_POPCOUNTS, Queue};
+use crate::simd::Skylake;
+
+/// The truth tables of three inputs' parity and of their majority.
+const PARITY: i32 = 0x96;
+const MAJORITY: i32 = 0xe8;
+
+impl Skylake {
+    #[inline(always)]
+    fn add_byte_popcounts(self, sum: __m512i, strip: __m512i) -> __m512i {
+        // SAFETY: the token proves AVX-512.
+        unsafe {
+            let (popcounts, nibble) = (cast([NIBBLE_POPCOUNTS; 4]), _mm512_set1_epi8(15));
+            let low = _mm512_shuffle_epi8(popcounts, _mm512_and_si512(strip, nibble));
+            let high = _mm512_shuffle_epi8(popcounts, _mm512_and_si512(_mm512_srli_epi16::<4>(strip), nibble));
+            _mm512_add_epi8(sum, _mm512_add_epi8(low, high))
+        }
+    }
+
+    /// Queues those of 16 words that are not zero, each with the position of its first lane, and returns the new tail.
+    ///
+    /// # Safety
+    ///
+    /// `tail` is at most the number of words in a scan.
+    #[inline(always)]
+    unsafe fn queue_words(self, [words, firsts]: [__m512i; 2], queue: &mut Queue, tail: usize) -> usize {
+        // SAFETY: the token proves AVX-512, and both lists have room for a vector past the largest `tail`.
+        unsafe {
+            let set = _mm512_test_epi32_mask(words, words);
+            for (list, vector) in queue.long_words.iter_mut().zip([words, firsts]) {
+                _mm512_storeu_si512(
+                    list.as_mut_ptr().add(tail).cast(),
+                    _mm512_mask_compress_epi32(vector, set, vector),
+                );
+            }
+            tail + set.count_ones() as usize
+        }
+    }
+}
+
+impl Bits for Skylake {
+    type Strip = __m512i;
+
+    #[inline(always)]
+    fn meet(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: the token proves AVX-512.
+        unsafe { _mm512_and_si512(a, b) }
+    }
+
+    /// A carry-save adder, as in AVX2, but of two instructions.
+    #[inline(always)]
+    fn tally(self, [odd, carries]: [__m512i; 2], a: __m512i, b: __m512i) -> [__m512i; 2] {
+        // SAFETY: the token proves AVX-512.
+        unsafe {
+            let carry = _mm512_ternarylogic_epi64::<MAJORITY>(a, b, odd);
+            [_mm512_ternarylogic_epi64::<PARITY>(odd, a, b), self.add_byte_popcounts(carries, carry)]
+        }
+    }
+
+    #[inline(always)]
+    fn are_crowded(self, tallies: &[[__m512i; 2]]) -> bool {
+        // SAFETY: the token proves AVX-512.
+        unsafe {
+            let mut any = _mm512_setzero_si512();
+            for &[_, carries] in tallies {
+                any = _mm512_or_si512(any, carries);
+            }
+            _mm512_test_epi8_mask(any, _mm512_set1_epi8(CROWDED.cast_signed())) != 0
+        }
+    }
+
+    #[inline(always)]
+    fn tally_bytes(self, [odd, carries]: [__m512i; 2]) -> [__m512i; 2] {
+        [carries, self.add_byte_popcounts(carries, odd)]
+    }
+
+    #[inline(always)]
+    fn bit_columns(self, bytes: Lanes) -> [u64; 8] {
+        let mut columns = [0; 8];
+        for (bit, column) in columns.iter_mut().enumerate() {
+            // SAFETY: the token proves AVX-512.
+            *column = unsafe { _mm512_test_epi8_mask(cast(bytes), _mm512_set1_epi8(1 << bit)) };
+        }
+        columns
+    }
+
+    /// The queue holds words of 32 lanes, each with the position of its first.
+    #[inline(always)]
+    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+        queue.take_blocks(items, block);
+        let (steps, mut tail) = (cast(from_fn::<u32, 16, _>(|word| 32 * word as u32)), 0);
+        for i in 0..items.len() {
+            // SAFETY: the token proves AVX-512. Each of at most `MOST_SCANNED` blocks adds at most 16 to `tail`.
+            unsafe {
+                let firsts = _mm512_or_si512(steps, _mm512_set1_epi32(i32::from(queue.columns[i]) * LANES as i32));
+                tail = self.queue_words([cast(queue.blocks[i]), firsts], queue, tail);
+            }
+        }
+        queue.len = tail;
+    }
+
+    /// 16 words give up their lowest bits at a time.
+    #[inline(always)]
+    fn positions(self, queue: &mut Queue) -> &[u16] {
+        let (mut len, mut done) = (std::mem::take(&mut queue.len), 0);
+        while len > 0 {
+            let mut kept = 0;
+            // SAFETY: the token proves AVX-512. The lists only shrink, `done + len` is at most the number of set lanes,
+            // and all three arrays have room for a vector more.
+            unsafe {
+                for head in (0..len).step_by(16) {
+                    let live = _bzhi_u32(!0, (len - head).min(16) as u32) as u16;
+                    let words = _mm512_loadu_si512(queue.long_words[0].as_ptr().add(head).cast());
+                    let firsts = _mm512_loadu_si512(queue.long_words[1].as_ptr().add(head).cast());
+                    let rest = _mm512_maskz_and_epi32(live, words, _mm512_sub_epi32(words, _mm512_set1_epi32(1)));
+                    let lanes =
+                        _mm512_xor_si512(_mm512_lzcnt_epi32(_mm512_xor_si512(words, rest)), _mm512_set1_epi32(31));
+                    let positions = _mm512_cvtepi32_epi16(_mm512_or_si512(firsts, lanes));
+                    _mm256_storeu_si256(queue.positions.as_mut_ptr().add(done + head).cast(), positions);
+                    kept = self.queue_words([rest, firsts], queue, kept);
+                }
+            }
+            (done, len) = (done + len, kept);
+        }
+        &queue.positions[..done]
+    }
+}
