@@ -173,8 +173,8 @@ fn tally<S: Simd, const BLOCKS: usize, const TABLES: usize>(
     let stored: &mut [[S::Strip; 2]] = cast_slice_mut(stored);
     tallies.copy_from_slice(stored);
     for [a, b] in run {
-        let a = tables::matches(simd, tables, &a.to_le_bytes());
-        let b = tables::matches(simd, tables, &b.to_le_bytes());
+        let a = tables::matches(simd, tables, bytes_of(a));
+        let b = tables::matches(simd, tables, bytes_of(b));
         for ((tally, &a), &b) in tallies.iter_mut().zip(cast_slice(&a)).zip(cast_slice(&b)) {
             *tally = simd.tally(*tally, a, b);
         }

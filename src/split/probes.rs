@@ -67,7 +67,7 @@ impl Probes {
                         *tag = if lane < real { u32::from(tagger.tag(key)) | PRESENT } else { 0 };
                     }
                     for (to, places) in group.probes.iter_mut().zip(parts.places(span)) {
-                        *to = probe(places, width) as Probe;
+                        *to = (probe(places, width) as Probe).to_le();
                     }
                     self.groups.push(group);
                 }

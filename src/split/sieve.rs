@@ -105,7 +105,7 @@ impl Sieve {
                             len += count;
                         }
                     }
-                    to[len] = NO_PROBE.into();
+                    to[len] = Probe::from(NO_PROBE).to_le();
                     len += len % 2;
                     while len / 2 - first > MOST_TALLIED {
                         starts[MOST_TALLIED].push([cell.label, first as u32]);

@@ -18,7 +18,7 @@ use crate::Cancel;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
-use crate::simd::bits::{LANES, MOST_SCANNED, Queue};
+use crate::simd::bits::{COLUMNS, Cells, LANES, MOST_SCANNED, Queue};
 
 /// The cache lines of the next block that are fetched at a time.
 const LINES_AHEAD: usize = 16;
@@ -34,8 +34,8 @@ pub(super) struct Scratch {
     tables: [Table<1>; MOST_ROWS / 2],
     survivors: Queue,
     matches: Queue,
-    /// The positions of the last group's matches.
-    behind: [u16; MOST_SCANNED * LANES],
+    /// The cells of the last group's matches.
+    behind: Cells,
 }
 
 impl Scratch {
@@ -82,8 +82,8 @@ impl<S: Simd, C: Count> Join<'_, S, C> {
             return Ok(Outcome::default());
         }
         scratch.tile.finish(self.simd, self.quarter);
-        let Self { simd, quarter, matrix, .. } = *self;
-        let (mut outcome, mut behind) = (Outcome::default(), Matches { matrix, rows: &[0; LANES], positions: &[] });
+        let (simd, quarter, matrix) = (self.simd, self.quarter, self.matrix.as_flattened());
+        let (mut outcome, mut behind) = (Outcome::default(), Matches { matrix, cells: &[] });
         for (i, block) in self.x.iter().enumerate() {
             self.cancel.check()?;
             let mut ahead = self.x.get(i + 1).map_or(&[][..], |next| &next.lines).chunks(LINES_AHEAD);
@@ -105,76 +105,44 @@ impl<S: Simd, C: Count> Join<'_, S, C> {
                     6 => probing.run::<6>(&mut scratch.matches),
                     _ => unreachable!("the moment bound allows no longer part"),
                 }
-                outcome += behind.worth(simd, &self.witness);
-                let positions = drain(simd, &mut scratch.matches, &mut scratch.behind);
-                behind = Matches { matrix, rows: block.rows(), positions };
+                outcome += behind.worth(&self.witness);
+                behind =
+                    Matches { matrix, cells: drain(simd, &mut scratch.matches, block.rows(), &mut scratch.behind) };
             }
             ahead.for_each(|lines| simd.prefetch(lines));
         }
-        outcome += behind.worth(simd, &self.witness);
+        outcome += behind.worth(&self.witness);
         scratch.clear();
         Ok(outcome)
     }
 }
 
-/// Empties a queue into a list of positions that outlasts its next scan.
-fn drain<'a, S: Simd>(simd: S, queue: &mut Queue, list: &'a mut [u16]) -> &'a [u16] {
-    let positions = simd.vectorize(
+/// Empties a queue of matches with a block whose lanes have these rows, into a list of their cells.
+fn drain<'a, S: Simd>(simd: S, queue: &mut Queue, rows: &[u16; LANES], cells: &'a mut Cells) -> &'a [u32] {
+    simd.vectorize(
         #[inline(always)]
-        || simd.positions(queue),
-    );
-    list[..positions.len()].copy_from_slice(positions);
-    &list[..positions.len()]
+        || simd.cells(rows, simd.positions(queue), cells),
+    )
 }
 
-/// Matches with the lanes of one block.
+/// Matches, as cells of the matrix.
 #[derive(Clone, Copy)]
 struct Matches<'a, C> {
-    matrix: &'a [Row<C>],
-    rows: &'a [u16; LANES],
-    positions: &'a [u16],
+    matrix: &'a [C],
+    cells: &'a [u32],
 }
 
 impl<C: Count> Matches<'_, C> {
-    /// The row and the column of a match's cell.
-    #[inline(always)]
-    fn cell(self, position: u16) -> (usize, usize) {
-        (usize::from(self.rows[usize::from(position) % LANES]), usize::from(position) / LANES)
-    }
-
-    /// Fetches the cells of these matches, if there are that many.
-    #[inline(always)]
-    fn prefetch<S: Simd>(self, simd: S, matches: Range<usize>) {
-        for &position in self.positions.get(matches).unwrap_or_default() {
-            let (row, column) = self.cell(position);
-            simd.prefetch(&self.matrix[row][column..=column]);
-        }
-    }
-
-    /// Adds up their cells.
-    fn worth<S: Simd>(self, simd: S, witness: &Range<usize>) -> Outcome {
-        if self.positions.is_empty() {
-            return Outcome::default();
-        }
-        simd.vectorize(
-            #[inline(always)]
-            move || {
-                if witness.is_empty() {
-                    return Outcome {
-                        value: simd.sum_cells(self.matrix, self.rows, self.positions).into(),
-                        witness: 0,
-                    };
-                }
-                let (mut value, mut apart) = (0, 0);
-                for &position in self.positions {
-                    let (row, column) = self.cell(position);
-                    let worth = u64::from(self.matrix[row][column].into());
-                    value += worth;
-                    apart += worth * u64::from(row.wrapping_sub(witness.start) < witness.len());
-                }
-                Outcome { value: value.into(), witness: apart.into() }
-            },
-        )
+    /// Adds up all their cells, and apart from that those in the rows of `witness`.
+    fn worth(self, witness: &Range<usize>) -> Outcome {
+        let worth = |&cell: &u32| u64::from(self.matrix[cell as usize].into());
+        let (fours, rest) = self.cells.as_chunks::<4>();
+        let fours = fours.iter().map(|four| four.iter().map(worth).sum::<u64>());
+        let value: u64 = fours.chain(rest.iter().map(worth)).sum();
+        let is_witness = |&cell: &u32| (cell as usize / COLUMNS).wrapping_sub(witness.start) < witness.len();
+        let candidates = if witness.is_empty() { &[] } else { self.cells };
+        let witness: u64 = candidates.iter().map(|cell| worth(cell) * u64::from(is_witness(cell))).sum();
+        Outcome { value: value.into(), witness: witness.into() }
     }
 }
 
@@ -193,7 +161,7 @@ impl<S: Simd, C: Count> Probing<'_, S, C> {
     fn run<const TABLES: usize>(self, queue: &mut Queue) {
         let Self { simd, records, group, behind, .. } = self;
         let tables = &self.tables.as_chunks::<TABLES>().0[0];
-        let share = MOST_CELLS_AHEAD.min(behind.positions.len() / group.len() + 1);
+        let mut ahead = behind.cells.chunks_exact(MOST_CELLS_AHEAD.min(behind.cells.len() / group.len() + 1));
         simd.vectorize(
             #[inline(always)]
             move || {
@@ -204,8 +172,10 @@ impl<S: Simd, C: Count> Probing<'_, S, C> {
                     near,
                     queue,
                     #[inline(always)]
-                    |i, record| {
-                        behind.prefetch(simd, i * share..(i + 1) * share);
+                    |_, record| {
+                        for &cell in ahead.next().unwrap_or_default() {
+                            simd.prefetch_item(behind.matrix, cell as usize);
+                        }
                         (tables::matches(simd, tables, record)[0], record[7])
                     },
                 );

@@ -108,7 +108,7 @@ impl Bits for Avx2 {
 
     /// The queue holds words of 32 lanes, each with the position of its first.
     #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+    fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         assert!(items.len() <= MOST_SCANNED);
         // In one loop, the long chain from a block's first load to its last store would stall the scheduler.
         for (i, item) in items.iter().enumerate() {

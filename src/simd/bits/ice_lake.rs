@@ -3,9 +3,9 @@
 use std::arch::x86_64::*;
 use std::array::from_fn;
 
-use bytemuck::{Pod, cast};
+use bytemuck::cast;
 
-use super::{Bits, COLUMNS, LANES, Lanes, Queue, sum_cells_singly};
+use super::{Bits, Cells, LANES, Lanes, Queue};
 use crate::simd::{Avx512, IceLake};
 
 impl IceLake {
@@ -56,7 +56,7 @@ impl Bits for IceLake {
 
     /// The queue holds words of 16 lanes, each with the position of its first.
     #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         queue.take_blocks(items, block);
         let (steps, mut tail) = (cast(from_fn::<u16, 32, _>(|word| 16 * word as u16)), 0);
         for i in 0..items.len() {
@@ -94,48 +94,8 @@ impl Bits for IceLake {
         &queue.positions[..tail]
     }
 
-    /// The rows fit in 16 registers, where permutes look them up faster than loads could.
     #[inline(always)]
-    fn sum_cells<C: Pod + Into<u32>>(self, matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
-        if size_of::<C>() != size_of::<u16>() {
-            // Widened counts are too rare to need a gather of their own.
-            return sum_cells_singly(matrix, rows, positions);
-        }
-        assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
-        let rows = cast::<_, [[__m512i; 2]; 8]>(*rows);
-        // SAFETY: the token proves AVX-512. The load and the gathers are masked to the positions that there are. Each
-        // names a row of `matrix`, as just checked, and the gather reads the aligned four bytes that hold its cell.
-        unsafe {
-            let mut sum = _mm512_setzero_si512();
-            for done in (0..positions.len()).step_by(32) {
-                let live = _bzhi_u32(!0, (positions.len() - done).min(32) as u32);
-                let positions = _mm512_maskz_loadu_epi16(live, positions.as_ptr().add(done).cast());
-                let mut found = [positions; 8];
-                for (found, [low, high]) in found.iter_mut().zip(rows) {
-                    *found = _mm512_permutex2var_epi16(low, positions, high);
-                }
-                for (bit, left) in [(256, 4), (128, 2), (64, 1)] {
-                    let is_upper = _mm512_test_epi16_mask(positions, _mm512_set1_epi16(bit));
-                    for i in 0..left {
-                        found[i] = _mm512_mask_blend_epi16(is_upper, found[i], found[i + left]);
-                    }
-                }
-                for half in 0..2 {
-                    // Each row over its position, less the lane.
-                    let order = cast(from_fn::<u16, 32, _>(|i| (16 * half + i / 2 + i % 2 * 32) as u16));
-                    let cells = _mm512_srli_epi32::<9>(_mm512_permutex2var_epi16(positions, order, found[0]));
-                    let words = _mm512_srli_epi32::<1>(cells);
-                    let (zero, live) = (_mm512_setzero_si512(), (live >> (16 * half)) as u16);
-                    let both = _mm512_mask_i32gather_epi32::<4>(zero, live, words, matrix.as_ptr().cast());
-                    let is_odd = _mm512_test_epi32_mask(cells, _mm512_set1_epi32(1));
-                    let low = _mm512_mask_srli_epi32::<16>(both, is_odd, both);
-                    let counts = _mm512_and_si512(low, _mm512_set1_epi32(0xffff));
-                    let pairs =
-                        _mm512_add_epi64(_mm512_maskz_mov_epi32(0x5555, counts), _mm512_srli_epi64::<32>(counts));
-                    sum = _mm512_add_epi64(sum, pairs);
-                }
-            }
-            _mm512_reduce_add_epi64(sum).cast_unsigned()
-        }
+    fn cells<'c>(self, rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
+        self.as_skylake().cells(rows, positions, cells)
     }
 }

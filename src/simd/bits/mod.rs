@@ -69,6 +69,12 @@ pub(crate) trait Bits: Copy {
         }
     }
 
+    /// The same hint for one item, which need not exist.
+    #[inline(always)]
+    fn prefetch_item<T>(self, items: &[T], index: usize) {
+        prefetch_line(items.as_ptr().wrapping_add(index).cast());
+    }
+
     /// Whether any of these tallies is crowded.
     #[inline(always)]
     fn are_crowded(self, tallies: &[[Self::Strip; 2]]) -> bool {
@@ -92,7 +98,7 @@ pub(crate) trait Bits: Copy {
 
     /// Fills the queue with the set lanes of a block for each item. `block` gives the lanes, and a column for them.
     #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+    fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         assert!(items.len() <= MOST_SCANNED);
         let mut len = 0;
         for (i, item) in items.iter().enumerate() {
@@ -128,10 +134,15 @@ pub(crate) trait Bits: Copy {
         &queue.positions[..done]
     }
 
-    /// Adds up a cell of `matrix` for each position: in its column, and in the row that `rows` gives for its lane.
+    /// The cell of a matrix for each position: in its column, and in the row that `rows` gives for its lane.
     #[inline(always)]
-    fn sum_cells<C: Pod + Into<u32>>(self, matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
-        sum_cells_singly(matrix, rows, positions)
+    fn cells<'c>(self, rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
+        let cells = &mut cells[..positions.len()];
+        for (cell, &position) in cells.iter_mut().zip(positions) {
+            let position = usize::from(position);
+            *cell = (usize::from(rows[position % LANES]) * COLUMNS + position / LANES) as u32;
+        }
+        cells
     }
 }
 
@@ -140,24 +151,14 @@ fn any_crowded(words: impl Iterator<Item = u64>) -> bool {
     words.fold(0, |any, word| any | word) & u64::from_ne_bytes([CROWDED; 8]) != 0
 }
 
-#[inline(always)]
-fn sum_cells_singly<C: Pod + Into<u32>>(matrix: &[[C; COLUMNS]], rows: &[u16; LANES], positions: &[u16]) -> u64 {
-    assert!(usize::from(rows.iter().fold(0, |most, &row| row.max(most))) < matrix.len());
-    let cell = |position: u16| {
-        let position = usize::from(position);
-        // SAFETY: every row is in the matrix, as just checked.
-        u64::from(unsafe { matrix.get_unchecked(usize::from(rows[position % LANES])) }[position / LANES].into())
-    };
-    let (fours, rest) = positions.as_chunks::<4>();
-    let fours = fours.iter().map(|&[a, b, c, d]| cell(a) + cell(b) + cell(c) + cell(d));
-    fours.sum::<u64>() + rest.iter().map(|&position| cell(position)).sum::<u64>()
-}
-
 /// The most words of 64 lanes in one scan.
 const WORDS: usize = MOST_SCANNED * LANES / 64;
 
 /// The most set lanes that one scan can find.
 const QUEUED: usize = MOST_SCANNED * LANES;
+
+/// Room for a cell for each set lane of a scan. Cells are numbered row by row, with [`COLUMNS`] in each.
+pub(crate) type Cells = [u32; QUEUED];
 
 /// The set lanes that a scan found. Each instruction set lists them in its own way, and may overshoot by a vector.
 #[derive(Clone, Copy, Zeroable)]
@@ -183,7 +184,7 @@ impl Queue {
     /// The first loop of a scan. In one loop with the rest, the long chain from a block's first load to its last store
     /// would stall the scheduler.
     #[inline(always)]
-    fn take_blocks<T>(&mut self, items: &[T], block: impl Fn(usize, &T) -> (Lanes, u8)) {
+    fn take_blocks<T>(&mut self, items: &[T], mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         assert!(items.len() <= MOST_SCANNED);
         for (i, item) in items.iter().enumerate() {
             (self.blocks[i], self.columns[i]) = block(i, item);
@@ -230,19 +231,14 @@ mod tests {
     }
 
     #[test]
-    fn cells_of_either_width_add_up() {
-        fn check<C: Pod + Into<u32>>(cell: impl Fn(usize) -> C) {
-            let matrix: Vec<[C; COLUMNS]> = (0..700).map(|row| from_fn(|i| cell(row * COLUMNS + i))).collect();
-            let rows = from_fn(|lane| (lane * 37 % 700) as u16);
-            for (isa, len) in Isa::all().flat_map(|isa| [0, 1, 31, 32, 33, 5000].map(|len| (isa, len))) {
-                let positions: Vec<_> = (1..=len).map(|i: u16| i.wrapping_mul(40_503)).collect();
-                let cell = |&at: &u16| matrix[usize::from(rows[usize::from(at) % LANES])][usize::from(at) / LANES];
-                let expected: u64 = positions.iter().map(|at| u64::from(cell(at).into())).sum();
-                assert_eq!(dispatch!(isa, simd => simd.sum_cells(&matrix, &rows, &positions)), expected, "{isa:?}");
-            }
+    fn each_position_names_its_cell() {
+        let (rows, mut cells) = (from_fn(|lane| (lane as u16).wrapping_mul(30_011)), zeroed_box::<Cells>());
+        for (isa, len) in Isa::all().flat_map(|isa| [0, 1, 31, 32, 33, 5000, QUEUED].map(|len| (isa, len))) {
+            let positions: Vec<_> = (1..=len).map(|i| (i as u16).wrapping_mul(40_503)).collect();
+            let cell = |&at: &u16| u32::from(rows[usize::from(at % 512)]) * 128 + u32::from(at / 512);
+            let expected: Vec<_> = positions.iter().map(cell).collect();
+            assert_eq!(dispatch!(isa, simd => simd.cells(&rows, &positions, &mut cells)), expected, "{isa:?}");
         }
-        check(|at| !(at as u16));
-        check(|at| !(at as u32));
     }
 
     #[test]

@@ -5,12 +5,14 @@ use std::array::from_fn;
 
 use bytemuck::cast;
 
-use super::{Bits, CROWDED, LANES, Lanes, NIBBLE_POPCOUNTS, Queue};
+use super::{Bits, CROWDED, Cells, LANES, Lanes, NIBBLE_POPCOUNTS, Queue};
 use crate::simd::Skylake;
 
-/// The truth tables of three inputs' parity and of their majority.
-const PARITY: i32 = 0x96;
-const MAJORITY: i32 = 0xe8;
+/// The truth table of three bits' sum.
+const SUM: i32 = 0x96;
+
+/// That of their carry, from two of them and the sum, so that the sum may overwrite the third.
+const CARRY: i32 = 0xd4;
 
 impl Skylake {
     #[inline(always)]
@@ -59,8 +61,8 @@ impl Bits for Skylake {
     fn tally(self, [odd, carries]: [__m512i; 2], a: __m512i, b: __m512i) -> [__m512i; 2] {
         // SAFETY: the token proves AVX-512.
         unsafe {
-            let carry = _mm512_ternarylogic_epi64::<MAJORITY>(a, b, odd);
-            [_mm512_ternarylogic_epi64::<PARITY>(odd, a, b), self.add_byte_popcounts(carries, carry)]
+            let odd = _mm512_ternarylogic_epi64::<SUM>(odd, a, b);
+            [odd, self.add_byte_popcounts(carries, _mm512_ternarylogic_epi64::<CARRY>(a, b, odd))]
         }
     }
 
@@ -93,7 +95,7 @@ impl Bits for Skylake {
 
     /// The queue holds words of 32 lanes, each with the position of its first.
     #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl Fn(usize, &T) -> (Lanes, u8)) {
+    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         queue.take_blocks(items, block);
         let (steps, mut tail) = (cast(from_fn::<u32, 16, _>(|word| 32 * word as u32)), 0);
         for i in 0..items.len() {
@@ -130,5 +132,34 @@ impl Bits for Skylake {
             (done, len) = (done + len, kept);
         }
         &queue.positions[..done]
+    }
+
+    /// The rows fit in 16 registers, where permutes look them up faster than loads could.
+    #[inline(always)]
+    fn cells<'c>(self, rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
+        let rows = cast::<_, [[__m512i; 2]; 8]>(*rows);
+        for (positions, cells) in positions.chunks(32).zip(cells.as_chunks_mut::<32>().0) {
+            // SAFETY: the token proves AVX-512, and the load is masked to the positions that there are.
+            unsafe {
+                let positions =
+                    _mm512_maskz_loadu_epi16(_bzhi_u32(!0, positions.len() as u32), positions.as_ptr().cast());
+                let mut found = [positions; 8];
+                for (found, [low, high]) in found.iter_mut().zip(rows) {
+                    *found = _mm512_permutex2var_epi16(low, positions, high);
+                }
+                for (bit, left) in [(256, 4), (128, 2), (64, 1)] {
+                    let is_upper = _mm512_test_epi16_mask(positions, _mm512_set1_epi16(bit));
+                    for i in 0..left {
+                        found[i] = _mm512_mask_blend_epi16(is_upper, found[i], found[i + left]);
+                    }
+                }
+                for (half, cells) in cells.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+                    // Each row over its position, less the lane.
+                    let order = cast(from_fn::<u16, 32, _>(|i| (16 * half + i / 2 + i % 2 * 32) as u16));
+                    *cells = cast(_mm512_srli_epi32::<9>(_mm512_permutex2var_epi16(positions, order, found[0])));
+                }
+            }
+        }
+        &cells[..positions.len()]
     }
 }
