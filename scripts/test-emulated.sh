@@ -6,7 +6,8 @@
 #
 #   neon      64-bit ARM, under QEMU
 #   old-x86   x86-64 with no more than SSE3, then Nehalem, then Haswell, under QEMU
-#   avx512    natively if this CPU has it, or else under Bochs, which is slow; --bochs forces Bochs
+#   avx512    both its generations: natively if this CPU has the later, or else under Bochs, which is slow;
+#             --bochs forces Bochs
 #
 # With none named, all three run. Each runs the library's kernel tests, and then `nqueens verify` on the kernel in
 # question, which fails if the CPU turns out not to have it. Needs Debian on x86-64, and installs missing packages.
@@ -73,7 +74,7 @@ test_old_x86() {
 
 test_avx512() {
     build
-    if ! $force_bochs && "$program" count 1 --kernel avx512 &>/dev/null; then
+    if ! $force_bochs && grep -qw avx512_bitalg /proc/cpuinfo; then
         check avx512
     else
         need bochs bochs-term bochsbios vgabios isolinux syslinux-common genisoimage cpio busybox-static

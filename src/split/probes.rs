@@ -8,7 +8,7 @@ use super::tags::{Tag, Tagger};
 use crate::simd::Simd;
 use crate::simd::words::MAX_LANES;
 
-/// The dense join's parts have at most eight rows, and so need at most four tables.
+/// The dense join's parts have at most eight rows, and so need at most four tables. Stored little-endian.
 pub(super) type Probe = u32;
 
 /// The groups in a piece of Y, whose tallies stay in the second-level cache while all the layers of a stripe go by.

@@ -161,21 +161,24 @@ impl<S: Simd, C: Count> Probing<'_, S, C> {
     fn run<const TABLES: usize>(self, queue: &mut Queue) {
         let Self { simd, records, group, behind, .. } = self;
         let tables = &self.tables.as_chunks::<TABLES>().0[0];
-        let mut ahead = behind.cells.chunks_exact(MOST_CELLS_AHEAD.min(behind.cells.len() / group.len() + 1));
+        let share = MOST_CELLS_AHEAD.min(behind.cells.len() / group.len() + 1);
         simd.vectorize(
             #[inline(always)]
             move || {
                 // A loop of their own lets the records' cache misses overlap.
-                let near = &mut [Record::default(); MOST_SCANNED][..group.len()];
-                near.iter_mut().zip(group).for_each(|(near, &position)| *near = records[usize::from(position)]);
+                group.iter().for_each(|&position| simd.prefetch_item(records, position.into()));
+                let mut ahead = behind.cells.chunks_exact(share);
                 simd.scan(
-                    near,
+                    group,
                     queue,
                     #[inline(always)]
-                    |_, record| {
-                        for &cell in ahead.next().unwrap_or_default() {
-                            simd.prefetch_item(behind.matrix, cell as usize);
+                    |_, &position| {
+                        if S::FETCHES_CELLS_EARLY {
+                            for &cell in ahead.next().unwrap_or_default() {
+                                simd.prefetch_item(behind.matrix, cell as usize);
+                            }
                         }
+                        let record = &records[usize::from(position)];
                         (tables::matches(simd, tables, record)[0], record[7])
                     },
                 );

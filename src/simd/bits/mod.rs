@@ -42,6 +42,9 @@ pub(crate) trait Bits: Copy {
     /// The lanes that one register holds. A block is a whole number of strips.
     type Strip: Pod;
 
+    /// Whether the sparse join gains by fetching its matches' cells before it adds them up.
+    const FETCHES_CELLS_EARLY: bool = true;
+
     /// The lanes that are set in both strips.
     fn meet(self, a: Self::Strip, b: Self::Strip) -> Self::Strip;
 

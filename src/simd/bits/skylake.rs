@@ -50,6 +50,9 @@ impl Skylake {
 impl Bits for Skylake {
     type Strip = __m512i;
 
+    /// These CPUs lose more on the instructions than they gain.
+    const FETCHES_CELLS_EARLY: bool = false;
+
     #[inline(always)]
     fn meet(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: the token proves AVX-512.
