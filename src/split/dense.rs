@@ -212,7 +212,7 @@ mod tests {
         let gains = std::array::from_fn(|diagonal| if diagonal < 32 { 3.0 } else { 0.0 });
         let dealer = Dealer::new(&Usage { gains, cell_size: 100.0 }, 100);
         let queen = |i: usize| quarter.queen(&board, i % 5, i % 9).unwrap().key;
-        let size = |cell: usize| if cell % 50 == 0 { 400 } else { cell / 4 };
+        let size = |cell: usize| if cell.is_multiple_of(50) { 400 } else { cell / 4 };
         let x: Vec<Vec<Key>> = (0..STRIPE).map(|cell| (cell..cell + size(cell)).map(queen).collect()).collect();
         let stripes = dealer.stripes(simd, &quarter, &Vec::from_iter(x.iter().map(Vec::as_slice)), &cancel).unwrap();
         assert!(stripes[0].iter().any(|layer| layer.shared != 0));
