@@ -204,7 +204,7 @@ def main() -> None:
     parser.add_argument("--engine", choices=ENGINE_SIZES, help="narrows the engines section")
     parser.add_argument("--budget", type=int, default=30, metavar="SECONDS", help="default: %(default)s")
     parser.add_argument("--journal", type=Path, metavar="FILE", help="as written by `nqueens merge --output`")
-    parser.add_argument("--commit", help="the commit that ran the journal, if it is not this one")
+    parser.add_argument("--commit", help="the commits that ran the journal, as 'A and B', if not this one")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")

@@ -6,7 +6,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator, NullLocator
 
-from results import Row
+from results import Row, distinct
 
 # Colours that stay apart for colour-blind readers (Okabe and Ito), with a marker each for print.
 LINES = {
@@ -52,7 +52,7 @@ def draw(path: Path, measured: list[Row], projected: list[Row]) -> None:
     axes.yaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_locator(MultipleLocator(2))
     axes.set(xlabel="board size N", ylabel="core time")
-    axes.set_title("Time to count Q(N) on " + " and ".join(sorted({row["cpu"] for row in measured})), fontsize=11)
+    axes.set_title("Time to count Q(N) on " + " and ".join(distinct(measured + projected, "cpu")), fontsize=11)
     axes.grid(color="#e5e5e5")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False, loc="upper left")

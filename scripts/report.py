@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import plot
-from results import ROOT, Row, load
+from results import ROOT, Row, distinct, load
 
 PLOT = ROOT / "docs" / "times.svg"
 BLOCK = re.compile(r"(<!-- results: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -50,7 +50,7 @@ def table(rows: list[Row], columns: Columns, sources: list[Row] | None = None) -
     if not rows:
         return NO_DATA
     lines = [list(columns), ["--:"] * len(columns), *([cell(row) for cell in columns.values()] for row in rows)]
-    cpus, commits = (", ".join(sorted({row[name] for row in sources or rows})) for name in ("cpu", "commit"))
+    cpus, commits = (", ".join(distinct(sources or rows, name)) for name in ("cpu", "commit"))
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + f"\n\n{cpus}; commit {commits}."
 
 

@@ -20,6 +20,11 @@ def load(table: str) -> list[Row]:
         return list(csv.DictReader(file))
 
 
+def distinct(rows: list[Row], column: str) -> list[str]:
+    """The values in a column. A run that moved between CPUs or commits has several, joined by `and`."""
+    return sorted({value for row in rows for value in row[column].split(" and ")})
+
+
 def store(table: str, row: Row, key: list[str]) -> None:
     """Adds a row to a table, in place of any that agrees with it in the key's columns."""
     rows = [old for old in load(table) if any(old[column] != row[column] for column in key)] + [row]
