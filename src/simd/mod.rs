@@ -79,15 +79,18 @@ token!(
     "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq", "gfni"
 );
 
-/// The token of either generation of AVX-512.
 #[cfg(target_arch = "x86_64")]
-pub(crate) trait Avx512: Copy {
-    /// The token of the first generation, which both include.
+impl IceLake {
+    /// The token of the generation before, which this one includes.
     #[inline(always)]
     fn as_skylake(self) -> Skylake {
         Skylake(())
     }
 }
+
+/// The token of either generation of AVX-512.
+#[cfg(target_arch = "x86_64")]
+pub(crate) trait Avx512: Copy {}
 
 #[cfg(target_arch = "x86_64")]
 impl Avx512 for Skylake {}

@@ -1,8 +1,8 @@
 //! The sparse join, for colours where matches are rare enough to take one by one.
 //!
 //! Each match is worth a cell of the matrix, which is seldom in the cache. So a group's matches are looked up one group
-//! late, and fetched while that group is probed. The next block of X is fetched early in the same way, a little at a
-//! time, since a CPU drops the requests that it has no room for.
+//! late, and, on the CPUs that gain by it, fetched while that group is probed. The next block of X is fetched early
+//! too, a little at a time, since a CPU drops the requests that it has no room for.
 
 use std::ops::Range;
 
@@ -12,6 +12,7 @@ use super::block::Block;
 use super::matrix::{Count, Row};
 use super::parts::{MOST_ROWS, Quarter};
 use super::source::Parts;
+use super::stripes::STRIPE;
 use super::tables::{self, Table};
 use super::tile::{Record, TILE, Tile};
 use crate::Cancel;
@@ -19,6 +20,8 @@ use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
 use crate::simd::bits::{COLUMNS, Cells, LANES, MOST_SCANNED, Queue};
+
+const _: () = assert!(STRIPE == COLUMNS, "the vector layer numbers the cells of a stripe");
 
 /// The cache lines of the next block that are fetched at a time.
 const LINES_AHEAD: usize = 16;
@@ -136,12 +139,15 @@ impl<C: Count> Matches<'_, C> {
     /// Adds up all their cells, and apart from that those in the rows of `witness`.
     fn worth(self, witness: &Range<usize>) -> Outcome {
         let worth = |&cell: &u32| u64::from(self.matrix[cell as usize].into());
-        let (fours, rest) = self.cells.as_chunks::<4>();
-        let fours = fours.iter().map(|four| four.iter().map(worth).sum::<u64>());
-        let value: u64 = fours.chain(rest.iter().map(worth)).sum();
-        let is_witness = |&cell: &u32| (cell as usize / COLUMNS).wrapping_sub(witness.start) < witness.len();
-        let candidates = if witness.is_empty() { &[] } else { self.cells };
-        let witness: u64 = candidates.iter().map(|cell| worth(cell) * u64::from(is_witness(cell))).sum();
+        let (value, witness) = if witness.is_empty() {
+            let (fours, rest) = self.cells.as_chunks::<4>();
+            let fours = fours.iter().map(|four| four.iter().map(worth).sum::<u64>());
+            (fours.chain(rest.iter().map(worth)).sum(), 0)
+        } else {
+            let is_witness = |&cell: &u32| (cell as usize / COLUMNS).wrapping_sub(witness.start) < witness.len();
+            let add = |(all, apart), cell| (all + worth(cell), apart + worth(cell) * u64::from(is_witness(cell)));
+            self.cells.iter().fold((0, 0), add)
+        };
         Outcome { value: value.into(), witness: witness.into() }
     }
 }

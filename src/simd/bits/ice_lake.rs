@@ -6,7 +6,7 @@ use std::array::from_fn;
 use bytemuck::cast;
 
 use super::{Bits, Cells, LANES, Lanes, Queue};
-use crate::simd::{Avx512, IceLake};
+use crate::simd::IceLake;
 
 impl IceLake {
     /// Queues those of 32 words of 16 lanes that are in `set`, and returns the new tail.
