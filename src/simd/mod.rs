@@ -75,8 +75,10 @@ token!(
 #[cfg(target_arch = "x86_64")]
 token!(
     /// AVX-512 with its byte and bit extensions: Ice Lake, Zen 4 and later.
+    ///
+    /// GFNI is left out. No kernel needs it, and Bochs 2.7, which tests this token, gets its results wrong.
     IceLake, is_x86_feature_detected, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512cd",
-    "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq", "gfni"
+    "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq"
 );
 
 #[cfg(target_arch = "x86_64")]
