@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::parts::{Key, MOST_ROWS, Part, Places, Quarter};
-use super::row_set::{bits, subsets};
+use super::row_set::subsets;
 use crate::Board;
 use crate::simd::Simd;
 use crate::simd::words::{MAX_LANES, WordVector};
@@ -167,10 +167,14 @@ struct Shares([[u16; 16]; MOST_ROWS / 4]);
 impl Shares {
     #[inline(always)]
     fn of(columns: u32) -> Self {
-        let mut tables = [[0; 16]; _];
-        for (i, place) in bits(columns.into()).enumerate() {
-            for (pick, share) in (0u16..).zip(&mut tables[i / 4]) {
-                *share |= if pick & 1 << (i % 4) == 0 { 0 } else { 1 << place };
+        let (mut tables, mut left) = ([[0; 16]; _], columns as u16);
+        for table in &mut tables {
+            for i in 0..4 {
+                let column = left & left.wrapping_neg();
+                left ^= column;
+                for (pick, share) in (0u16..).zip(&mut *table) {
+                    *share |= (pick >> i & 1) * column;
+                }
             }
         }
         Self(tables)
