@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use bytemuck::cast;
 
-use super::{Bits, Cells, LANES, Lanes, Queue};
+use super::{Bits, CROWDED, Cells, LANES, Lanes, MOST_SCANNED, Queue};
 use crate::simd::IceLake;
 
 impl IceLake {
@@ -37,6 +37,9 @@ impl IceLake {
 impl Bits for IceLake {
     type Strip = __m512i;
 
+    /// Zen 4 loses more on the instructions than it gains.
+    const FETCHES_CELLS_EARLY: bool = false;
+
     #[inline(always)]
     fn meet(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: the token proves AVX-512.
@@ -50,17 +53,30 @@ impl Bits for IceLake {
     }
 
     #[inline(always)]
+    fn are_crowded(self, tallies: &[[__m512i; 2]]) -> bool {
+        // SAFETY: the token proves AVX-512.
+        unsafe {
+            let mut any = _mm512_setzero_si512();
+            for &strip in tallies.as_flattened() {
+                any = _mm512_or_si512(any, strip);
+            }
+            _mm512_test_epi8_mask(any, _mm512_set1_epi8(CROWDED.cast_signed())) != 0
+        }
+    }
+
+    #[inline(always)]
     fn bit_columns(self, bytes: Lanes) -> [u64; 8] {
         self.as_skylake().bit_columns(bytes)
     }
 
     /// The queue holds words of 16 lanes, each with the position of its first.
     #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        queue.take_blocks(items, block);
+    fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
+        assert!(items.len() <= MOST_SCANNED);
         let (steps, mut tail) = (cast(from_fn::<u16, 32, _>(|word| 16 * word as u16)), 0);
-        for i in 0..items.len() {
-            let (words, first) = (cast(queue.blocks[i]), u16::from(queue.columns[i]) * LANES as u16);
+        for (i, item) in items.iter().enumerate() {
+            let (lanes, column) = block(i, item);
+            let (words, first) = (cast(lanes), u16::from(column) * LANES as u16);
             // SAFETY: the token proves AVX-512. Each of at most `MOST_SCANNED` blocks adds at most 32 to `tail`.
             unsafe {
                 let positions = _mm512_add_epi16(steps, _mm512_set1_epi16(first.cast_signed()));

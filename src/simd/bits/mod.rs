@@ -183,19 +183,6 @@ pub(crate) struct Queue {
 }
 
 #[cfg(target_arch = "x86_64")]
-impl Queue {
-    /// The first loop of a scan. In one loop with the rest, the long chain from a block's first load to its last store
-    /// would stall the scheduler.
-    #[inline(always)]
-    fn take_blocks<T>(&mut self, items: &[T], mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MOST_SCANNED);
-        for (i, item) in items.iter().enumerate() {
-            (self.blocks[i], self.columns[i]) = block(i, item);
-        }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn prefetch_line(address: *const i8) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

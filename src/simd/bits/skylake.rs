@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use bytemuck::cast;
 
-use super::{Bits, CROWDED, Cells, LANES, Lanes, NIBBLE_POPCOUNTS, Queue};
+use super::{Bits, CROWDED, Cells, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, Queue};
 use crate::simd::Skylake;
 
 /// The truth table of three bits' sum.
@@ -98,8 +98,12 @@ impl Bits for Skylake {
 
     /// The queue holds words of 32 lanes, each with the position of its first.
     #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut Queue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        queue.take_blocks(items, block);
+    fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
+        assert!(items.len() <= MOST_SCANNED);
+        // In one loop, the long chain from a block's first load to its last store would stall the scheduler.
+        for (i, item) in items.iter().enumerate() {
+            (queue.blocks[i], queue.columns[i]) = block(i, item);
+        }
         let (steps, mut tail) = (cast(from_fn::<u32, 16, _>(|word| 32 * word as u32)), 0);
         for i in 0..items.len() {
             // SAFETY: the token proves AVX-512. Each of at most `MOST_SCANNED` blocks adds at most 16 to `tail`.
