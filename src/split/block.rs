@@ -3,7 +3,7 @@
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::parts::{Key, Quarter};
-use super::planes::Keys;
+use super::planes::{VACANT, planes};
 use crate::simd::Simd;
 use crate::simd::bits::{LANES, Lanes};
 
@@ -24,13 +24,13 @@ impl Block {
         simd.vectorize(
             #[inline(always)]
             || {
-                let (mut lines, mut block, mut shared) = ([Lanes::zeroed(); ROW_LINES], Keys::vacant(), !0);
+                let (mut lines, mut block, mut shared) = ([Lanes::zeroed(); ROW_LINES], [VACANT; LANES], !0);
                 for (lane, (row, &part)) in cast_slice_mut(&mut lines).iter_mut().zip(parts).enumerate() {
                     *row = rows[part as usize];
-                    block.set(lane, keys[part as usize]);
+                    block[lane] = keys[part as usize];
                     shared &= keys[part as usize];
                 }
-                Self { shared, lines: [&lines, &block.planes()[..=quarter.spare_diagonal()]].concat().into() }
+                Self { shared, lines: [&lines, &planes(simd, &block)[..=quarter.spare_diagonal()]].concat().into() }
             },
         )
     }

@@ -6,7 +6,7 @@
 //! before it looks again.
 
 use super::parts::Key;
-use super::planes::Keys;
+use super::planes::planes;
 use super::usage::{Usage, Windows};
 use crate::Cancel;
 use crate::error::Result;
@@ -96,9 +96,9 @@ impl<'a, S: Simd> Cover<'a, S> {
         let users: [u32; Mark::BITS as usize] = self.simd.vectorize(
             #[inline(always)]
             || {
-                let mut sample = Keys::of((0..LANES).map(|i| pool.marks[i * pool.len / LANES].into()));
+                let sample = std::array::from_fn(|i| pool.marks[i * pool.len / LANES].into());
                 let mut users = [LANES as u32; _];
-                for (users, plane) in users.iter_mut().zip(sample.planes()) {
+                for (users, plane) in users.iter_mut().zip(&planes(self.simd, &sample)) {
                     *users -= plane.0.iter().map(|word| word.count_ones()).sum::<u32>();
                 }
                 users

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::parts::{Key, Quarter};
-use super::planes::Keys;
+use super::planes::{VACANT, planes};
 use super::row_set::bits;
 use super::stripes::{BLOCK_CELLS, Layer, STRIPE, Stripe};
 use super::tags::{TAG_BITS, Tag, Tagger};
@@ -11,6 +11,7 @@ use super::usage::Usage;
 use crate::Cancel;
 use crate::error::Result;
 use crate::simd::Simd;
+use crate::simd::bits::LANES;
 
 /// What it costs to start a run and to keep its tallies, in probes.
 const RUN_COST: f32 = 6.0;
@@ -74,15 +75,15 @@ impl Dealer {
             cancel.check()?;
             Ok(simd.vectorize(
                 #[inline(always)]
-                || self.deal(simd, cells, quarter.spare_diagonal() + 1),
+                || self.deal(simd, cells, quarter.spare_diagonal()),
             ))
         };
         cells.chunks(STRIPE).map(stripe).collect()
     }
 
-    /// Makes one stripe, whose blocks have this many planes. Layers that share the same diagonals are neighbours.
+    /// Makes one stripe, whose blocks end with the `spare` plane. Layers that share the same diagonals are neighbours.
     #[inline(always)]
-    fn deal<S: Simd>(&self, simd: S, cells: &[&[Key]], planes: usize) -> Stripe {
+    fn deal<S: Simd>(&self, simd: S, cells: &[&[Key]], spare: usize) -> Stripe {
         // The parts with the fewest diagonals to share go first, since they fit the fewest layers.
         let (mut layers, mut sorted) = (Vec::new(), Vec::from_iter(cells.iter().copied().map(Cow::from)));
         if self.is_choosy {
@@ -99,19 +100,19 @@ impl Dealer {
         while cells.iter().flatten().any(|hand| hand.left != 0) {
             cells.iter_mut().flatten().for_each(|hand| hand.fitting = hand.left);
             if self.should_spill(&cells) {
-                layers.push(spill(&cells, planes));
+                layers.push(spill(simd, &cells, spare));
                 break;
             }
             let shared = if self.is_choosy { self.choose(&mut cells) } else { 0 };
             let mut blocks = [None, None];
             for (block, cells) in blocks.iter_mut().zip(cells.chunks_mut(BLOCK_CELLS)) {
                 if cells.iter().flatten().any(|hand| hand.fitting != 0) {
-                    *block = Some(take_fitting(cells).planes()[..planes].into());
+                    *block = Some(planes(simd, &take_fitting(cells))[..=spare].into());
                 }
             }
             layers.push(Layer { shared, diagonals: self.tagger.key(shared), blocks, owners: Box::default() });
         }
-        layers.sort_by_key(|layer| layer.shared);
+        layers.sort_by_key(|layer| (!layer.is_spill(), layer.shared));
         layers
     }
 
@@ -167,13 +168,13 @@ fn left(hands: &[Hand]) -> u32 {
 
 /// Takes up to eight of the fitting parts from each cell of a block.
 #[inline(always)]
-fn take_fitting(cells: &mut [Vec<Hand>]) -> Keys {
-    let mut keys = Keys::vacant();
+fn take_fitting(cells: &mut [Vec<Hand>]) -> [Key; LANES] {
+    let mut keys = [VACANT; LANES];
     for (byte, hands) in cells.iter_mut().enumerate() {
         let mut lanes = 8 * byte..8 * byte + 8;
         for hand in hands {
             for (part, lane) in bits(hand.fitting).zip(&mut lanes) {
-                keys.set(lane, hand.keys[part]);
+                keys[lane] = hand.keys[part];
                 hand.left ^= 1 << part;
             }
         }
@@ -183,14 +184,15 @@ fn take_fitting(cells: &mut [Vec<Hand>]) -> Keys {
 
 /// Makes a layer of all the parts that are left, in which a cell takes as many bytes as it needs.
 #[inline(always)]
-fn spill(cells: &[Vec<Hand>], planes: usize) -> Layer {
-    let (mut keys, mut owners) = (Keys::vacant(), Vec::new());
+fn spill<S: Simd>(simd: S, cells: &[Vec<Hand>], spare: usize) -> Layer {
+    let (mut keys, mut owners) = ([VACANT; LANES], Vec::new());
     for (cell, hands) in cells.iter().enumerate() {
         let left = hands.iter().flat_map(|hand| bits(hand.left).map(|part| hand.keys[part]));
         for (lane, key) in (8 * owners.len()..).zip(left) {
-            keys.set(lane, key);
+            keys[lane] = key;
             owners.resize(lane / 8 + 1, cell as u8);
         }
     }
-    Layer { shared: 0, diagonals: 0, blocks: [Some(keys.planes()[..planes].into()), None], owners: owners.into() }
+    let blocks = [Some(planes(simd, &keys)[..=spare].into()), None];
+    Layer { shared: 0, diagonals: 0, blocks, owners: owners.into() }
 }

@@ -1,7 +1,7 @@
 //! The dense join, for colours where matches are common.
 //!
 //! Each byte of a layer belongs to one cell of X, and Y comes cell by cell, so byte popcounts add up to the matrix of
-//! counts. They are widened into it only at the end of a stripe, or when a byte might overflow.
+//! counts. They are widened into it only after a spill or a whole stripe, or when a byte might overflow.
 
 use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, zeroed_box};
 
@@ -62,8 +62,10 @@ impl<S: Simd> Join<'_, S> {
                     }
                     [None, None] => {}
                 }
+                if layer.is_spill() || i + 1 == stripe.len() {
+                    self.settle_piece(piece, layer, matrix);
+                }
             }
-            self.settle_piece(piece, matrix);
         }
         Ok(())
     }
@@ -90,8 +92,8 @@ impl<S: Simd> Join<'_, S> {
         }
     }
 
-    /// Moves the tallies of a piece's cells into the matrix.
-    fn settle_piece<C: Count>(&mut self, piece: usize, matrix: &mut [Row<C>]) {
+    /// Moves the tallies of a piece's cells, which have last met this layer, into the matrix.
+    fn settle_piece<C: Count>(&mut self, piece: usize, layer: &Layer, matrix: &mut [Row<C>]) {
         let (simd, cells, rows, tallies) =
             (self.simd, self.y.list().piece(piece), self.rows, &mut self.scratch.tallies[..]);
         simd.vectorize(
@@ -99,7 +101,7 @@ impl<S: Simd> Join<'_, S> {
             move || {
                 for label in cells.iter().map(|cell| cell.label as usize) {
                     if let Some(row) = rows[label] {
-                        settle(simd, &mut tallies[label], &mut matrix[row]);
+                        settle(simd, &mut tallies[label], layer, &mut matrix[row]);
                     }
                 }
             },
@@ -135,23 +137,11 @@ impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
                     }
                     line += 1;
                     let Some(row) = rows[label] else { continue };
-                    if BLOCKS == 2 || layer.owners.is_empty() {
-                        if let Some(upcoming) = runs.upcoming() {
-                            simd.prefetch(&tallies[upcoming][side..][..BLOCKS]);
-                        }
-                        if tally(simd, tables, run, &mut tallies[label][side..][..BLOCKS]) {
-                            settle(simd, &mut tallies[label], &mut matrix[row]);
-                        }
-                    } else {
-                        let (row, mut spilled, mut counts) =
-                            (&mut matrix[row], [Tallies::zeroed()], [0u16; BLOCK_CELLS]);
-                        simd.prefetch(row);
-                        tally(simd, tables, run, &mut spilled);
-                        settle(simd, &mut spilled, &mut counts);
-                        for (&owner, count) in layer.owners.iter().zip(counts) {
-                            let total = &mut row[usize::from(owner) % STRIPE];
-                            *total = total.plus(count);
-                        }
+                    if let Some(upcoming) = runs.upcoming() {
+                        simd.prefetch(&tallies[upcoming][side..][..BLOCKS]);
+                    }
+                    if tally(simd, tables, run, &mut tallies[label][side..][..BLOCKS]) {
+                        settle(simd, &mut tallies[label], layer, &mut matrix[row]);
                     }
                 }
             },
@@ -183,9 +173,23 @@ fn tally<S: Simd, const BLOCKS: usize, const TABLES: usize>(
     simd.are_crowded(tallies)
 }
 
-/// Empties tallies into the counts of their cells.
+/// Empties tallies that have last met this layer into the counts of their cells.
 #[inline(always)]
-fn settle<S: Simd, C: Count>(simd: S, tallies: &mut [Tallies], counts: &mut [C]) {
+fn settle<S: Simd, C: Count>(simd: S, tallies: &mut [Tallies; 2], layer: &Layer, row: &mut Row<C>) {
+    if !layer.is_spill() {
+        return widen(simd, tallies, row);
+    }
+    let mut counts = [0u16; BLOCK_CELLS];
+    widen(simd, &mut tallies[..1], &mut counts);
+    for (&owner, count) in layer.owners.iter().zip(counts) {
+        let total = &mut row[usize::from(owner) % STRIPE];
+        *total = total.plus(count);
+    }
+}
+
+/// Empties each byte of some tallies into a count.
+#[inline(always)]
+fn widen<S: Simd, C: Count>(simd: S, tallies: &mut [Tallies], counts: &mut [C]) {
     for (counts, tally) in counts.chunks_exact_mut(size_of::<S::Strip>()).zip(cast_slice_mut(tallies)) {
         let [a, b] = simd.tally_bytes(std::mem::replace(tally, Zeroable::zeroed()));
         for ((count, &a), &b) in counts.iter_mut().zip(bytes_of(&a)).zip(bytes_of(&b)) {
@@ -205,7 +209,7 @@ mod tests {
     use crate::Board;
     use crate::simd::{Isa, dispatch};
 
-    /// Parts of X with one queen match so often that tallies get crowded, and cells of unequal size end in a spill.
+    /// Parts of X with one queen match so often that tallies get crowded, and cells of unequal size leave a spill.
     fn check<S: Simd>(simd: S, sieve_bytes: usize) {
         let (board, quarter) = (Board::new(18).unwrap(), Quarter::new(18, Parity::Even, Parity::Even, 0x1ad));
         let (source, cancel) = (Source::new(simd, &board, quarter.clone()), Cancel::new());
@@ -216,7 +220,7 @@ mod tests {
         let x: Vec<Vec<Key>> = (0..STRIPE).map(|cell| (cell..cell + size(cell)).map(queen).collect()).collect();
         let stripes = dealer.stripes(simd, &quarter, &Vec::from_iter(x.iter().map(Vec::as_slice)), &cancel).unwrap();
         assert!(stripes[0].iter().any(|layer| layer.shared != 0));
-        assert!(stripes[0].iter().any(|layer| !layer.owners.is_empty()));
+        assert!(stripes[0].iter().any(Layer::is_spill));
 
         let (mut y, mut scratch, mut expected) = (Sieve::default(), Parts::default(), Vec::new());
         let list = y.restart(sieve_bytes);

@@ -63,8 +63,11 @@ impl Probes {
                 for first in (0..parts.len()).step_by(MAX_LANES) {
                     let (mut group, span) = (Group { tags: [0; _], probes: [0; _] }, first..first + MAX_LANES);
                     let real = (parts.len() - first) as u32;
-                    for ((lane, tag), key) in (0..).zip(&mut group.tags).zip(parts.keys(span.clone())) {
-                        *tag = if lane < real { u32::from(tagger.tag(key)) | PRESENT } else { 0 };
+                    for (tag, key) in group.tags.iter_mut().zip(parts.keys(span.clone())) {
+                        *tag = u32::from(tagger.tag(key)) | PRESENT;
+                    }
+                    for (lane, tag) in (0..).zip(&mut group.tags) {
+                        *tag = if lane < real { *tag } else { 0 };
                     }
                     for (to, places) in group.probes.iter_mut().zip(parts.places(span)) {
                         *to = (probe(places, width) as Probe).to_le();

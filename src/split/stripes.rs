@@ -13,7 +13,7 @@ pub(super) const BLOCK_CELLS: usize = LANES / 8;
 /// The number of cells in a stripe. Two blocks share the cost of picking and decoding each probe.
 pub(super) const STRIPE: usize = 2 * BLOCK_CELLS;
 
-/// The layers of one stripe.
+/// The layers of one stripe. A spill comes first, since it cannot share tallies with the others.
 pub(super) type Stripe = Vec<Layer>;
 
 /// Up to eight parts from each cell of a stripe.
@@ -24,6 +24,13 @@ pub(super) struct Layer {
     pub diagonals: Key,
     /// The planes of the stripe's two sides, where they have any parts.
     pub blocks: [Option<Box<[Lanes]>>; 2],
-    /// In a *spill*, which ends a stripe in place of several nearly empty layers, the cell that each byte belongs to.
+    /// In a *spill*, which stands in for several nearly empty layers, the cell that each byte belongs to.
     pub owners: Box<[u8]>,
+}
+
+impl Layer {
+    #[inline(always)]
+    pub fn is_spill(&self) -> bool {
+        !self.owners.is_empty()
+    }
 }

@@ -47,15 +47,15 @@ pub(super) fn fill<S: Simd, const BLOCKS: usize>(
             }
             for (table, rows) in tables.iter_mut().zip(quarter.rows.chunks(2)) {
                 // The first run of entries starts as those of the first row alone, and so is finished last.
-                let firsts = quarter.places_off(rows[0], shared);
+                let (firsts, diagonals) = (quarter.places_off(rows[0], shared), quarter.diagonals(rows[0], 0));
                 for first in bits(firsts) {
-                    table[first] = unattacked(simd, blocks, quarter, rows[0], first);
+                    table[first] = unattacked(simd, blocks, diagonals, first);
                 }
                 let Some(&row) = rows.get(1) else { break };
-                let mut seconds = quarter.places_off(row, shared);
+                let (mut seconds, diagonals) = (quarter.places_off(row, shared), quarter.diagonals(row, 0));
                 while let Some(second) = seconds.checked_ilog2() {
                     seconds ^= 1 << second;
-                    let lanes = unattacked(simd, blocks, quarter, row, second as usize);
+                    let lanes = unattacked(simd, blocks, diagonals, second as usize);
                     for first in bits(firsts) {
                         for block in 0..BLOCKS {
                             table[(second as usize * width + first) % 256][block] =
@@ -69,18 +69,17 @@ pub(super) fn fill<S: Simd, const BLOCKS: usize>(
     );
 }
 
-/// The lanes that leave a square of `quarter` unattacked.
+/// The lanes that leave a square unattacked, given the diagonals through the first place of its row.
 #[inline(always)]
 fn unattacked<S: Simd, const BLOCKS: usize>(
     simd: S,
     blocks: [&[Lanes]; BLOCKS],
-    quarter: &Quarter,
-    row: usize,
+    [rising, falling]: [usize; 2],
     place: usize,
 ) -> [Lanes; BLOCKS] {
-    let ([rising, falling], mut lanes) = (quarter.diagonals(row, place), [Lanes::zeroed(); BLOCKS]);
+    let mut lanes = [Lanes::zeroed(); BLOCKS];
     for (lanes, planes) in lanes.iter_mut().zip(blocks) {
-        *lanes = simd.meet_lanes(planes[rising], &planes[falling]);
+        *lanes = simd.meet_lanes(planes[rising + place], &planes[falling - place]);
     }
     lanes
 }

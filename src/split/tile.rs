@@ -7,7 +7,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::parts::{Key, MOST_ROWS, Quarter};
-use super::planes::Keys;
+use super::planes::{VACANT, planes};
 use super::row_set::bits;
 use super::source::Parts;
 use super::tables;
@@ -49,13 +49,14 @@ impl Tile {
 
     /// Turns the keys into planes.
     pub fn finish<S: Simd>(&mut self, simd: S, quarter: &Quarter) {
-        let (blocks, planes) = (self.keys[..self.len].chunks(LANES), &mut self.planes[..=quarter.spare_diagonal()]);
+        let keys = &mut self.keys[..self.len.next_multiple_of(LANES)];
+        keys[self.len..].fill(VACANT);
+        let to = &mut self.planes[..=quarter.spare_diagonal()];
         simd.vectorize(
             #[inline(always)]
             || {
-                for (i, block) in blocks.enumerate() {
-                    let mut keys = Keys::of(block.iter().copied());
-                    planes.iter_mut().zip(keys.planes()).for_each(|(plane, &lanes)| plane[i] = lanes);
+                for (i, block) in keys.as_chunks().0.iter().enumerate() {
+                    to.iter_mut().zip(&planes(simd, block)).for_each(|(plane, &lanes)| plane[i] = lanes);
                 }
             },
         );

@@ -1,12 +1,21 @@
 //! AVX-512 with its byte and bit extensions: a block in one register, popcounts of bytes, and compress of short words.
 
 use std::arch::x86_64::*;
-use std::array::from_fn;
 
 use bytemuck::cast;
 
-use super::{Bits, CROWDED, Cells, LANES, Lanes, MOST_SCANNED, Queue};
+use super::{Bits, COLUMNS, CROWDED, Cells, LANES, Lanes, MOST_SCANNED, Queue};
 use crate::simd::IceLake;
+
+/// For each column, the position of the first lane of each word of 16.
+static FIRSTS: [[u16; 32]; COLUMNS] = {
+    let (mut firsts, mut word) = ([[0; _]; _], 0);
+    while word < 32 * COLUMNS {
+        firsts[word / 32][word % 32] = 16 * word as u16;
+        word += 1;
+    }
+    firsts
+};
 
 impl IceLake {
     /// Queues those of 32 words of 16 lanes that are in `set`, and returns the new tail.
@@ -73,13 +82,12 @@ impl Bits for IceLake {
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         assert!(items.len() <= MOST_SCANNED);
-        let (steps, mut tail) = (cast(from_fn::<u16, 32, _>(|word| 16 * word as u16)), 0);
+        let mut tail = 0;
         for (i, item) in items.iter().enumerate() {
             let (lanes, column) = block(i, item);
-            let (words, first) = (cast(lanes), u16::from(column) * LANES as u16);
+            let (words, positions) = (cast(lanes), cast(FIRSTS[usize::from(column) % COLUMNS]));
             // SAFETY: the token proves AVX-512. Each of at most `MOST_SCANNED` blocks adds at most 32 to `tail`.
             unsafe {
-                let positions = _mm512_add_epi16(steps, _mm512_set1_epi16(first.cast_signed()));
                 tail = self.queue_short_words(_mm512_test_epi16_mask(words, words), [words, positions], queue, tail);
             }
         }
