@@ -83,12 +83,11 @@ impl<S: Simd> Join<'_, S> {
         tables::fill(simd, tables, self.quarter, blocks, layer.diagonals);
         let runs = self.y.survivors(simd, piece, layer.shared);
         let probing = Probing { simd, runs, tables, layer, next, rows, tallies };
-        match tables::needed(self.quarter) {
-            1 => probing.run::<C, 1>(matrix),
-            2 => probing.run::<C, 2>(matrix),
-            3 => probing.run::<C, 3>(matrix),
-            4 => probing.run::<C, 4>(matrix),
-            _ => unreachable!("no colour of more than 16 queens takes the dense join"),
+        let occupied = &blocks[BLOCKS - 1][self.quarter.spare_diagonal()].0;
+        if size_of::<S::Strip>() < size_of::<Lanes>() && occupied[occupied.len() / 2..].iter().all(|&word| word == 0) {
+            probing.run::<C, true>(tables::needed(self.quarter), matrix);
+        } else {
+            probing.run::<C, false>(tables::needed(self.quarter), matrix);
         }
     }
 
@@ -122,13 +121,25 @@ struct Probing<'a, S, const BLOCKS: usize> {
 }
 
 impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
-    fn run<C: Count, const TABLES: usize>(self, matrix: &mut [Row<C>]) {
+    /// A `SHORT` layer has no parts in the second half of its last block, so those strips are left out.
+    fn run<C: Count, const SHORT: bool>(self, tables: usize, matrix: &mut [Row<C>]) {
+        match tables {
+            1 => self.run_with::<C, SHORT, 1>(matrix),
+            2 => self.run_with::<C, SHORT, 2>(matrix),
+            3 => self.run_with::<C, SHORT, 3>(matrix),
+            4 => self.run_with::<C, SHORT, 4>(matrix),
+            _ => unreachable!("no colour of more than 16 queens takes the dense join"),
+        }
+    }
+
+    fn run_with<C: Count, const SHORT: bool, const TABLES: usize>(self, matrix: &mut [Row<C>]) {
         let Self { simd, mut runs, layer, next, rows, tallies, .. } = self;
         let tables = &self.tables.as_chunks::<TABLES>().0[0];
         simd.vectorize(
             #[inline(always)]
             move || {
                 let side = usize::from(BLOCKS == 1 && layer.blocks[0].is_none());
+                let strips = (2 * BLOCKS - usize::from(SHORT)) * size_of::<Lanes>() / 2 / size_of::<S::Strip>();
                 let ahead = next.map_or([None; 2], |next| next.blocks.each_ref().map(Option::as_deref));
                 let (ahead, mut line) = (ahead.map(Option::unwrap_or_default), 0);
                 while let Some((label, run)) = runs.next() {
@@ -138,9 +149,9 @@ impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
                     line += 1;
                     let Some(row) = rows[label] else { continue };
                     if let Some(upcoming) = runs.upcoming() {
-                        simd.prefetch(&tallies[upcoming][side..][..BLOCKS]);
+                        simd.prefetch(&by_strip::<S>(&mut tallies[upcoming][side..])[..strips]);
                     }
-                    if tally(simd, tables, run, &mut tallies[label][side..][..BLOCKS]) {
+                    if tally(simd, tables, run, &mut by_strip::<S>(&mut tallies[label][side..])[..strips]) {
                         settle(simd, &mut tallies[label], layer, &mut matrix[row]);
                     }
                 }
@@ -149,18 +160,22 @@ impl<S: Simd, const BLOCKS: usize> Probing<'_, S, BLOCKS> {
     }
 }
 
-/// Adds the matches of one run to the tallies of its blocks, and says whether they must be settled before the next.
+#[inline(always)]
+fn by_strip<S: Simd>(tallies: &mut [Tallies]) -> &mut [[S::Strip; 2]] {
+    cast_slice_mut(tallies)
+}
+
+/// Adds the matches of one run to the tallies of the first strips, and says whether they must be settled before the next.
 #[inline(always)]
 fn tally<S: Simd, const BLOCKS: usize, const TABLES: usize>(
     simd: S,
     tables: &[Table<BLOCKS>; TABLES],
     run: &[[Probe; 2]],
-    stored: &mut [Tallies],
+    stored: &mut [[S::Strip; 2]],
 ) -> bool {
     // A copy stays in registers. No instruction set has more than four strips in a block.
     let mut tallies = <[[[S::Strip; 2]; 4]; BLOCKS]>::zeroed();
-    let tallies = &mut tallies.as_flattened_mut()[..BLOCKS * size_of::<Lanes>() / size_of::<S::Strip>()];
-    let stored: &mut [[S::Strip; 2]] = cast_slice_mut(stored);
+    let tallies = &mut tallies.as_flattened_mut()[..stored.len()];
     tallies.copy_from_slice(stored);
     for [a, b] in run {
         let a = tables::matches(simd, tables, bytes_of(a));
