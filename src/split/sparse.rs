@@ -1,8 +1,8 @@
 //! The sparse join, for colours where matches are rare enough to take one by one.
 //!
 //! Each match is worth a cell of the matrix, which is seldom in the cache. So a group's matches are looked up one group
-//! late, and, on the CPUs that gain by it, fetched while that group is probed. The next block of X is fetched early
-//! too, a little at a time, since a CPU drops the requests that it has no room for.
+//! late, which leaves time to fetch them. The next block of X is fetched early too, a little at a time, since a CPU
+//! drops the requests that it has no room for.
 
 use std::ops::Range;
 
@@ -25,9 +25,6 @@ const _: () = assert!(STRIPE == COLUMNS, "the vector layer numbers the cells of 
 
 /// The cache lines of the next block that are fetched at a time.
 const LINES_AHEAD: usize = 16;
-
-/// The most cells of the matrix that are fetched during one probe.
-const MOST_CELLS_AHEAD: usize = 8;
 
 /// What a sparse join works in.
 #[derive(Zeroable)]
@@ -98,7 +95,7 @@ impl<S: Simd, C: Count> Join<'_, S, C> {
             }
             for group in survivors.chunks(MOST_SCANNED) {
                 simd.prefetch(ahead.next().unwrap_or_default());
-                let probing = Probing { simd, tables: &scratch.tables, records: &scratch.tile.records, group, behind };
+                let probing = Probing { simd, tables: &scratch.tables, records: &scratch.tile.records, group };
                 match tables::needed(quarter) {
                     1 => probing.run::<1>(&mut scratch.matches),
                     2 => probing.run::<2>(&mut scratch.matches),
@@ -109,8 +106,8 @@ impl<S: Simd, C: Count> Join<'_, S, C> {
                     _ => unreachable!("the moment bound allows no longer part"),
                 }
                 outcome += behind.worth(&self.witness);
-                behind =
-                    Matches { matrix, cells: drain(simd, &mut scratch.matches, block.rows(), &mut scratch.behind) };
+                let cells = drain(simd, &mut scratch.matches, (matrix, block.rows()), &mut scratch.behind);
+                behind = Matches { matrix, cells };
             }
             ahead.for_each(|lines| simd.prefetch(lines));
         }
@@ -120,11 +117,16 @@ impl<S: Simd, C: Count> Join<'_, S, C> {
     }
 }
 
-/// Empties a queue of matches with a block whose lanes have these rows, into a list of their cells.
-fn drain<'a, S: Simd>(simd: S, queue: &mut Queue, rows: &[u16; LANES], cells: &'a mut Cells) -> &'a [u32] {
+/// Empties a queue of matches with a block whose lanes have these rows of the matrix, into a list of their cells.
+fn drain<'a, S: Simd, C>(
+    simd: S,
+    queue: &mut Queue,
+    (matrix, rows): (&[C], &[u16; LANES]),
+    cells: &'a mut Cells,
+) -> &'a [u32] {
     simd.vectorize(
         #[inline(always)]
-        || simd.cells(rows, simd.positions(queue), cells),
+        || simd.cells(matrix, rows, simd.positions(queue), cells),
     )
 }
 
@@ -153,37 +155,28 @@ impl<C: Count> Matches<'_, C> {
 }
 
 /// The tables of a block, and the positions in the tile of some parts that it has to meet.
-struct Probing<'a, S, C> {
+struct Probing<'a, S> {
     simd: S,
     tables: &'a [Table<1>],
     records: &'a [Record; TILE],
     group: &'a [u16],
-    /// The matches of the group before.
-    behind: Matches<'a, C>,
 }
 
-impl<S: Simd, C: Count> Probing<'_, S, C> {
+impl<S: Simd> Probing<'_, S> {
     /// Queues the matches.
     fn run<const TABLES: usize>(self, queue: &mut Queue) {
-        let Self { simd, records, group, behind, .. } = self;
+        let Self { simd, records, group, .. } = self;
         let tables = &self.tables.as_chunks::<TABLES>().0[0];
-        let share = MOST_CELLS_AHEAD.min(behind.cells.len() / group.len() + 1);
         simd.vectorize(
             #[inline(always)]
             move || {
                 // A loop of their own lets the records' cache misses overlap.
                 group.iter().for_each(|&position| simd.prefetch_item(records, position.into()));
-                let mut ahead = behind.cells.chunks_exact(share);
                 simd.scan(
                     group,
                     queue,
                     #[inline(always)]
                     |_, &position| {
-                        if S::FETCHES_CELLS_EARLY {
-                            for &cell in ahead.next().unwrap_or_default() {
-                                simd.prefetch_item(behind.matrix, cell as usize);
-                            }
-                        }
                         let record = &records[usize::from(position)];
                         (tables::matches(simd, tables, record)[0], record[7])
                     },

@@ -18,6 +18,16 @@ static OTHERS: [[u8; 8]; 256] = {
     others
 };
 
+/// For each set of eight words, the number of the others.
+static LEFT: [u8; 256] = {
+    let (mut left, mut set) = ([0; 256], 0);
+    while set < 256 {
+        left[set] = (set as u8).count_zeros() as u8;
+        set += 1;
+    }
+    left
+};
+
 impl Avx2 {
     /// The set of those words of 32 lanes that are zero.
     #[inline(always)]
@@ -42,7 +52,7 @@ impl Avx2 {
     fn packing(self, zeros: u8) -> (__m256i, usize) {
         let order = i64::from_le_bytes(OTHERS[usize::from(zeros)]);
         // SAFETY: the token proves AVX2.
-        (unsafe { _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)) }, 8 - zeros.count_ones() as usize)
+        (unsafe { _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)) }, LEFT[usize::from(zeros)].into())
     }
 
     #[inline(always)]
@@ -114,7 +124,8 @@ impl Bits for Avx2 {
         for (i, item) in items.iter().enumerate() {
             let (lanes, column) = block(i, item);
             let [low, high] = cast(lanes);
-            (queue.blocks[i], queue.columns[i]) = (lanes, column);
+            queue.blocks[i] = lanes;
+            queue.firsts[i] = cast(u64::from(column) * cast::<_, u64>([LANES as u32; 2]) + cast::<_, u64>([0, 256u32]));
             queue.zeros[i] = [self.zeros(low), self.zeros(high)];
         }
         let ([words, firsts], mut len) = (queue.long_words.each_mut().map(|list| list.as_mut_ptr()), 0);
@@ -128,7 +139,7 @@ impl Bits for Avx2 {
                 let (order, count) = self.packing(zeros[strip]);
                 // SAFETY: the token proves AVX2. Both lists have room for every word of every block, and a vector more.
                 unsafe {
-                    let first = _mm256_set1_epi32((usize::from(queue.columns[at / 2]) * LANES + at % 2 * 256) as i32);
+                    let first = _mm256_set1_epi32(queue.firsts.as_flattened()[at]);
                     _mm256_storeu_si256(words.add(len).cast(), _mm256_permutevar8x32_epi32(strips[at], order));
                     _mm256_storeu_si256(firsts.add(len).cast(), _mm256_or_si256(first, _mm256_slli_epi32::<5>(order)));
                 }

@@ -46,9 +46,6 @@ impl IceLake {
 impl Bits for IceLake {
     type Strip = __m512i;
 
-    /// Zen 4 loses more on the instructions than it gains.
-    const FETCHES_CELLS_EARLY: bool = false;
-
     #[inline(always)]
     fn meet(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: the token proves AVX-512.
@@ -119,7 +116,7 @@ impl Bits for IceLake {
     }
 
     #[inline(always)]
-    fn cells<'c>(self, rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
-        self.as_skylake().cells(rows, positions, cells)
+    fn cells<'c, T>(self, matrix: &[T], rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
+        self.as_skylake().cells(matrix, rows, positions, cells)
     }
 }

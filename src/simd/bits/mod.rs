@@ -42,9 +42,6 @@ pub(crate) trait Bits: Copy {
     /// The lanes that one register holds. A block is a whole number of strips.
     type Strip: Pod;
 
-    /// Whether the sparse join gains by fetching its matches' cells before it adds them up.
-    const FETCHES_CELLS_EARLY: bool = true;
-
     /// The lanes that are set in both strips.
     fn meet(self, a: Self::Strip, b: Self::Strip) -> Self::Strip;
 
@@ -137,13 +134,15 @@ pub(crate) trait Bits: Copy {
         &queue.positions[..done]
     }
 
-    /// The cell of a matrix for each position: in its column, and in the row that `rows` gives for its lane.
+    /// The cell of a matrix for each position: in its column, and in the row that `rows` gives for its lane. Where
+    /// this takes them one by one, it also starts to fetch them.
     #[inline(always)]
-    fn cells<'c>(self, rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
+    fn cells<'c, T>(self, matrix: &[T], rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
         let cells = &mut cells[..positions.len()];
         for (cell, &position) in cells.iter_mut().zip(positions) {
             let position = usize::from(position);
             *cell = (usize::from(rows[position % LANES]) * COLUMNS + position / LANES) as u32;
+            self.prefetch_item(matrix, *cell as usize);
         }
         cells
     }
@@ -178,6 +177,9 @@ pub(crate) struct Queue {
     /// For AVX2: which such words are zero, in each strip of each block.
     #[cfg(target_arch = "x86_64")]
     zeros: [[u8; 2]; MOST_SCANNED],
+    /// For AVX2: the position of the first lane of each such strip.
+    #[cfg(target_arch = "x86_64")]
+    firsts: [[i32; 2]; MOST_SCANNED],
     /// The number of words.
     len: usize,
 }
@@ -227,7 +229,11 @@ mod tests {
             let positions: Vec<_> = (1..=len).map(|i| (i as u16).wrapping_mul(40_503)).collect();
             let cell = |&at: &u16| u32::from(rows[usize::from(at % 512)]) * 128 + u32::from(at / 512);
             let expected: Vec<_> = positions.iter().map(cell).collect();
-            assert_eq!(dispatch!(isa, simd => simd.cells(&rows, &positions, &mut cells)), expected, "{isa:?}");
+            assert_eq!(
+                dispatch!(isa, simd => simd.cells::<u16>(&[], &rows, &positions, &mut cells)),
+                expected,
+                "{isa:?}"
+            );
         }
     }
 

@@ -50,9 +50,6 @@ impl Skylake {
 impl Bits for Skylake {
     type Strip = __m512i;
 
-    /// These CPUs lose more on the instructions than they gain.
-    const FETCHES_CELLS_EARLY: bool = false;
-
     #[inline(always)]
     fn meet(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: the token proves AVX-512.
@@ -143,7 +140,7 @@ impl Bits for Skylake {
 
     /// The rows fit in 16 registers, where permutes look them up faster than loads could.
     #[inline(always)]
-    fn cells<'c>(self, rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
+    fn cells<'c, T>(self, _: &[T], rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
         let rows = cast::<_, [[__m512i; 2]; 8]>(*rows);
         for (positions, cells) in positions.chunks(32).zip(cells.as_chunks_mut::<32>().0) {
             // SAFETY: the token proves AVX-512, and the load is masked to the positions that there are.
