@@ -33,6 +33,8 @@ pub(super) struct Scratch {
     /// Those of the current block.
     tables: [Table<1>; MOST_ROWS / 2],
     survivors: Queue,
+    /// Those of them that are being probed.
+    group: [Record; MOST_SCANNED],
     matches: Queue,
     /// The cells of the last group's matches.
     behind: Cells,
@@ -95,16 +97,17 @@ impl<S: Simd, C: Count> Join<'_, S, C> {
             }
             for group in survivors.chunks(MOST_SCANNED) {
                 simd.prefetch(ahead.next().unwrap_or_default());
-                let probing = Probing { simd, tables: &scratch.tables, records: &scratch.tile.records, group };
-                match tables::needed(quarter) {
-                    1 => probing.run::<1>(&mut scratch.matches),
-                    2 => probing.run::<2>(&mut scratch.matches),
-                    3 => probing.run::<3>(&mut scratch.matches),
-                    4 => probing.run::<4>(&mut scratch.matches),
-                    5 => probing.run::<5>(&mut scratch.matches),
-                    6 => probing.run::<6>(&mut scratch.matches),
+                let parts = scratch.tile.pick(group, &mut scratch.group);
+                let probe = match tables::needed(quarter) {
+                    1 => probe::<S, 1>,
+                    2 => probe::<S, 2>,
+                    3 => probe::<S, 3>,
+                    4 => probe::<S, 4>,
+                    5 => probe::<S, 5>,
+                    6 => probe::<S, 6>,
                     _ => unreachable!("the moment bound allows no longer part"),
-                }
+                };
+                probe(simd, &scratch.tables, parts, &mut scratch.matches);
                 outcome += behind.worth(&self.witness);
                 let cells = drain(simd, &mut scratch.matches, (matrix, block.rows()), &mut scratch.behind);
                 behind = Matches { matrix, cells };
@@ -154,34 +157,18 @@ impl<C: Count> Matches<'_, C> {
     }
 }
 
-/// The tables of a block, and the positions in the tile of some parts that it has to meet.
-struct Probing<'a, S> {
-    simd: S,
-    tables: &'a [Table<1>],
-    records: &'a [Record; TILE],
-    group: &'a [u16],
-}
-
-impl<S: Simd> Probing<'_, S> {
-    /// Queues the matches.
-    fn run<const TABLES: usize>(self, queue: &mut Queue) {
-        let Self { simd, records, group, .. } = self;
-        let tables = &self.tables.as_chunks::<TABLES>().0[0];
-        simd.vectorize(
-            #[inline(always)]
-            move || {
-                // A loop of their own lets the records' cache misses overlap.
-                group.iter().for_each(|&position| simd.prefetch_item(records, position.into()));
-                simd.scan(
-                    group,
-                    queue,
-                    #[inline(always)]
-                    |_, &position| {
-                        let record = &records[usize::from(position)];
-                        (tables::matches(simd, tables, record)[0], record[7])
-                    },
-                );
-            },
-        );
-    }
+/// Queues the matches of some parts with the block that has these tables.
+fn probe<S: Simd, const TABLES: usize>(simd: S, tables: &[Table<1>], parts: &[Record], queue: &mut Queue) {
+    let tables = &tables.as_chunks::<TABLES>().0[0];
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            simd.scan(
+                parts,
+                queue,
+                #[inline(always)]
+                |_, record| (tables::matches(simd, tables, record)[0], record[7]),
+            );
+        },
+    );
 }

@@ -25,7 +25,7 @@ pub(super) type Record = [u8; 8];
 pub(super) struct Tile {
     pub len: usize,
     keys: [Key; TILE],
-    pub records: [Record; TILE],
+    records: [Record; TILE],
     /// For each diagonal, the parts that leave it free. The odd length spreads the planes over the cache's sets.
     planes: [[Lanes; TILE / LANES + 1]; 64],
 }
@@ -85,5 +85,14 @@ impl Tile {
                 simd.positions(queue)
             },
         )
+    }
+
+    /// Copies the records at some positions. A loop of their own lets their cache misses overlap. It stays out of the
+    /// kernels, where the compiler would make it a gather, which many CPUs run slowly.
+    #[inline(never)]
+    pub fn pick<'r>(&self, positions: &[u16], room: &'r mut [Record]) -> &'r [Record] {
+        let picked = &mut room[..positions.len()];
+        picked.iter_mut().zip(positions).for_each(|(to, &position)| *to = self.records[usize::from(position)]);
+        picked
     }
 }
