@@ -84,7 +84,8 @@ impl<S: Simd> Join<'_, S> {
         let runs = self.y.survivors(simd, piece, layer.shared);
         let probing = Probing { simd, runs, tables, layer, next, rows, tallies };
         let occupied = &blocks[BLOCKS - 1][self.quarter.spare_diagonal()].0;
-        if size_of::<S::Strip>() < size_of::<Lanes>() && occupied[occupied.len() / 2..].iter().all(|&word| word == 0) {
+        let second_half = &occupied[occupied.len() / 2..];
+        if const { size_of::<S::Strip>() < size_of::<Lanes>() } && second_half.iter().all(|&word| word == 0) {
             probing.run::<C, true>(tables::needed(self.quarter), matrix);
         } else {
             probing.run::<C, false>(tables::needed(self.quarter), matrix);
