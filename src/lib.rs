@@ -31,28 +31,30 @@
 //! turn it off to leave out that command's dependencies.
 
 mod backtrack;
-mod board;
+mod cancel;
 mod error;
 mod hash;
 #[cfg(test)]
 mod oracle;
 mod plan;
+mod problem;
 pub mod published;
 mod run;
 #[cfg(test)]
 mod seeded;
 mod simd;
 mod split;
+mod terms;
 
-pub use backtrack::{Solutions, Turn, boards, solutions, unique_solutions};
-pub use board::{Board, Conflict, GridError, MAX_SIZE, Solution, Square};
-pub use error::Error;
-pub use plan::Cancel;
+pub use backtrack::{Solutions, boards, solutions, unique_solutions};
+pub use cancel::Cancel;
+pub use error::{Claim, Dispute, Error, FileFault, GridError};
+pub use problem::{Board, Conflict, Solution, Turn};
 pub use run::{
-    Audit, Claim, Classes, Count, Coverage, Difference, Dispute, Engine, Estimate, FileFault, Job, Journal, Ledger,
-    MAX_THREADS, Machine, Notice, Options, Place, Progress, Sample, Shard, Sum, count,
+    Audit, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options, Progress,
+    Sample, Shard, Sum, count,
 };
-pub use simd::Kernel;
+pub use terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Place, Square};
 
 /// Makes the README's example a test.
 #[cfg(doctest)]

@@ -1,11 +1,11 @@
 //! The naive solver that every fast path is tested against.
 
-use crate::Board;
+use crate::problem::Problem;
 
 /// Every solution in lexicographic order, as the column of each row's queen.
-pub(crate) fn solutions(board: &Board) -> Vec<Vec<usize>> {
+pub(crate) fn solutions(problem: &Problem) -> Vec<Vec<usize>> {
     let mut found = Vec::new();
-    extend(board.allowed(), &mut Vec::new(), &mut found);
+    extend(problem.allowed(), &mut Vec::new(), &mut found);
     found
 }
 

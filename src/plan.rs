@@ -3,18 +3,16 @@
 //! Engines know nothing of threads, files or terminals; those are written once, in `run`, against these traits.
 
 use std::ops::AddAssign;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::simd::Isa;
 
 /// A named, pure function of a problem that cuts it into units.
 ///
 /// A unit is a set of *pieces*: row sets for the colour split, prefixes for the backtracker. Stored journals depend on
-/// everything here except [`Plan::memory`] and [`Plan::worker`], so a released plan never changes: a better one takes
-/// a new name.
+/// everything here, so a released plan never changes: a better one takes a new name.
 pub(crate) trait Plan: Send + Sync {
     /// The name that journals record, such as `split-1`.
     fn name(&self) -> &'static str;
@@ -32,7 +30,10 @@ pub(crate) trait Plan: Send + Sync {
     fn divisor(&self) -> u128 {
         1
     }
+}
 
+/// A plan with the means to evaluate it. These are tuned, and never change a value.
+pub(crate) trait Work: Plan {
     /// Names, for people, the piece of a unit that `pick` selects. Any `pick` selects one.
     fn piece(&self, unit: usize, pick: u64) -> String;
 
@@ -78,36 +79,5 @@ impl AddAssign for Outcome {
     fn add_assign(&mut self, other: Self) {
         self.value += other.value;
         self.witness += other.witness;
-    }
-}
-
-/// Stops work from another thread. Clones share one flag.
-///
-/// ```
-/// let cancel = nqueens::Cancel::new();
-/// cancel.clone().cancel();
-/// assert!(cancel.is_cancelled());
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// A flag that is not yet raised.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Makes all work that watches this flag end soon with [`Error::Cancelled`].
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether the flag is raised.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

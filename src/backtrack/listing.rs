@@ -6,12 +6,10 @@
 use std::iter::FusedIterator;
 use std::{fmt, vec};
 
-use super::frontier::Frontier;
-use super::region::{Region, bits};
-use super::trail::Trail;
-use super::tree::Tree;
-use crate::board::{Board, Solution};
+use super::kernel::{Frontier, Placement};
+use super::model::{Region, Tree, bits};
 use crate::error::Result;
+use crate::problem::{Board, Problem, Solution};
 use crate::simd::Isa;
 
 /// A region that rooks could fill in about this many ways holds a few thousand solutions, and fills the vectors.
@@ -33,7 +31,7 @@ const MOST_ROOK_PLACEMENTS: f64 = 3e7;
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 pub fn solutions(board: &Board) -> Solutions {
-    Solutions::new(vec![Region::new(board)], false)
+    Solutions::new(vec![Region::new(board.problem())], false)
 }
 
 /// The least solution of each class that turns and reflections make on a free board, in lexicographic order.
@@ -44,7 +42,7 @@ pub fn solutions(board: &Board) -> Solutions {
 /// ```
 pub fn unique_solutions(size: usize) -> Result<Solutions> {
     // The sectors are in lexicographic order, and hold the least board of every class.
-    let sectors = Tree::new(&Board::new(size)?).sectors;
+    let sectors = Tree::new(&Problem::free(size)?).sectors;
     Ok(Solutions::new(sectors.iter().map(|sector| sector.region).collect(), true))
 }
 
@@ -124,17 +122,17 @@ impl Walk {
     }
 }
 
-/// Whether a settled region can be listed at once: its solutions fit in a trail, and there are not too many.
+/// Whether a settled region can be listed at once: its solutions fit in a placement, and there are not too many.
 fn is_small(region: &Region) -> bool {
     let levels = region.unplaced().count_ones();
     let shares = bits(region.unplaced()).map(|row| f64::from(region.rows()[row].count_ones()) / f64::from(levels));
     let rook_placements = shares.zip(1..).map(|(share, columns_left)| share * f64::from(columns_left));
-    levels as usize <= Trail::LEVELS && rook_placements.product::<f64>() <= MOST_ROOK_PLACEMENTS
+    levels as usize <= Placement::LEVELS && rook_placements.product::<f64>() <= MOST_ROOK_PLACEMENTS
 }
 
 /// The buffers that turn stretches into solutions.
 pub(crate) struct Lister {
-    frontier: Frontier<{ Trail::WORDS }>,
+    frontier: Frontier<{ Placement::WORDS }>,
     unique: bool,
 }
 
@@ -147,12 +145,12 @@ impl Lister {
     pub(crate) fn list(&mut self, stretch: &Stretch) -> Vec<Solution> {
         let mut found = Vec::new();
         for region in &stretch.0 {
-            let mut trails = self.frontier.trails(region);
-            trails.sort_unstable();
+            let mut placements = self.frontier.placements(region);
+            placements.sort_unstable();
             let mut solution = Solution::blank(region.size());
             region.rows().iter().enumerate().for_each(|(row, open)| solution.set(row, open.trailing_zeros() as usize));
-            for trail in trails {
-                bits(region.unplaced()).zip(trail.columns()).for_each(|(row, column)| solution.set(row, column));
+            for placement in placements {
+                bits(region.unplaced()).zip(placement.columns()).for_each(|(row, column)| solution.set(row, column));
                 if !self.unique || solution.is_least_of_class() {
                     found.push(solution);
                 }
@@ -174,8 +172,8 @@ mod tests {
         solutions.map(|solution| solution.columns().iter().map(|&column| column.into()).collect()).collect()
     }
 
-    fn assert_listed_in_order_on_every_kernel(board: &Board) {
-        let expected = oracle::solutions(board);
+    fn assert_listed_in_order_on_every_kernel(problem: &Problem) {
+        let (board, expected) = (&Board::of(problem.clone()), oracle::solutions(problem));
         for isa in Isa::all() {
             let mut listing = solutions(board);
             listing.lister = listing.lister.fork(isa);
@@ -185,11 +183,11 @@ mod tests {
 
     #[test]
     fn free_boards_equal_the_oracle() {
-        (0..=10).for_each(|size| assert_listed_in_order_on_every_kernel(&Board::new(size).unwrap()));
+        (0..=10).for_each(|size| assert_listed_in_order_on_every_kernel(&Problem::free(size).unwrap()));
     }
 
     #[test]
-    fn boards_too_large_for_one_trail_equal_the_oracle() {
+    fn boards_too_large_for_one_placement_equal_the_oracle() {
         assert_listed_in_order_on_every_kernel(&nearly_full(0xC0FF_0C03));
         assert_listed_in_order_on_every_kernel(&nearly_full(0xFFFC_0000));
     }
@@ -209,7 +207,7 @@ mod tests {
             let turned = |board: &Vec<usize>| {
                 Some((0..size).map(|row| size - 1 - board.iter().position(|&column| column == row).unwrap()).collect())
             };
-            let mut expected = oracle::solutions(&Board::new(size).unwrap());
+            let mut expected = oracle::solutions(&Problem::free(size).unwrap());
             expected.retain(|board| {
                 let mut turns = std::iter::successors(Some(board.clone()), turned).take(4);
                 turns.all(|image| *board <= image && board.iter().le(image.iter().rev()))

@@ -4,14 +4,13 @@
 
 use std::cmp::Reverse;
 
-use super::reference;
-use super::region::bits;
-use super::tree::{Branch, Prefix, Tree};
-use super::turn::Turn;
-use super::worker::PrefixWorker;
-use crate::error::Result;
-use crate::plan::{Cancel, Memory, Plan, Worker};
-use crate::simd::Isa;
+use super::model::{Branch, Prefix, Tree, bits};
+use crate::plan::Plan;
+use crate::problem::{Problem, Turn};
+
+pub(crate) const BACKTRACK_1: &str = "backtrack-1";
+pub(crate) const HALF_TURN_1: &str = "half-turn-1";
+pub(crate) const QUARTER_TURN_1: &str = "quarter-turn-1";
 
 /// Symmetry looks at the first two rows, so these tell the sectors apart.
 const LEAST_DEPTH: usize = 2;
@@ -31,13 +30,14 @@ const WITNESS_UNDECIDED: usize = 12;
 /// The weight of a prefix that closes no square. It leaves room to add up all the weights in 64 bits.
 const FULL_WEIGHT: u64 = 1 << 36;
 
-pub(super) struct PrefixPlan {
+pub(crate) struct PrefixPlan {
     pub tree: Tree,
     units: Vec<(u64, Prefix)>,
 }
 
 impl PrefixPlan {
-    pub(super) fn new(tree: Tree) -> Self {
+    pub fn new(problem: &Problem) -> Self {
+        let tree = Tree::new(problem);
         let span = match tree.turn {
             None => tree.board.undecided(),
             Some(Turn::Half) => tree.size() * 3 / 4,
@@ -48,7 +48,7 @@ impl PrefixPlan {
     }
 
     /// Lengthens the prefixes until they fill the board, or their length and number are `enough`.
-    pub(super) fn cut(tree: Tree, enough: impl Fn(usize, usize) -> bool) -> Self {
+    pub fn cut(tree: Tree, enough: impl Fn(usize, usize) -> bool) -> Self {
         let mut prefixes: Vec<_> = tree.roots().map(|root| root.prefix).collect();
         for depth in 0..tree.size() {
             if enough(depth, prefixes.len()) {
@@ -63,12 +63,12 @@ impl PrefixPlan {
         Self { tree, units }
     }
 
-    pub(super) fn unit(&self, unit: usize) -> Branch {
+    pub fn unit(&self, unit: usize) -> Branch {
         self.tree.branch(&self.units[unit].1)
     }
 
     /// The piece of a unit that `pick` selects: its digits, in a mixed radix, choose the further queens.
-    pub(super) fn witness(&self, mut piece: Branch, mut pick: u64) -> Branch {
+    pub fn witness(&self, mut piece: Branch, mut pick: u64) -> Branch {
         let least_depth = piece.depth() + WITNESS_EXTRA_ROWS;
         while piece.depth() < least_depth || piece.region.undecided() > WITNESS_UNDECIDED {
             let radix = u64::from(piece.choices().count_ones()).max(1);
@@ -95,9 +95,9 @@ fn weight(tree: &Tree, prefix: &Prefix) -> u64 {
 impl Plan for PrefixPlan {
     fn name(&self) -> &'static str {
         match self.tree.turn {
-            None => "backtrack-1",
-            Some(Turn::Half) => "half-turn-1",
-            Some(Turn::Quarter) => "quarter-turn-1",
+            None => BACKTRACK_1,
+            Some(Turn::Half) => HALF_TURN_1,
+            Some(Turn::Quarter) => QUARTER_TURN_1,
         }
     }
 
@@ -115,23 +115,5 @@ impl Plan for PrefixPlan {
 
     fn divisor(&self) -> u128 {
         self.tree.divisor
-    }
-
-    fn piece(&self, unit: usize, pick: u64) -> String {
-        format!("prefix {:?}", self.witness(self.unit(unit), pick).prefix.columns())
-    }
-
-    fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
-        let piece = self.witness(self.unit(unit), pick).prefix;
-        reference::value(self.tree.sector(&piece), self.tree.turn, piece.columns(), cancel)
-    }
-
-    fn memory(&self) -> Memory {
-        let bytes = PrefixWorker::bytes(self.tree.size());
-        Memory { least: bytes, most: bytes }
-    }
-
-    fn worker(&self, isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
-        Box::new(PrefixWorker::new(self, isa))
     }
 }

@@ -1,13 +1,13 @@
 //! The plain search that audits check the kernel with. It has no masks, no look-ahead and no cases.
 
-use super::symmetry::Sector;
-use super::turn::Turn;
-use crate::board::MAX_SIZE;
+use super::model::Sector;
+use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::Cancel;
+use crate::problem::Turn;
+use crate::terms::MAX_SIZE;
 
 /// The worth of a sector's solutions that start with `prefix`, and that `turn` leaves unchanged if there is one.
-pub(super) fn value(sector: &Sector, turn: Option<Turn>, prefix: &[u8], cancel: &Cancel) -> Result<u128> {
+pub(crate) fn value(sector: &Sector, turn: Option<Turn>, prefix: &[u8], cancel: &Cancel) -> Result<u128> {
     Search { sector, turn, prefix, cancel }.extend(&Queens::NONE, 0)
 }
 

@@ -4,13 +4,26 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::*;
-use crate::board::low_bits;
+use super::cost::expected_seconds;
+use super::model::{Region, Tree, bits};
+use super::plan::PrefixPlan;
+use super::worker::PrefixWorker;
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::hash;
+use crate::oracle;
+use crate::plan::Plan;
+use crate::plan::Work;
+use crate::problem::{Problem, Turn, low_bits};
+use crate::seeded;
 use crate::simd::Isa;
-use crate::{Cancel, Error, hash, oracle, seeded};
 
-fn free(size: usize) -> Board {
-    Board::new(size).unwrap()
+fn free(size: usize) -> Problem {
+    Problem::free(size).unwrap()
+}
+
+fn symmetric(size: usize, turn: Turn) -> Problem {
+    Problem::symmetric(size, turn).unwrap()
 }
 
 fn best_isa() -> Isa {
@@ -18,7 +31,7 @@ fn best_isa() -> Isa {
 }
 
 /// The answer of a plan, with each unit's witness checked against the reference on the way.
-fn total(plan: &dyn Plan, isa: Isa) -> u128 {
+fn total(plan: &dyn Work, isa: Isa) -> u128 {
     let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
     let mut sum = 0;
     for unit in 0..plan.units() {
@@ -31,25 +44,25 @@ fn total(plan: &dyn Plan, isa: Isa) -> u128 {
 }
 
 /// Small boards with a quarter of the squares barred, and some rows down to one square.
-pub(super) fn constrained_boards() -> impl Strategy<Value = Board> {
+pub(crate) fn constrained_boards() -> impl Strategy<Value = Problem> {
     (0..=10usize).prop_flat_map(|size| {
         let row = prop_oneof![
             9 => any::<(u32, u32)>().prop_map(|(a, b)| a | b),
             1 => (0..size.max(1)).prop_map(|column| 1 << column),
         ];
-        prop::collection::vec(row, size).prop_map(|rows| Board::from_allowed(&rows).unwrap())
+        prop::collection::vec(row, size).prop_map(|rows| Problem::from_allowed(&rows).unwrap())
     })
 }
 
 /// The largest board, with the queens of one solution placed on all rows but `unplaced`.
-pub(super) fn nearly_full(unplaced: u32) -> Board {
-    let mut region = region::Region::free(32);
+pub(crate) fn nearly_full(unplaced: u32) -> Problem {
+    let mut region = Region::free(32);
     // A knight's staircase, shifted as it must be when the size is 2 more than a multiple of 6.
     let upper = |row: usize| (2 * row + 15) % 32;
-    for row in region::bits(!unplaced) {
+    for row in bits(!unplaced) {
         region.place(row, if row < 16 { upper(row) } else { 31 - upper(31 - row) });
     }
-    Board::from_allowed(region.rows()).unwrap()
+    Problem::from_allowed(region.rows()).unwrap()
 }
 
 #[test]
@@ -57,7 +70,7 @@ fn free_boards_equal_the_oracle_on_every_kernel() {
     for size in 0..=10 {
         let expected = oracle::solutions(&free(size)).len() as u128;
         for isa in Isa::all() {
-            assert_eq!(total(&*plan(&free(size)), isa), expected, "N = {size} on {isa:?}");
+            assert_eq!(total(&PrefixPlan::new(&free(size)), isa), expected, "N = {size} on {isa:?}");
         }
     }
 }
@@ -87,7 +100,7 @@ proptest! {
     fn constrained_boards_equal_the_oracle(board in constrained_boards(), depth in 0..10usize) {
         let expected = oracle::solutions(&board).len() as u128;
         for isa in Isa::all() {
-            prop_assert_eq!(total(&*plan(&board), isa), expected);
+            prop_assert_eq!(total(&PrefixPlan::new(&board), isa), expected);
         }
         prop_assert_eq!(total(&PrefixPlan::cut(Tree::new(&board), |reached, _| reached == depth), best_isa()), expected);
     }
@@ -100,7 +113,7 @@ fn the_largest_board_is_counted_with_twenty_queens_in_any_rows() {
         let expected = oracle::solutions(&board).len() as u128;
         assert!(expected > 0 && expected_seconds(&board) < 0.1);
         for isa in Isa::all() {
-            assert_eq!(total(&*plan(&board), isa), expected, "rows {unplaced:#x} on {isa:?}");
+            assert_eq!(total(&PrefixPlan::new(&board), isa), expected, "rows {unplaced:#x} on {isa:?}");
         }
     }
 }
@@ -112,9 +125,9 @@ fn symmetric_solutions_equal_the_oracle_at_any_depth() {
         let half = solutions.iter().filter(|s| (0..size).all(|row| s[size - 1 - row] == size - 1 - s[row])).count();
         let quarter = solutions.iter().filter(|s| (0..size).all(|row| s[s[row]] == size - 1 - row)).count();
         for (turn, expected) in [(Turn::Half, half as u128), (Turn::Quarter, quarter as u128)] {
-            assert_eq!(total(&*symmetric_plan(size, turn), best_isa()), expected, "N = {size}, {turn:?}");
+            assert_eq!(total(&PrefixPlan::new(&symmetric(size, turn)), best_isa()), expected, "N = {size}, {turn:?}");
             for depth in 1..=size {
-                let plan = PrefixPlan::cut(Tree::symmetric(size, turn), |reached, _| reached == depth);
+                let plan = PrefixPlan::cut(Tree::new(&symmetric(size, turn)), |reached, _| reached == depth);
                 assert_eq!(total(&plan, best_isa()), expected, "N = {size}, {turn:?} at depth {depth}");
             }
         }
@@ -126,13 +139,13 @@ fn symmetric_solutions_equal_the_published_counts() {
     for (size, turn, expected) in
         [(16, Turn::Half, 3000), (17, Turn::Half, 8152), (24, Turn::Quarter, 3328), (25, Turn::Quarter, 3264)]
     {
-        assert_eq!(total(&*symmetric_plan(size, turn), best_isa()), expected);
+        assert_eq!(total(&PrefixPlan::new(&symmetric(size, turn)), best_isa()), expected);
     }
 }
 
 #[test]
 fn witnesses_of_the_largest_board_agree_with_the_reference() {
-    let plan = PrefixPlan::new(Tree::new(&free(32)));
+    let plan = PrefixPlan::new(&free(32));
     assert!(plan.units() < 1 << 20);
     assert!((1..plan.units()).all(|unit| plan.weight(unit) <= plan.weight(unit - 1)));
     let cancel = Cancel::new();
@@ -141,7 +154,7 @@ fn witnesses_of_the_largest_board_agree_with_the_reference() {
         let expected = plan.reference(unit, hash::pick(unit), &cancel).unwrap();
         for isa in Isa::all() {
             let piece = plan.witness(plan.unit(unit), hash::pick(unit));
-            assert_eq!(worker::PrefixWorker::new(&plan, isa).value(&piece, &cancel).unwrap(), expected);
+            assert_eq!(PrefixWorker::new(&plan, isa).value(&piece, &cancel).unwrap(), expected);
         }
         nonzero += usize::from(expected > 0);
     }
@@ -152,7 +165,7 @@ fn witnesses_of_the_largest_board_agree_with_the_reference() {
 fn a_huge_unit_is_projected_and_can_be_stopped() {
     for plan in [
         PrefixPlan::cut(Tree::new(&free(32)), |_, _| true),
-        PrefixPlan::cut(Tree::symmetric(32, Turn::Half), |depth, _| depth == 1),
+        PrefixPlan::cut(Tree::new(&symmetric(32, Turn::Half)), |depth, _| depth == 1),
     ] {
         let (mut worker, cancel) = (plan.worker(best_isa(), 0), Cancel::new());
         assert!(worker.time(0, 1, Duration::from_millis(50), &cancel).unwrap() > Duration::from_secs(10));

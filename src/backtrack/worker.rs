@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::estimate::{self, Dice};
-use super::frontier::Frontier;
+use super::cost::Dice;
+use super::kernel::{Frontier, OrbitSearch};
+use super::model::Branch;
 use super::plan::PrefixPlan;
-use super::tree::Branch;
-use super::turn::OrbitSearch;
+use super::{cost, reference};
+use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Cancel, Outcome, Worker};
+use crate::plan::{Memory, Outcome, Work, Worker};
 use crate::simd::Isa;
 
 /// A projection aims to spread its time over this many branches.
@@ -22,13 +23,13 @@ enum Counter {
     Symmetric(OrbitSearch),
 }
 
-pub(super) struct PrefixWorker<'a> {
+pub(crate) struct PrefixWorker<'a> {
     plan: &'a PrefixPlan,
     counter: Counter,
 }
 
 impl<'a> PrefixWorker<'a> {
-    pub(super) fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
+    pub fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
         let counter = match plan.tree.turn {
             None => Counter::All(Frontier::new(isa)),
             Some(turn) => Counter::Symmetric(OrbitSearch::new(plan.tree.size(), turn)),
@@ -37,12 +38,12 @@ impl<'a> PrefixWorker<'a> {
     }
 
     /// The most that a worker holds.
-    pub(super) fn bytes(size: usize) -> u64 {
+    pub fn bytes(size: usize) -> u64 {
         (size * Frontier::<0>::LEVEL_BYTES).max(OrbitSearch::BYTES) as u64
     }
 
     /// The worth of the solutions under a branch.
-    pub(super) fn value(&mut self, branch: &Branch, cancel: &Cancel) -> Result<u128> {
+    pub fn value(&mut self, branch: &Branch, cancel: &Cancel) -> Result<u128> {
         cancel.check()?;
         let sector = self.plan.tree.sector(&branch.prefix);
         match &mut self.counter {
@@ -75,7 +76,7 @@ impl Worker for PrefixWorker<'_> {
 
     fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
         let branch = self.plan.unit(unit);
-        let expected = estimate::seconds(&self.plan.tree, &branch);
+        let expected = cost::seconds(&self.plan.tree, &branch);
         let sample_seconds = (allowance.as_secs_f64() / SAMPLES).max(LEAST_SAMPLE);
         let start = Instant::now();
         if expected <= allowance.as_secs_f64().max(sample_seconds) {
@@ -92,5 +93,25 @@ impl Worker for PrefixWorker<'_> {
             samples += 1.0;
         }
         Ok(Duration::try_from_secs_f64(projected / samples).unwrap_or(Duration::MAX))
+    }
+}
+
+impl Work for PrefixPlan {
+    fn piece(&self, unit: usize, pick: u64) -> String {
+        format!("prefix {:?}", self.witness(self.unit(unit), pick).prefix.columns())
+    }
+
+    fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
+        let piece = self.witness(self.unit(unit), pick).prefix;
+        reference::value(self.tree.sector(&piece), self.tree.turn, piece.columns(), cancel)
+    }
+
+    fn memory(&self) -> Memory {
+        let bytes = PrefixWorker::bytes(self.tree.size());
+        Memory { least: bytes, most: bytes }
+    }
+
+    fn worker(&self, isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
+        Box::new(PrefixWorker::new(self, isa))
     }
 }

@@ -3,10 +3,13 @@
 //! No solution with two or more queens is its own mirror image, so only the turns can leave one unchanged. Q(N) and the
 //! two symmetric counts therefore give everything else, by Burnside's lemma.
 
-use super::count::{exact_quotient, sum};
-use super::{Count, Engine, Options};
+use super::count::Count;
+use super::exact::{exact_quotient, sum};
+use super::options::Options;
+use super::registry::newest_plan;
 use crate::error::Result;
-use crate::{Board, Turn, backtrack};
+use crate::problem::{Board, Problem, Turn};
+use crate::terms::Engine;
 
 /// The solutions of a free board, sorted into classes of boards that turns and reflections map to each other.
 ///
@@ -70,7 +73,7 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn symmetric(&self, size: usize, turn: Turn) -> Result<Count> {
-        self.count_plan(Engine::Backtrack, || Ok(backtrack::symmetric_plan(Board::new(size)?.size(), turn)))
+        self.count_plan(Engine::Backtrack, || Ok(newest_plan(Engine::Backtrack, &Problem::symmetric(size, turn)?)))
     }
 
     /// Counts the solutions of a free board and their [`Classes`].

@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
-use super::{Count, Options};
+use super::count::Count;
+use super::options::Options;
 use crate::error::Result;
-use crate::{Board, Square};
+use crate::problem::Board;
+use crate::terms::Square;
 
 impl Options {
     /// Counts the solutions for each column of the first row's queen. On a free board this is a row of A059963.
@@ -22,7 +24,7 @@ impl Options {
             board.place(Square::new(column, size - 1)).map(|()| board)
         };
         // A free board's right half mirrors its left.
-        let counted = if board.is_free() { size.div_ceil(2) } else { size };
+        let counted = if board.problem().has_left_right_symmetry() { size.div_ceil(2) } else { size };
         let boards = (0..counted).map(with_queen).collect::<Result<Vec<_>>>()?;
 
         // One engine serves every column, and the one with the most work decides which.
@@ -42,5 +44,5 @@ impl Options {
 }
 
 fn open_squares(board: &Board) -> u32 {
-    board.allowed().iter().map(|row| row.count_ones()).sum()
+    board.problem().allowed().iter().map(|row| row.count_ones()).sum()
 }

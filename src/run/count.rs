@@ -2,11 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::crew::Crew;
-use super::{Engine, Options};
-use crate::error::{Error, Result};
-use crate::plan::Plan;
-use crate::{Board, Kernel};
+use super::exact::{exact_quotient, sum};
+use super::options::Options;
+use super::registry::newest_plan;
+use super::scheduler::Scheduler;
+use crate::error::Result;
+use crate::plan::Work;
+use crate::problem::Board;
+use crate::terms::{Engine, Kernel};
 
 /// The number of ways to place `size` queens on a `size` by `size` board, counted on all threads.
 ///
@@ -29,11 +32,11 @@ pub fn count(size: usize) -> Result<u128> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Count<T = u128> {
-    pub(super) value: T,
-    pub(super) engine: Engine,
-    pub(super) kernel: Kernel,
-    pub(super) threads: usize,
-    pub(super) elapsed: Duration,
+    pub(crate) value: T,
+    pub(crate) engine: Engine,
+    pub(crate) kernel: Kernel,
+    pub(crate) threads: usize,
+    pub(crate) elapsed: Duration,
 }
 
 impl<T> Count<T> {
@@ -66,7 +69,7 @@ impl<T> Count<T> {
     }
 
     /// Derives another result from this one, and adds the time that takes.
-    pub(super) fn and_then<U>(self, derive: impl FnOnce(T) -> Result<U>) -> Result<Count<U>> {
+    pub(crate) fn and_then<U>(self, derive: impl FnOnce(T) -> Result<U>) -> Result<Count<U>> {
         let began = Instant::now();
         let Self { value, engine, kernel, threads, elapsed } = self;
         Ok(Count { value: derive(value)?, engine, kernel, threads, elapsed: elapsed + began.elapsed() })
@@ -83,30 +86,20 @@ impl Options {
     /// ```
     pub fn count(&self, board: &Board) -> Result<Count> {
         let engine = self.chosen_engine(board);
-        self.count_plan(engine, || Ok(engine.plan(board)))
+        self.count_plan(engine, || Ok(newest_plan(engine, board.problem())))
     }
 
     /// Makes a plan and evaluates all of it.
-    pub(super) fn count_plan(&self, engine: Engine, plan: impl FnOnce() -> Result<Box<dyn Plan>>) -> Result<Count> {
+    pub(crate) fn count_plan(&self, engine: Engine, plan: impl FnOnce() -> Result<Box<dyn Work>>) -> Result<Count> {
         let began = Instant::now();
         let plan = plan()?;
-        let crew = Crew::new(self, plan.as_ref())?;
+        let scheduler = Scheduler::new(self, plan.as_ref())?;
         let mut total = 0;
-        crew.evaluate_all(plan.as_ref(), &Vec::from_iter(0..plan.units()), &[], |batch| {
+        scheduler.evaluate_all(plan.as_ref(), &Vec::from_iter(0..plan.units()), &[], |batch| {
             total = sum(batch.iter().map(|finished| finished.outcome.value).chain([total]))?;
             Ok(())
         })?;
         let value = exact_quotient(total, plan.divisor())?;
-        Ok(Count { value, engine, kernel: self.chosen_kernel(), threads: crew.threads, elapsed: began.elapsed() })
+        Ok(Count { value, engine, kernel: self.chosen_kernel(), threads: scheduler.threads, elapsed: began.elapsed() })
     }
-}
-
-/// Adds values. True ones cannot overflow, since Q(32) < 32! < 2^118, but those read from a file might.
-pub(super) fn sum(values: impl IntoIterator<Item = u128>) -> Result<u128> {
-    values.into_iter().try_fold(0, u128::checked_add).ok_or(Error::Overflow)
-}
-
-/// Divides a sum that symmetry makes a multiple of `divisor`.
-pub(super) fn exact_quotient(sum: u128, divisor: u128) -> Result<u128> {
-    if sum.is_multiple_of(divisor) { Ok(sum / divisor) } else { Err(Error::Remainder { sum, divisor }) }
 }

@@ -8,11 +8,16 @@ use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::crew::{Crew, default_budget};
-use super::{Engine, Machine, Notice, Options};
+use super::machine::Machine;
+use super::notice::Notice;
+use super::options::Options;
+use super::registry::newest_plan;
+use super::scheduler::{Scheduler, default_budget};
 use crate::error::Result;
-use crate::plan::Plan;
-use crate::{Board, Kernel, hash};
+use crate::hash;
+use crate::plan::Work;
+use crate::problem::Board;
+use crate::terms::{Engine, Kernel};
 
 /// With fewer draws there is no telling how good the estimate is, so these are timed whatever the budget.
 const LEAST_DRAWS: usize = 8;
@@ -31,8 +36,15 @@ const MACHINE_NOISE: f64 = 0.08;
 /// ```
 /// use std::time::Duration;
 ///
-/// let estimate = nqueens::Options::new().estimate(&nqueens::Board::new(16)?, Duration::from_millis(200))?;
-/// assert!(estimate.low < estimate.core_seconds && estimate.core_seconds < estimate.high);
+/// use nqueens::{Board, Engine, Options};
+///
+/// let options = Options::new().engine(Engine::Backtrack).threads(1);
+/// let estimate = |size| options.estimate(&Board::new(size)?, Duration::from_millis(200));
+///
+/// // Both were sampled for as long, but ten more queens are some billion times the work.
+/// let (small, big) = (estimate(14)?, estimate(24)?);
+/// assert!(big.core_seconds > 1e6 * small.core_seconds);
+/// assert!(0 < big.sampled && big.sampled < big.units);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -68,22 +80,22 @@ impl Options {
     /// limit memory, that one is taken to have as much for each thread as this one.
     pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
         let engine = self.chosen_engine(board);
-        self.estimate_plan(engine, || engine.plan(board), budget)
+        self.estimate_plan(engine, || newest_plan(engine, board.problem()), budget)
     }
 
     pub(super) fn estimate_plan(
         &self,
         engine: Engine,
-        plan: impl FnOnce() -> Box<dyn Plan>,
+        plan: impl FnOnce() -> Box<dyn Work>,
         budget: Duration,
     ) -> Result<Estimate> {
         let began = Instant::now();
         let plan = plan();
         let (plan, planning) = (plan.as_ref(), began.elapsed().as_secs_f64());
-        let crew = Crew::new(&self.with_memory_to_scale()?, plan)?;
+        let scheduler = Scheduler::new(&self.with_memory_to_scale()?, plan)?;
 
         let draws = draws(plan);
-        let times = self.time_units(&crew, plan, &draws, began, budget)?;
+        let times = self.time_units(&scheduler, plan, &draws, began, budget)?;
         let timed = |&unit: &usize| Some((unit, times.get(&unit)?.as_secs_f64() / plan.weight(unit) as f64));
         let (pace, error) = mean_and_error(draws.iter().map_while(timed).collect());
         let work = pace * (0..plan.units()).map(|unit| plan.weight(unit) as f64).sum::<f64>();
@@ -95,9 +107,9 @@ impl Options {
             core_seconds,
             low: core_seconds / spread,
             high: core_seconds * spread,
-            wall_seconds: planning + longest_unit.max(work / crew.threads as f64),
-            memory: crew.peak_memory(plan),
-            threads: crew.threads,
+            wall_seconds: planning + longest_unit.max(work / scheduler.threads as f64),
+            memory: scheduler.peak_memory(plan),
+            threads: scheduler.threads,
             engine,
             kernel: self.chosen_kernel(),
             units: plan.units(),
@@ -114,8 +126,8 @@ impl Options {
     /// Times the units that were drawn, each once and in order, until the budget is spent.
     fn time_units(
         &self,
-        crew: &Crew,
-        plan: &dyn Plan,
+        scheduler: &Scheduler,
+        plan: &dyn Work,
         draws: &[usize],
         began: Instant,
         budget: Duration,
@@ -124,9 +136,9 @@ impl Options {
         let units = Vec::from_iter(draws.iter().copied().filter(|&unit| seen.insert(unit)));
         let allowance = budget.mul_f64(ALLOWANCE);
         let (mut times, mut has_warned) = (HashMap::new(), false);
-        crew.limited_to(Machine::threads()).spread(
+        scheduler.limited_to(Machine::threads()).spread(
             &units,
-            || crew.worker(plan),
+            || scheduler.worker(plan),
             |worker, &unit, cancel| Ok((unit, worker.time(unit, hash::pick(unit), allowance, cancel)?)),
             |batch| {
                 times.extend(batch);
@@ -147,7 +159,7 @@ impl Options {
 }
 
 /// Units drawn in proportion to their weight, by van der Corput's sequence with a fixed seed for its shift.
-fn draws(plan: &dyn Plan) -> Vec<usize> {
+fn draws(plan: &dyn Work) -> Vec<usize> {
     let running_sum = |sum: &mut f64, unit| {
         *sum += plan.weight(unit) as f64;
         Some(*sum)

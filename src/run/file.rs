@@ -1,30 +1,13 @@
 //! Reads the lines of journals and checkpoints, whichever system saved them.
 
-use std::fmt;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::FileFault;
-
-/// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Place {
-    /// The file.
-    pub path: PathBuf,
-    /// The line, from 1.
-    pub line: usize,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, line {}", self.path.display(), self.line)
-    }
-}
+use crate::error::FileFault;
 
 /// A line that is not blank.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct TextLine<'a> {
+pub(crate) struct TextLine<'a> {
     /// Its number, from 1.
     pub number: usize,
     /// Where it starts in the file.
@@ -36,7 +19,7 @@ pub(super) struct TextLine<'a> {
 }
 
 /// The lines of a file, whichever system's line ends it has.
-pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = TextLine<'_>> {
+pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = TextLine<'_>> {
     let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
     let (mut number, mut offset) = (1, 0);
     bytes.split_inclusive(is_end).filter_map(move |piece| {
@@ -49,7 +32,7 @@ pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = TextLine<'_>> {
 }
 
 /// Reads a whole file, unless `check` refuses its first line. A huge file of another kind is thus refused at once.
-pub(super) fn read_if(
+pub(crate) fn read_if(
     mut source: impl io::Read,
     check: impl FnOnce(TextLine) -> Result<(), FileFault>,
 ) -> Result<Vec<u8>, FileFault> {
@@ -69,7 +52,7 @@ pub(super) fn read_if(
 }
 
 /// Opens a file that the user named as input.
-pub(super) fn open(path: &Path) -> Result<std::fs::File, FileFault> {
+pub(crate) fn open(path: &Path) -> Result<std::fs::File, FileFault> {
     if path.is_dir() {
         return Err(FileFault::Unreadable(io::ErrorKind::IsADirectory.into()));
     }

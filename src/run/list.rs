@@ -7,10 +7,12 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 
-use super::options::pool;
-use super::{Notice, Options};
+use super::notice::Notice;
+use super::options::Options;
+use super::scheduler::pool;
+use crate::backtrack::Solutions;
 use crate::error::{Error, Result};
-use crate::{Solution, Solutions};
+use crate::problem::Solution;
 
 /// One batch for a thread to work on, and enough ahead of it that a long batch at the front idles nobody.
 const BATCHES_PER_THREAD: usize = 4;

@@ -4,7 +4,7 @@ use std::num::NonZero;
 
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-use super::MAX_THREADS;
+use crate::terms::MAX_THREADS;
 
 /// The computer that the program runs on. Each question is put to the system when it is asked.
 ///

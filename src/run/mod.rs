@@ -1,14 +1,14 @@
-//! Everything above the engines: units on threads, progress, estimates, shards, journals and audits.
+//! From a problem to a total: the registry of plans, threads, progress, estimates, shards, journals and audits.
+//!
+//! May import: `split`, `backtrack`, `published`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
 
 mod audit;
-mod checkpoint;
 mod classes;
 mod columns;
 mod count;
-mod crew;
-mod engine;
+mod engine_choice;
 mod estimate;
-mod fault;
+mod exact;
 mod file;
 mod journal;
 mod list;
@@ -17,6 +17,8 @@ mod notice;
 mod options;
 mod partial;
 mod progress;
+mod registry;
+mod scheduler;
 mod shard;
 #[cfg(test)]
 mod tests;
@@ -24,13 +26,10 @@ mod tests;
 pub use audit::{Audit, Coverage, Difference, Sample};
 pub use classes::Classes;
 pub use count::{Count, count};
-pub use engine::Engine;
 pub use estimate::Estimate;
-pub use fault::FileFault;
-pub use file::Place;
-pub use journal::{Claim, Dispute, Job, Journal, Ledger, Sum};
+pub use journal::{Job, Journal, Ledger, Sum};
 pub use machine::Machine;
 pub use notice::Notice;
-pub use options::{MAX_THREADS, Options};
+pub use options::Options;
 pub use progress::Progress;
 pub use shard::Shard;

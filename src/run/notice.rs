@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::Place;
+use crate::terms::Place;
 
 /// Something that a person would want to know, but that does not stop the work. It displays as one sentence.
 ///

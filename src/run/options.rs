@@ -4,15 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::{Engine, Machine, Notice, Progress};
+use super::machine::Machine;
+use super::notice::Notice;
+use super::progress::Progress;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::problem::Board;
 use crate::simd::Isa;
-use crate::{Board, Cancel, Kernel};
-
-/// The most threads that a run may ask for.
-pub const MAX_THREADS: usize = 4096;
+use crate::terms::{Engine, Kernel, MAX_THREADS};
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -31,10 +30,10 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 #[must_use]
 pub struct Options {
     threads: Option<usize>,
-    pub(super) engine: Option<Engine>,
+    pub(crate) engine: Option<Engine>,
     kernel: Option<Kernel>,
-    pub(super) memory: Option<u64>,
-    pub(super) cancel: Cancel,
+    pub(crate) memory: Option<u64>,
+    pub(crate) cancel: Cancel,
     on_progress: Callback<Progress>,
     on_notice: Callback<Notice>,
 }
@@ -92,7 +91,7 @@ impl Options {
         Self { on_notice: Some(Arc::new(callback)), ..self }
     }
 
-    pub(super) fn chosen_threads(&self) -> Result<usize> {
+    pub(crate) fn chosen_threads(&self) -> Result<usize> {
         match self.threads {
             None => Ok(Machine::threads()),
             Some(threads @ 1..=MAX_THREADS) => Ok(threads),
@@ -100,31 +99,31 @@ impl Options {
         }
     }
 
-    pub(super) fn chosen_engine(&self, board: &Board) -> Engine {
+    pub(crate) fn chosen_engine(&self, board: &Board) -> Engine {
         self.engine.unwrap_or_else(|| Engine::best_for(board))
     }
 
-    pub(super) fn chosen_kernel(&self) -> Kernel {
+    pub(crate) fn chosen_kernel(&self) -> Kernel {
         self.kernel.unwrap_or_else(Kernel::best)
     }
 
-    pub(super) fn isa(&self) -> Result<Isa> {
+    pub(crate) fn isa(&self) -> Result<Isa> {
         Isa::new(self.chosen_kernel())
     }
 
     /// Options for one of several equal stages of a run, which report the progress of the whole.
-    pub(super) fn for_stage(&self, stage: usize, stages: usize, began: Instant) -> Self {
+    pub(crate) fn for_stage(&self, stage: usize, stages: usize, began: Instant) -> Self {
         let whole = self.clone();
         self.clone().on_progress(move |progress| {
             whole.report(&Progress::new((stage as f64 + progress.fraction()) / stages as f64, began));
         })
     }
 
-    pub(super) fn report(&self, progress: &Progress) {
+    pub(crate) fn report(&self, progress: &Progress) {
         self.on_progress.iter().for_each(|callback| callback(progress));
     }
 
-    pub(super) fn notify(&self, notice: &Notice) {
+    pub(crate) fn notify(&self, notice: &Notice) {
         self.on_notice.iter().for_each(|callback| callback(notice));
     }
 }
@@ -138,10 +137,4 @@ impl fmt::Debug for Options {
             .field("memory", &self.memory)
             .finish_non_exhaustive()
     }
-}
-
-/// A pool for one call, so that calls neither wait for each other nor touch the caller's global pool.
-pub(super) fn pool(threads: usize) -> Result<ThreadPool> {
-    let built = ThreadPoolBuilder::new().num_threads(threads).build();
-    built.map_err(|cause| Error::Spawn { threads, cause: std::io::Error::other(cause) })
 }

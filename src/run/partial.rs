@@ -2,9 +2,12 @@
 
 use std::time::Instant;
 
-use super::{Count, Engine, Options};
+use super::count::Count;
+use super::options::Options;
 use crate::error::Result;
-use crate::{Kernel, split};
+use crate::plan::{Plan, Work};
+use crate::split::Listed;
+use crate::terms::{Engine, Kernel};
 
 impl Options {
     /// One of the 4096 partial sums of Q(N) that ColorSplit defines, for N from 12 up.
@@ -14,7 +17,7 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn chunk(&self, size: usize, chunk: usize) -> Result<Count> {
-        self.count_plan(Engine::Split, || split::chunk_plan(size, chunk))
+        self.count_plan(Engine::Split, || Ok(Box::new(Listed::chunk(size, chunk)?)))
     }
 
     /// The value of one row set: a mask of the rows whose queens stand on even squares, with bit 0 for the first row.
@@ -25,13 +28,13 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn row_set(&self, size: usize, set: u32) -> Result<Count> {
-        self.count_plan(Engine::Split, || split::row_set_plan(size, set))
+        self.count_plan(Engine::Split, || Ok(Box::new(Listed::row_set(size, set)?)))
     }
 
     /// The same value as [`row_set`](Self::row_set), by a slow depth-first search that shares no code with the engine.
     pub fn row_set_reference(&self, size: usize, set: u32) -> Result<Count> {
         let began = Instant::now();
-        let plan = split::row_set_plan(size, set)?;
+        let plan = Listed::row_set(size, set)?;
         let value = if plan.units() == 0 { 0 } else { plan.reference(0, 0, &self.cancel)? };
         Ok(Count { value, engine: Engine::Split, kernel: Kernel::Portable, threads: 1, elapsed: began.elapsed() })
     }

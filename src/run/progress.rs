@@ -18,7 +18,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(fraction: f64, began: Instant) -> Self {
+    pub(crate) fn new(fraction: f64, began: Instant) -> Self {
         Self { head_start: 0.0, fraction, elapsed: began.elapsed() }
     }
 
@@ -41,7 +41,7 @@ impl Progress {
 }
 
 /// Turns finished weight into [`Progress`].
-pub(super) struct Meter {
+pub(crate) struct Meter {
     began: Instant,
     before: u128,
     done: u128,

@@ -24,7 +24,7 @@ use crate::plan::Plan;
 pub struct Shard {
     index: usize,
     count: usize,
-    pub(super) seed: u64,
+    pub(crate) seed: u64,
 }
 
 impl Shard {
@@ -46,7 +46,7 @@ impl Shard {
     ///
     /// Each unit goes to the share with the least weight so far. Taking them strictly from the heaviest down would give
     /// every seed the same deal, so each round of K is shuffled first.
-    pub(super) fn units(self, plan: &dyn Plan) -> Vec<usize> {
+    pub(crate) fn units(self, plan: &dyn Plan) -> Vec<usize> {
         let mut order = Vec::from_iter(0..plan.units());
         order.sort_by_cached_key(|&unit| (unit / self.count, hash::draw(self.seed, unit)));
         let mut loads: BinaryHeap<_> = (0..self.count.min(order.len())).map(|share| Reverse((0, share))).collect();

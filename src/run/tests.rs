@@ -5,18 +5,27 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::crew::Crew;
-use super::*;
-use crate::error::Result;
-use crate::plan::{Memory, Outcome, Plan, Worker};
+use super::machine::Machine;
+use super::notice::Notice;
+use super::options::Options;
+use super::progress::Meter;
+use super::scheduler::{BYTES_PER_UNIT, Finished, Scheduler};
+use super::shard::Shard;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::hash;
+use crate::oracle;
+use crate::plan::{Memory, Outcome, Plan, Work, Worker};
+use crate::problem::{Board, Turn};
 use crate::published::Sequence;
+use crate::seeded;
 use crate::simd::Isa;
-use crate::{Board, Cancel, Error, Kernel, Turn, hash, oracle, seeded};
+use crate::terms::{Engine, Kernel, MAX_THREADS};
 
 const MIB: u64 = 1 << 20;
 
 /// Options that gather their notices.
-pub(super) fn listening() -> (Options, Arc<Mutex<Vec<Notice>>>) {
+pub(crate) fn listening() -> (Options, Arc<Mutex<Vec<Notice>>>) {
     let notices = Arc::new(Mutex::new(Vec::new()));
     let heard = Arc::clone(&notices);
     (Options::new().on_notice(move |notice| heard.lock().unwrap().push(notice.clone())), notices)
@@ -35,7 +44,7 @@ struct Toy {
 
 const TOY: Toy = Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1, sampling: Duration::ZERO };
 
-const TOY_BYTES: u64 = TOY.units as u64 * crew::BYTES_PER_UNIT;
+const TOY_BYTES: u64 = TOY.units as u64 * BYTES_PER_UNIT;
 
 impl Toy {
     fn count(self, options: &Options) -> Result<u128> {
@@ -67,7 +76,9 @@ impl Plan for Toy {
     fn divisor(&self) -> u128 {
         self.divisor
     }
+}
 
+impl Work for Toy {
     fn piece(&self, _: usize, _: u64) -> String {
         "all".into()
     }
@@ -131,11 +142,11 @@ fn each_unit_is_done_once_and_one_thread_takes_them_in_order() {
     assert_eq!(TOY.count(&Options::new().threads(9)).unwrap(), 19_999 * 20_000 / 2);
 
     let (units, mut order) = (Vec::from_iter(0..TOY.units), Vec::new());
-    let keep = |batch: &[crew::Finished]| {
+    let keep = |batch: &[Finished]| {
         order.extend(batch.iter().map(|finished| finished.unit));
         Ok(())
     };
-    Crew::new(&Options::new().threads(1), &TOY).unwrap().evaluate_all(&TOY, &units, &[], keep).unwrap();
+    Scheduler::new(&Options::new().threads(1), &TOY).unwrap().evaluate_all(&TOY, &units, &[], keep).unwrap();
     assert_eq!(order, units);
 }
 
@@ -179,7 +190,7 @@ fn progress_rises_to_one() {
 
 #[test]
 fn the_time_left_ignores_work_from_earlier_runs() {
-    let mut meter = progress::Meter::new(80, 20);
+    let mut meter = Meter::new(80, 20);
     assert_eq!((meter.progress().fraction(), meter.progress().remaining()), (0.8, None));
     meter.add(5);
     let progress = meter.progress();
@@ -196,20 +207,21 @@ fn bad_thread_counts_are_refused() {
 #[test]
 fn a_memory_budget_is_sliced_then_costs_threads_then_is_refused() {
     let (options, notices) = listening();
-    let crew = |mib| {
-        Crew::new(&options.clone().threads(4).memory(mib * MIB + TOY_BYTES), &TOY).map(|it| (it.threads, it.memory))
+    let scheduler = |mib| {
+        Scheduler::new(&options.clone().threads(4).memory(mib * MIB + TOY_BYTES), &TOY)
+            .map(|it| (it.threads, it.memory))
     };
-    assert_eq!(crew(1000).unwrap(), (4, 100 * MIB));
-    assert_eq!(crew(80).unwrap(), (4, 20 * MIB));
-    assert_eq!(crew(24).unwrap(), (2, 12 * MIB));
-    assert!(matches!(crew(9), Err(Error::Memory { least, .. }) if least == 10 * MIB + TOY_BYTES));
+    assert_eq!(scheduler(1000).unwrap(), (4, 100 * MIB));
+    assert_eq!(scheduler(80).unwrap(), (4, 20 * MIB));
+    assert_eq!(scheduler(24).unwrap(), (2, 12 * MIB));
+    assert!(matches!(scheduler(9), Err(Error::Memory { least, .. }) if least == 10 * MIB + TOY_BYTES));
     assert_eq!(*notices.lock().unwrap(), [Notice::FewerThreads(2)]);
 }
 
 #[test]
 fn the_default_budget_is_within_the_machine() {
-    let crew = Crew::new(&Options::new().threads(MAX_THREADS), &TOY).unwrap();
-    assert!(Machine::memory().is_none_or(|free| crew.peak_memory(&TOY) <= free));
+    let scheduler = Scheduler::new(&Options::new().threads(MAX_THREADS), &TOY).unwrap();
+    assert!(Machine::memory().is_none_or(|free| scheduler.peak_memory(&TOY) <= free));
 }
 
 #[test]
@@ -237,7 +249,7 @@ fn first_columns_match_the_oracle() {
     constrained.place("c4".parse().unwrap()).unwrap();
     constrained.block("a9".parse().unwrap()).unwrap();
     for board in (0..=9).map(|size| Board::new(size).unwrap()).chain([constrained]) {
-        let solutions = oracle::solutions(&board);
+        let solutions = oracle::solutions(board.problem());
         let with_column = |column| solutions.iter().filter(|queens| queens[0] == column).count() as u128;
         for &engine in Engine::ALL {
             let row = Options::new().engine(engine).by_first_column(&board).unwrap().value();

@@ -3,21 +3,22 @@
 //! This is the check on the joins, so it shares no code with them: sets are whole masks here, and queens go on the
 //! board one at a time.
 
+use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::{Board, Cancel};
+use crate::problem::Problem;
 
 const EVEN: u32 = 0x5555_5555;
 
 /// On a free board, the value of the row set's orbit; on any other, the number of solutions with that row set.
-pub(super) fn value(board: &Board, rows: u32, cancel: &Cancel) -> Result<u128> {
-    let sets = Sets { n: board.size() as u32 };
-    let weight = |columns| if board.is_free() { sets.weight(rows, columns) } else { 1 };
+pub(crate) fn value(problem: &Problem, rows: u32, cancel: &Cancel) -> Result<u128> {
+    let sets = Sets { n: problem.size() as u32 };
+    let weight = |columns| if problem.has_all_symmetries() { sets.weight(rows, columns) } else { 1 };
     let odd_sets = sets.like(rows, !EVEN);
     let mut total = 0;
     for even_columns in sets.like(rows, EVEN) {
         cancel.check()?;
         let wanted: Vec<u32> = odd_sets.iter().map(|odd| even_columns | odd).filter(|&set| weight(set) > 0).collect();
-        let search = |rows, colour, columns| Search::run(board, rows, colour, columns, cancel);
+        let search = |rows, colour, columns| Search::run(problem, rows, colour, columns, cancel);
         let even = search(rows, 0, wanted.iter().fold(0, |any, set| any | set))?;
         let odd = search(sets.complement(rows), 1, wanted.iter().fold(0, |any, &set| any | sets.complement(set)))?;
         for columns in wanted {
@@ -25,7 +26,7 @@ pub(super) fn value(board: &Board, rows: u32, cancel: &Cancel) -> Result<u128> {
             total += weight(columns) * pairs;
         }
     }
-    Ok(total * if board.is_free() { sets.orbit(rows) } else { 1 })
+    Ok(total * if problem.has_all_symmetries() { sets.orbit(rows) } else { 1 })
 }
 
 /// Sets of rows or of columns on one board.
@@ -42,11 +43,11 @@ impl Sets {
         set.reverse_bits().checked_shr(32 - self.n).unwrap_or(0)
     }
 
-    /// The sets within `lines` that have as many members there as `model`.
-    fn like(&self, model: u32, lines: u32) -> Vec<u32> {
-        let lines = lines & self.complement(0);
-        let all = std::iter::successors(Some(lines), |set: &u32| Some(set.checked_sub(1)? & lines));
-        all.filter(|set| set.count_ones() == (model & lines).count_ones()).collect()
+    /// The subsets of `within` that have as many members there as `model`.
+    fn like(&self, model: u32, within: u32) -> Vec<u32> {
+        let within = within & self.complement(0);
+        let all = std::iter::successors(Some(within), |set: &u32| Some(set.checked_sub(1)? & within));
+        all.filter(|set| set.count_ones() == (model & within).count_ones()).collect()
     }
 
     fn orbit(&self, set: u32) -> u128 {
@@ -83,9 +84,9 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn run(board: &Board, rows: u32, colour: usize, columns: u32, cancel: &'a Cancel) -> Result<Self> {
-        let n = board.size();
-        let squares = |row: usize| board.allowed()[row] & columns & EVEN << ((row + colour) % 2);
+    fn run(problem: &Problem, rows: u32, colour: usize, columns: u32, cancel: &'a Cancel) -> Result<Self> {
+        let n = problem.size();
+        let squares = |row: usize| problem.allowed()[row] & columns & EVEN << ((row + colour) % 2);
         let mut rows: Vec<_> = (0..n).filter(|row| rows >> row & 1 == 1).map(|row| (row, squares(row))).collect();
         // The rows with the least choice go first, and of those the central ones, which attack the most.
         rows.sort_by_key(|&(row, squares)| (squares.count_ones(), (2 * row + 1).abs_diff(n)));

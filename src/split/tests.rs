@@ -5,20 +5,23 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 
-use super::batch::{Batch, Report};
-use super::clock::Clock;
-use super::labels::Class;
-use super::row_set::{RowSet, subsets};
-use super::worker::Units;
-use super::workspace::{Limits, Workspace};
-use super::*;
+use super::model::{Class, MOST_ROWS, RowSet};
+use super::partial::Listed;
+use super::plan::Bands;
+use super::plan::RowSetPlan;
+use super::reference;
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::oracle;
+use crate::plan::Plan;
+use crate::plan::Work;
+use crate::problem::Problem;
 use crate::published::Sequence;
-use crate::simd::{Isa, dispatch};
-use crate::{Cancel, Error, MAX_SIZE, oracle, seeded};
+use crate::seeded;
+use crate::simd::Isa;
+use crate::terms::MAX_SIZE;
 
-const ROOMY: Limits = Limits { memory: 1 << 28, narrow: u16::MAX as u64 - 1 };
-
-fn total(plan: &dyn Plan, isa: Isa) -> u128 {
+fn total(plan: &dyn Work, isa: Isa) -> u128 {
     // Most small plans are empty, and a worker's buffers are slow to clear under emulation.
     let mut worker = LazyCell::new(|| plan.worker(isa, plan.memory().most));
     (0..plan.units()).map(|unit| worker.evaluate(unit, 0, &Cancel::new()).unwrap().value).sum()
@@ -28,23 +31,12 @@ fn fastest() -> Isa {
     Isa::all().next().unwrap()
 }
 
-fn free(n: usize) -> Board {
-    Board::new(n).unwrap()
+fn free(n: usize) -> Problem {
+    Problem::free(n).unwrap()
 }
 
 fn reference(n: usize, mask: u32) -> u128 {
     reference::value(&free(n), mask, &Cancel::new()).unwrap()
-}
-
-/// One report for each class of a free board, from one batch of all its row sets.
-fn by_class(n: usize, isa: Isa, limits: Limits) -> Vec<Report> {
-    let (board, cancel, mut space) = (free(n), Cancel::new(), Workspace::new());
-    let report = |size| {
-        let sets = subsets(n, 2 * size + n % 2).map(RowSet::from_mask);
-        let sets: Vec<_> = sets.filter(|set| set.is_feasible(n) && set.is_leader(n)).collect();
-        dispatch!(isa, simd => Batch::new(simd, Class::new(&board, size), &sets, limits, &cancel).evaluate(&mut space, &mut Clock::unlimited()))
-    };
-    (0..=n / 2).map(report).map(Result::unwrap).collect()
 }
 
 fn published(n: usize) -> u128 {
@@ -56,7 +48,7 @@ fn every_kernel_counts_free_boards() {
     for n in 0..=15 {
         let expected = if n <= 10 { oracle::solutions(&free(n)).len() as u128 } else { published(n) };
         for isa in Isa::all() {
-            assert_eq!(total(&*plan(&free(n)), isa), expected, "{n} {isa:?}");
+            assert_eq!(total(&Bands::new(&free(n)), isa), expected, "{n} {isa:?}");
         }
     }
 }
@@ -75,7 +67,7 @@ fn every_row_set_has_its_brute_force_value() {
         for mask in 0..1 << n {
             let expected = weights.get(&mask).copied().unwrap_or(0);
             assert_eq!(reference(n, mask), expected, "{n} {mask:x}");
-            assert_eq!(total(&*row_set_plan(n, mask).unwrap(), fastest()), expected, "{n} {mask:x}");
+            assert_eq!(total(&Listed::row_set(n, mask).unwrap(), fastest()), expected, "{n} {mask:x}");
         }
     }
 }
@@ -83,10 +75,10 @@ fn every_row_set_has_its_brute_force_value() {
 #[test]
 fn witnesses_equal_the_reference() {
     let crowded =
-        Board::from_allowed(&[!0x21; 13].iter().zip(0..).map(|(&m, r)| u32::rotate_left(m, r)).collect::<Vec<_>>());
+        Problem::from_allowed(&[!0x21; 13].iter().zip(0..).map(|(&m, r)| u32::rotate_left(m, r)).collect::<Vec<_>>());
     let (cancel, mut nonzero) = (Cancel::new(), 0);
-    for board in [free(13), free(14), free(15), free(16), crowded.unwrap()] {
-        let plan = plan(&board);
+    for problem in [free(13), free(14), free(15), free(16), crowded.unwrap()] {
+        let plan = Bands::new(&problem);
         let mut worker = plan.worker(fastest(), plan.memory().least);
         for (unit, pick) in (0..plan.units()).flat_map(|unit| [(unit, 0), (unit, 77_777 + unit as u64)]) {
             let expected = plan.reference(unit, pick, &cancel).unwrap();
@@ -98,16 +90,8 @@ fn witnesses_equal_the_reference() {
 }
 
 #[test]
-fn slices_give_the_same_values() {
-    for (n, memory) in [(11, 0), (12, 0), (13, 20_000), (14, 50_000), (16, 1_000_000)] {
-        let values = |limits| by_class(n, fastest(), limits).iter().map(|report| report.outcome).collect::<Vec<_>>();
-        assert_eq!(values(Limits { memory, ..ROOMY }), values(ROOMY), "{n}");
-    }
-}
-
-#[test]
 fn a_worker_with_no_memory_takes_one_half_and_one_label_at_a_time() {
-    let (plan, cancel) = (plan(&free(11)), Cancel::new());
+    let (plan, cancel) = (Bands::new(&free(11)), Cancel::new());
     let [mut cramped, mut roomy] = [0, plan.memory().most].map(|memory| plan.worker(fastest(), memory));
     for unit in 0..plan.units() {
         assert_eq!(cramped.evaluate(unit, 99, &cancel).unwrap(), roomy.evaluate(unit, 99, &cancel).unwrap());
@@ -115,20 +99,11 @@ fn a_worker_with_no_memory_takes_one_half_and_one_label_at_a_time() {
 }
 
 #[test]
-fn widened_counts_give_the_same_values() {
-    for (n, narrow, isa) in Isa::all().flat_map(|isa| [(12, 0, isa), (13, 3, isa), (14, 20, isa)]) {
-        let reports = by_class(n, isa, Limits { narrow, ..ROOMY });
-        assert!(reports.iter().any(|report| report.widened), "{n}");
-        assert_eq!(reports.iter().map(|report| report.outcome.value).sum::<u128>(), published(n), "{n} {isa:?}");
-    }
-    assert!(!by_class(14, fastest(), ROOMY).iter().any(|report| report.widened));
-}
-
-#[test]
 fn no_possible_class_outgrows_the_tables() {
-    for board in (0..=MAX_SIZE).map(free) {
-        for class in (0..=board.size() / 2).map(|size| Class::new(&board, size)).filter(|class| class.is_possible()) {
-            assert!(class.queens(class.heavy()) <= 2 * parts::MOST_ROWS);
+    for problem in (0..=MAX_SIZE).map(free) {
+        for class in (0..=problem.size() / 2).map(|size| Class::new(&problem, size)).filter(|class| class.is_possible())
+        {
+            assert!(class.queens(class.heavy()) <= 2 * MOST_ROWS);
         }
     }
 }
@@ -136,7 +111,7 @@ fn no_possible_class_outgrows_the_tables() {
 #[test]
 fn chunks_add_up_to_the_whole() {
     for n in [12, 13] {
-        let sum: u128 = (0..4096).map(|chunk| total(&*chunk_plan(n, chunk).unwrap(), fastest())).sum();
+        let sum: u128 = (0..4096).map(|chunk| total(&Listed::chunk(n, chunk).unwrap(), fastest())).sum();
         assert_eq!(sum, published(n));
     }
 }
@@ -144,8 +119,8 @@ fn chunks_add_up_to_the_whole() {
 #[test]
 fn a_chunks_units_keep_to_one_size() {
     for (n, chunk) in [(24, 1083), (25, 63), (28, 39), (32, 2000)] {
-        let listed = chunk::Listed::chunk(n, chunk).unwrap();
-        for sets in (0..listed.len()).map(|unit| listed.row_sets(unit)) {
+        let listed = Listed::chunk(n, chunk).unwrap();
+        for sets in (0..listed.units()).map(|unit| listed.row_sets(unit)) {
             let size = sets[0].odd.count_ones();
             assert!(sets.iter().all(|set| set.odd.count_ones() == size), "{n} {chunk}");
         }
@@ -158,11 +133,11 @@ fn every_kernel_gets_quick_parts_of_big_boards() {
     for isa in Isa::all() {
         for (n, chunk) in [(25, 4086), (26, 2046), (28, 2047)] {
             let expected = crate::published::chunk(n, chunk).unwrap();
-            assert_eq!(total(&*chunk_plan(n, chunk).unwrap(), isa), expected, "{n} {chunk} {isa:?}");
+            assert_eq!(total(&Listed::chunk(n, chunk).unwrap(), isa), expected, "{n} {chunk} {isa:?}");
         }
         // The reference evaluator gives the same values.
         for (n, mask, expected) in [(30, 0x1aab_9754, 1_138_056), (32, 0x7ffb_8001, 50_528)] {
-            assert_eq!(total(&*row_set_plan(n, mask).unwrap(), isa), expected, "{n} {mask:x} {isa:?}");
+            assert_eq!(total(&Listed::row_set(n, mask).unwrap(), isa), expected, "{n} {mask:x} {isa:?}");
         }
     }
 }
@@ -170,10 +145,10 @@ fn every_kernel_gets_quick_parts_of_big_boards() {
 #[test]
 fn the_plan_has_each_leader_once() {
     for n in [13, 16, 19, 20] {
-        let (board, bands) = (free(n), plan::Bands::new(&free(n)));
-        let mut planned: Vec<_> = (0..bands.len()).flat_map(|unit| bands.row_sets(unit)).map(RowSet::mask).collect();
+        let (problem, bands) = (free(n), Bands::new(&free(n)));
+        let mut planned: Vec<_> = (0..bands.units()).flat_map(|unit| bands.row_sets(unit)).map(RowSet::mask).collect();
         planned.sort_unstable();
-        let is_possible = |set: RowSet| Class::new(&board, set.odd.count_ones() as usize).is_possible();
+        let is_possible = |set: RowSet| Class::new(&problem, set.odd.count_ones() as usize).is_possible();
         let is_wanted = |set: RowSet| set.is_feasible(n) && set.is_leader(n) && is_possible(set);
         assert!(planned.into_iter().eq((0..1 << n).filter(|&mask| is_wanted(RowSet::from_mask(mask)))), "{n}");
     }
@@ -181,35 +156,35 @@ fn the_plan_has_each_leader_once() {
 
 #[test]
 fn parts_outside_the_board_are_refused() {
-    assert!(matches!(chunk_plan(11, 0), Err(Error::ChunkSize(11))));
-    assert!(matches!(chunk_plan(12, 4096), Err(Error::Chunk(4096))));
-    assert!(matches!(chunk_plan(33, 0), Err(Error::Size(33))));
-    assert!(matches!(row_set_plan(8, 0x100), Err(Error::RowSet { .. })));
+    assert!(matches!(Listed::chunk(11, 0), Err(Error::ChunkSize(11))));
+    assert!(matches!(Listed::chunk(12, 4096), Err(Error::Chunk(4096))));
+    assert!(matches!(Listed::chunk(33, 0), Err(Error::Size(33))));
+    assert!(matches!(Listed::row_set(8, 0x100), Err(Error::RowSet { .. })));
 }
 
 #[test]
 fn a_cancelled_unit_gives_no_value() {
-    let (plan, cancel) = (plan(&free(24)), Cancel::new());
+    let (plan, cancel) = (Bands::new(&free(24)), Cancel::new());
     cancel.cancel();
     let outcome = plan.worker(fastest(), plan.memory().most).evaluate(0, 0, &cancel);
     assert!(matches!(outcome, Err(Error::Cancelled)));
     assert!(matches!(plan.reference(0, 0, &cancel), Err(Error::Cancelled)));
 }
 
-fn constrained_boards() -> impl Strategy<Value = Board> {
+fn constrained_boards() -> impl Strategy<Value = Problem> {
     let row = |n: usize| prop_oneof![8 => any::<[u32; 2]>().prop_map(|[a, b]| a | b), 1 => (0..n).prop_map(|c| 1 << c)];
     let rows = (1..=11usize).prop_flat_map(move |n| prop::collection::vec(row(n), n));
-    rows.prop_map(|rows| Board::from_allowed(&rows).unwrap())
+    rows.prop_map(|rows| Problem::from_allowed(&rows).unwrap())
 }
 
 proptest! {
     #![proptest_config(seeded::cases(200))]
 
     #[test]
-    fn constrained_boards_equal_the_oracle(board in constrained_boards()) {
-        let expected = oracle::solutions(&board).len() as u128;
+    fn constrained_boards_equal_the_oracle(problem in constrained_boards()) {
+        let expected = oracle::solutions(&problem).len() as u128;
         for isa in Isa::all() {
-            prop_assert_eq!(total(&*plan(&board), isa), expected);
+            prop_assert_eq!(total(&Bands::new(&problem), isa), expected);
         }
     }
 }

@@ -30,7 +30,7 @@ impl Answer {
     pub fn solutions(board: &Board, solutions: u128) -> Self {
         let answer = Self::new(solutions, json!({ "n": board.size(), "solutions": solutions.to_string() }));
         let published = check::term(Sequence::Solutions, board.size(), &[solutions]);
-        answer.checked(published.filter(|_| board.is_free()))
+        answer.checked(published.filter(|_| Sequence::Solutions.applies_to(board)))
     }
 
     /// Turns the number of solutions into the number of classes.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use nqueens::published::Sequence;
 use nqueens::{Engine, Ledger};
 use serde_json::json;
 
@@ -47,7 +48,7 @@ pub fn run(Args { files, output, grouping, resources, console }: Args) -> anyhow
     }
 
     let total = ledger.total()?;
-    let symmetry = check::symmetry(board.size(), total).filter(|_| board.is_free());
+    let symmetry = check::symmetry(board.size(), total).filter(|_| Sequence::HalfTurn.applies_to(board));
     let answer = match symmetry {
         // Such a total cannot be sorted into classes.
         Some(Verdict::Differs(_)) => Answer::solutions(board, total),

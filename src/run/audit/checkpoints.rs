@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::sample::until;
-use super::{Audit, Difference, Sample};
+use super::checkpoint_file;
+use super::checkpoint_file::Chunk;
+use super::findings::{Audit, Difference};
+use super::sample::{Sample, until};
 use crate::error::Result;
-use crate::run::Options;
-use crate::run::checkpoint::{self, Chunk};
-use crate::run::count::sum;
-use crate::run::crew::Crew;
-use crate::split;
+use crate::plan::Plan;
+use crate::run::exact::sum;
+use crate::run::options::Options;
+use crate::run::scheduler::Scheduler;
+use crate::split::Listed;
 
 /// Roughly the solutions that one core counts in a second on a big board, which tells the cost of a chunk.
 const SOLUTIONS_PER_SECOND: f64 = 1e9;
@@ -34,7 +36,7 @@ impl Options {
         let began = Instant::now();
         let mut lines = Vec::new();
         for path in paths {
-            lines.extend(checkpoint::read(path.as_ref(), size, self)?);
+            lines.extend(checkpoint_file::read(path.as_ref(), size, self)?);
         }
         lines.sort_by_key(|line| (line.size, line.index));
         let chunks = Vec::from_iter(lines.chunk_by(|a, b| (a.size, a.index) == (b.size, b.index)));
@@ -62,12 +64,12 @@ impl Options {
         if until(began, budget).is_break() {
             return Ok(None);
         }
-        let plan = split::chunk_plan(chunk.size, chunk.index)?;
-        let (crew, mut values) = (Crew::new(self, plan.as_ref())?, Vec::new());
-        crew.spread(
+        let plan = Listed::chunk(chunk.size, chunk.index)?;
+        let (scheduler, mut values) = (Scheduler::new(self, &plan)?, Vec::new());
+        scheduler.spread(
             &Vec::from_iter(0..plan.units()),
-            || crew.worker(plan.as_ref()),
-            |worker, &unit, cancel| Ok(Crew::evaluate(worker.as_mut(), unit, cancel)?.outcome.value),
+            || scheduler.worker(&plan),
+            |worker, &unit, cancel| Ok(Scheduler::evaluate(worker.as_mut(), unit, cancel)?.outcome.value),
             |batch| {
                 values.extend(batch);
                 Ok(until(began, budget))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::run::Place;
+use crate::terms::Place;
 
 /// What an audit covered, and what it found. [`Options::audit`](crate::Options::audit) has an example.
 #[derive(Clone, Debug, Default)]

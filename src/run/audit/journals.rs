@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use super::sample::until;
-use super::{Audit, Difference, Sample};
+use super::findings::{Audit, Difference};
+use super::sample::{Sample, until};
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Outcome, Plan};
-use crate::run::Options;
-use crate::run::crew::Crew;
+use crate::plan::{Outcome, Work};
 use crate::run::journal::{Entry, Ledger, distinct};
+use crate::run::options::Options;
+use crate::run::scheduler::Scheduler;
 
 impl Options {
     /// Checks a sample of the units in journals, those in dispute first.
@@ -34,7 +34,7 @@ impl Options {
     pub fn audit(&self, ledger: &Ledger, sample: &Sample) -> Result<Audit> {
         let (_, plan) = ledger.plan()?;
         let (plan, began) = (plan.as_ref(), Instant::now());
-        let crew = Crew::new(self, plan)?;
+        let scheduler = Scheduler::new(self, plan)?;
         let (disputed, agreed): (Vec<_>, _) = ledger.standing().partition(|entries| distinct(entries).count() > 1);
         let unit = |entries: &[Entry]| entries[0].record.unit;
         // Costs come from the plan, since a false record could otherwise hide behind a long time of its own.
@@ -43,7 +43,7 @@ impl Options {
         let units = Vec::from_iter(disputed.into_iter().chain(drawn).take(sample.limit));
         let mut findings = Findings::new(ledger, plan);
 
-        crew.spread(
+        scheduler.spread(
             &units,
             || (),
             |(), &entries, cancel| Ok((entries, plan.reference(unit(entries), hash::pick(unit(entries)), cancel)?)),
@@ -52,10 +52,10 @@ impl Options {
                 Ok(until(began, sample.budget / 2))
             },
         )?;
-        crew.spread(
+        scheduler.spread(
             &units,
-            || crew.worker(plan),
-            |worker, &entries, cancel| Ok((entries, Crew::evaluate(worker.as_mut(), unit(entries), cancel)?)),
+            || scheduler.worker(plan),
+            |worker, &entries, cancel| Ok((entries, Scheduler::evaluate(worker.as_mut(), unit(entries), cancel)?)),
             |batch| {
                 batch.into_iter().for_each(|(entries, finished)| findings.add_unit(entries, finished.outcome));
                 Ok(until(began, sample.budget))
@@ -68,13 +68,13 @@ impl Options {
 /// Compares what is recomputed with a ledger's records.
 struct Findings<'a> {
     ledger: &'a Ledger,
-    plan: &'a dyn Plan,
+    plan: &'a dyn Work,
     whole: f64,
     audit: Audit,
 }
 
 impl<'a> Findings<'a> {
-    fn new(ledger: &'a Ledger, plan: &'a dyn Plan) -> Self {
+    fn new(ledger: &'a Ledger, plan: &'a dyn Work) -> Self {
         let whole = ledger.standing().map(|entries| entries[0].record.outcome.value as f64).sum();
         Self { ledger, plan, whole, audit: Audit { present: ledger.standing().count(), ..Audit::default() } }
     }

@@ -44,6 +44,6 @@ impl Sample {
     }
 }
 
-pub(super) fn until(began: Instant, budget: Duration) -> ControlFlow<()> {
+pub(crate) fn until(began: Instant, budget: Duration) -> ControlFlow<()> {
     if began.elapsed() < budget { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }

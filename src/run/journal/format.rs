@@ -4,9 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::plan::{Outcome, Plan};
-use crate::run::{Engine, FileFault};
-use crate::{Board, hash};
+use crate::error::FileFault;
+use crate::hash;
+use crate::plan::{Outcome, Plan, Work};
+use crate::problem::{Board, Problem};
+use crate::run::registry::{engine_of, named_plan};
+use crate::terms::Engine;
 
 /// The first word of every journal.
 const MAGIC: &str = "nqueens-journal";
@@ -19,7 +22,7 @@ const HEADER_WORDS: usize = 9;
 
 /// The first line: the problem, and the plan that cuts it into units.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::run) struct Header {
+pub(crate) struct Header {
     /// The board, reduced to its allowed squares, so that two ways to state one problem compare equal.
     pub board: Board,
     pub plan: String,
@@ -31,22 +34,19 @@ pub(in crate::run) struct Header {
 impl Header {
     pub fn new(board: &Board, plan: &dyn Plan) -> Self {
         let (units, divisor) = (plan.units(), plan.divisor());
-        let board = Board::from_allowed(board.allowed()).expect("the size is that of a board");
+        let board = Board::of(board.problem().clone());
         Self { board, plan: plan.name().into(), units, divisor, fingerprint: fingerprint(plan) }
     }
 
     /// The engine and the plan that the header names, if this program has exactly that plan.
-    ///
-    /// When an engine gains a newer plan, its older ones must still be found here.
-    pub fn plan(&self) -> Result<(Engine, Box<dyn Plan>), FileFault> {
-        let named = self.engine().map(|engine| (engine, engine.plan(&self.board)));
+    pub fn plan(&self) -> Result<(Engine, Box<dyn Work>), FileFault> {
+        let named = named_plan(&self.plan, self.board.problem());
         let exact = named.filter(|(_, plan)| *self == Self::new(&self.board, plan.as_ref()));
         exact.ok_or_else(|| FileFault::UnknownPlan(self.plan.clone()))
     }
 
     pub fn engine(&self) -> Option<Engine> {
-        let (name, _version) = self.plan.rsplit_once('-')?;
-        Engine::ALL.iter().copied().find(|engine| engine.name() == name)
+        engine_of(&self.plan, self.board.problem())
     }
 
     /// The header as a line, and the seal of the lines that follow it.
@@ -74,15 +74,15 @@ impl Header {
 
     fn from_text(text: &str) -> Option<Self> {
         let field = |name| text.split(' ').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
-        let board = match field("board")? {
-            "free" => Board::new(field("size")?.parse().ok()?),
+        let problem = match field("board")? {
+            "free" => Problem::free(field("size")?.parse().ok()?),
             masks => {
                 let masks: Option<Vec<_>> = masks.split(',').map(|mask| u32::from_str_radix(mask, 16).ok()).collect();
-                Board::from_allowed(&masks?)
+                Problem::from_allowed(&masks?)
             }
         };
         let header = Self {
-            board: board.ok()?,
+            board: Board::of(problem.ok()?),
             plan: field("plan")?.into(),
             units: field("units")?.parse().ok()?,
             divisor: field("divisor")?.parse().ok().filter(|&divisor| divisor > 0)?,
@@ -95,7 +95,7 @@ impl Header {
     pub fn expect_board(&self, board: &Board) -> Result<(), FileFault> {
         match (self.board.size(), board.size()) {
             (found, expected) if found != expected => Err(FileFault::OtherSize { found, expected }),
-            _ if self.board.allowed() != board.allowed() => Err(FileFault::OtherConstraints),
+            _ if self.board.problem() != board.problem() => Err(FileFault::OtherConstraints),
             _ => Ok(()),
         }
     }
@@ -115,8 +115,7 @@ impl Header {
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, plan, units, divisor, fingerprint } = self;
-        let masks = Vec::from_iter(board.allowed().iter().map(|mask| format!("{mask:x}"))).join(",");
-        let (size, board) = (board.size(), if board.is_free() { "free" } else { &masks });
+        let (size, board) = (board.size(), board.problem().journal_squares());
         write!(f, "{MAGIC} {VERSION} size={size} board={board} plan={plan} ")?;
         write!(f, "units={units} divisor={divisor} fingerprint={fingerprint:016x}")
     }
@@ -133,7 +132,7 @@ fn fingerprint(plan: &dyn Plan) -> u64 {
 
 /// What a journal says of one unit.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::run) struct Record {
+pub(crate) struct Record {
     pub unit: usize,
     pub outcome: Outcome,
     pub time: Duration,
@@ -143,7 +142,7 @@ pub(in crate::run) struct Record {
 
 /// A line after the header.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Line<'a> {
+pub(crate) enum Line<'a> {
     /// A run begins. The text says when, and on what.
     Start(&'a str),
     Unit(Record),
@@ -189,7 +188,7 @@ fn number<'a, T: FromStr>(fields: &mut impl Iterator<Item = &'a str>) -> Option<
 
 /// Checksums lines by continuing the CRC-32 of the header, so that no line is valid under another problem or plan.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::run) struct Seal(u32);
+pub(crate) struct Seal(u32);
 
 impl Seal {
     /// The seal of the header itself.

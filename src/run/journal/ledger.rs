@@ -5,16 +5,17 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::dispute::{Claim, Dispute};
 use super::format::{Header, Line, Record};
 use super::reader::Contents;
-use super::writer::{self, LockedFile};
-use crate::error::{Error, Result};
-use crate::plan::Plan;
-use crate::run::count::{exact_quotient, sum};
-use crate::run::fault::InFile;
-use crate::run::{Engine, Options, Place, file};
-use crate::{Board, Square};
+use super::writer;
+use super::writer::LockedFile;
+use crate::error::{Claim, Dispute, Error, InFile, Result};
+use crate::plan::Work;
+use crate::problem::Board;
+use crate::run::exact::{exact_quotient, sum};
+use crate::run::file;
+use crate::run::options::Options;
+use crate::terms::{Engine, Place, Square};
 
 /// What a set of journals of one count hold between them.
 ///
@@ -45,7 +46,7 @@ pub struct Ledger {
 
 /// A record, and where it came from.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::run) struct Entry {
+pub(crate) struct Entry {
     pub record: Record,
     file: usize,
     line: usize,
@@ -91,7 +92,7 @@ impl Ledger {
 
     /// The squares that no queen may use. Barring these on an empty board states the same problem.
     pub fn barred_squares(&self) -> Vec<Square> {
-        let (size, ranks) = (self.board().size(), self.board().allowed().iter().rev().enumerate());
+        let (size, ranks) = (self.board().size(), self.board().problem().allowed().iter().rev().enumerate());
         let barred = |(rank, &open): (_, &u32)| {
             (0..size).filter(move |file| open >> file & 1 == 0).map(move |file| Square::new(file, rank))
         };
@@ -181,23 +182,23 @@ impl Ledger {
         text
     }
 
-    pub(in crate::run) fn plan(&self) -> Result<(Engine, Box<dyn Plan>)> {
+    pub(crate) fn plan(&self) -> Result<(Engine, Box<dyn Work>)> {
         self.header.plan().in_file(&self.paths[0])
     }
 
     /// The seconds that the units so far took for each point of their weight, or NaN if there are none.
-    pub(in crate::run) fn pace(&self, plan: &dyn Plan) -> f64 {
+    pub(crate) fn pace(&self, plan: &dyn Work) -> f64 {
         let done: f64 = self.standing().map(|entries| plan.weight(entries[0].record.unit) as f64).sum();
         self.core_time().as_secs_f64() / done
     }
 
     /// For each unit that is present, in order, its records that are not superseded.
-    pub(in crate::run) fn standing(&self) -> impl Iterator<Item = &[Entry]> {
+    pub(crate) fn standing(&self) -> impl Iterator<Item = &[Entry]> {
         let by_unit = self.entries.chunk_by(|a, b| a.record.unit == b.record.unit);
         by_unit.map(|all| &all[..all.partition_point(|entry| entry.record.round == all[0].record.round)])
     }
 
-    pub(in crate::run) fn place(&self, entry: &Entry) -> Place {
+    pub(crate) fn place(&self, entry: &Entry) -> Place {
         Place { path: self.paths[entry.file].clone(), line: entry.line }
     }
 
@@ -231,7 +232,7 @@ impl Ledger {
 }
 
 /// Reads each file, and reports its damage.
-pub(super) fn read_all(paths: &[impl AsRef<Path>], options: &Options) -> Result<Vec<(PathBuf, Contents)>> {
+pub(crate) fn read_all(paths: &[impl AsRef<Path>], options: &Options) -> Result<Vec<(PathBuf, Contents)>> {
     let read = |path: &Path| {
         options.cancel.check()?;
         let contents = file::open(path).and_then(Contents::read).in_file(path)?;
@@ -242,7 +243,7 @@ pub(super) fn read_all(paths: &[impl AsRef<Path>], options: &Options) -> Result<
 }
 
 /// The first entry with each outcome.
-pub(in crate::run) fn distinct(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+pub(crate) fn distinct(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
     let is_first =
         |index: usize| entries[..index].iter().all(|seen| seen.record.outcome != entries[index].record.outcome);
     (0..entries.len()).filter(move |&index| is_first(index)).map(|index| &entries[index])

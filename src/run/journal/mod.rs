@@ -1,17 +1,18 @@
 //! Journals: one checksummed line for each finished unit. `docs/journal.md` specifies the format.
+//!
+//! May import: `run`, `published`, `plan`, `cancel`, `problem`, `hash`, `error`, `terms`.
 
-mod dispute;
 mod format;
 mod job;
 mod ledger;
 mod open;
+mod opening;
 mod reader;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-pub use dispute::{Claim, Dispute};
 pub use job::Job;
 pub use ledger::Ledger;
-pub(super) use ledger::{Entry, distinct};
+pub(crate) use ledger::{Entry, distinct};
 pub use open::{Journal, Sum};

@@ -4,13 +4,16 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::format::Record;
+use super::job::Job;
+use super::ledger::Ledger;
 use super::writer::{LockedFile, Setting, Writer};
-use super::{Job, Ledger};
-use crate::error::{Error, Result};
-use crate::plan::Plan;
-use crate::run::crew::{Crew, Finished};
-use crate::run::fault::InFile;
-use crate::run::{Count, Engine, Options, Shard};
+use crate::error::{Error, InFile, Result};
+use crate::plan::Work;
+use crate::run::count::Count;
+use crate::run::options::Options;
+use crate::run::scheduler::{Finished, Scheduler};
+use crate::run::shard::Shard;
+use crate::terms::Engine;
 
 /// An open [`Job`], which has its journal to itself until it is dropped.
 ///
@@ -29,8 +32,8 @@ pub struct Journal {
     pub(super) job: Job,
     pub(super) options: Options,
     pub(super) engine: Engine,
-    pub(super) plan: Box<dyn Plan>,
-    pub(super) crew: Crew,
+    pub(super) plan: Box<dyn Work>,
+    pub(super) scheduler: Scheduler,
     pub(super) file: LockedFile,
     /// The units of the shard, in order.
     pub(super) share: Vec<usize>,
@@ -85,12 +88,12 @@ impl Journal {
         // The result is read back from the file, so it is never one that the journal does not bear out.
         let reloaded = self.reload();
         worked.and(reloaded)?;
-        let (kernel, threads) = (self.options.chosen_kernel(), self.crew.threads);
+        let (kernel, threads) = (self.options.chosen_kernel(), self.scheduler.threads);
         Ok(Count { value: self.sum()?, engine: self.engine, kernel, threads, elapsed: began.elapsed() })
     }
 
     fn work(&mut self) -> Result<()> {
-        let Self { job, options, plan, crew, file, share, own, others, .. } = self;
+        let Self { job, options, plan, scheduler, file, share, own, others, .. } = self;
         let (done, to_do): (Vec<_>, Vec<_>) = match &job.redo[..] {
             [] => share.iter().partition(|&&unit| own.holds(unit) || others.holds(unit)),
             redo => (Vec::new(), redo.to_vec()),
@@ -107,10 +110,10 @@ impl Journal {
         };
 
         let shard = job.shard.unwrap_or(Shard::WHOLE);
-        let setting = Setting { kernel: options.chosen_kernel(), threads: crew.threads, shard };
+        let setting = Setting { kernel: options.chosen_kernel(), threads: scheduler.threads, shard };
         let mut writer = Writer::start(file, &own.header, setting).in_file(&job.path)?;
         let keep = |batch: &[Finished]| writer.append(batch.iter().map(record)).in_file(&job.path);
-        match crew.evaluate_all(plan.as_ref(), &to_do, &done, keep) {
+        match scheduler.evaluate_all(plan.as_ref(), &to_do, &done, keep) {
             // After a failed write, another could turn a torn last line into a damaged one.
             failed @ Err(Error::File { .. }) => failed,
             ended => writer.close().in_file(&job.path).and(ended),

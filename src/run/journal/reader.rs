@@ -5,12 +5,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::format::{Header, Line, Record};
-use crate::run::file::{self, TextLine};
-use crate::run::{FileFault, Notice, Options, Place};
+use crate::error::FileFault;
+use crate::run::file;
+use crate::run::file::TextLine;
+use crate::run::notice::Notice;
+use crate::run::options::Options;
+use crate::terms::Place;
 
 /// What one file holds.
 #[derive(Debug, Default)]
-pub(super) struct Contents {
+pub(crate) struct Contents {
     /// The header, unless the file is empty or ends inside it, as when its first run has only just begun.
     pub header: Option<Header>,
     pub runs: Vec<Run>,
@@ -20,7 +24,7 @@ pub(super) struct Contents {
 
 /// One start of the program, and the work that followed.
 #[derive(Debug, Default)]
-pub(super) struct Run {
+pub(crate) struct Run {
     /// The text of its start line, if that is intact.
     pub start: Option<String>,
     pub wall_time: Duration,
@@ -30,7 +34,7 @@ pub(super) struct Run {
 
 /// How a file ends.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Tail {
+pub(crate) enum Tail {
     #[default]
     Clean,
     /// The last line is whole, but has no line end.

@@ -8,11 +8,20 @@ use proptest::prelude::*;
 use tempfile::{TempDir, tempdir};
 
 use super::format::{Header, Line, Record};
+use super::job::Job;
+use super::ledger::Ledger;
+use super::open::Sum;
 use super::writer::heed_lock;
-use crate::error::Result;
+use crate::error::{Error, FileFault, Result};
 use crate::plan::Outcome;
+use crate::problem::{Board, Problem};
+use crate::run::audit::Sample;
+use crate::run::notice::Notice;
+use crate::run::options::Options;
+use crate::run::shard::Shard;
 use crate::run::tests::listening;
-use crate::{Board, Engine, Error, FileFault, Job, Ledger, Notice, Options, Place, Sample, Shard, Sum, seeded};
+use crate::seeded;
+use crate::terms::{Engine, Place};
 
 const SIZE: usize = 9;
 const TOTAL: u128 = 352;
@@ -188,7 +197,7 @@ fn foreign_files_are_refused_and_left_alone() {
     assert!(matches!(refusal(fixture.text.replace('\n', " ").as_bytes()), DamagedHeader));
     assert!(matches!(refusal(b"nqueens-journal notes"), DamagedHeader));
     assert!(matches!(refusal_of(Header { board: board(8), ..header.clone() }), OtherSize { found: 8, expected: 9 }));
-    let constrained = Board::from_allowed(&[0xff; SIZE]).unwrap();
+    let constrained = Board::of(Problem::from_allowed(&[0xff; SIZE]).unwrap());
     assert!(matches!(refusal_of(Header { board: constrained, ..header.clone() }), OtherConstraints));
     assert!(matches!(refusal_of(Header { plan: "backtrack-99".into(), ..header.clone() }), UnknownPlan(_)));
     assert!(matches!(refusal_of(Header { fingerprint: 1, ..header.clone() }), UnknownPlan(_)));

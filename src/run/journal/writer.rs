@@ -7,14 +7,18 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::format::{Header, Line, Record, Seal};
 use super::reader::{Contents, Tail};
-use crate::run::{FileFault, Machine, Notice, Options, Shard};
+use crate::error::FileFault;
+use crate::run::machine::Machine;
+use crate::run::notice::Notice;
+use crate::run::options::Options;
+use crate::run::shard::Shard;
 
 /// The most work that a power cut can undo. Waiting for the disk more often would burden a shared file system.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 /// A journal's file, which no other run can write while this exists.
 #[derive(Debug)]
-pub(super) struct LockedFile(File);
+pub(crate) struct LockedFile(File);
 
 impl LockedFile {
     /// Opens the file, if there is one.
@@ -71,7 +75,7 @@ impl LockedFile {
 }
 
 /// Refuses a file that another run has locked, but only warns if the file system has no locks.
-pub(super) fn heed_lock(attempt: Result<(), TryLockError>, path: &Path, options: &Options) -> Result<(), FileFault> {
+pub(crate) fn heed_lock(attempt: Result<(), TryLockError>, path: &Path, options: &Options) -> Result<(), FileFault> {
     match attempt {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Err(FileFault::Busy),
@@ -81,7 +85,7 @@ pub(super) fn heed_lock(attempt: Result<(), TryLockError>, path: &Path, options:
 }
 
 /// Appends the lines of one run.
-pub(super) struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     file: &'a mut LockedFile,
     seal: Seal,
     began: Instant,
@@ -123,7 +127,7 @@ impl<'a> Writer<'a> {
 }
 
 /// What a run runs on.
-pub(super) struct Setting {
+pub(crate) struct Setting {
     pub kernel: crate::Kernel,
     pub threads: usize,
     pub shard: Shard,
@@ -140,7 +144,7 @@ impl Setting {
 }
 
 /// Puts a whole file in place at one stroke, so that a failure leaves the old one as it was.
-pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
     let mut file = File::create(&draft)?;

@@ -2,10 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_ref};
+use bytemuck::{Zeroable, cast, cast_ref};
 
-use super::{Bits, CROWDED, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, Queue};
-use crate::simd::Avx2;
+use super::{Bits, CROWDED, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
+use crate::simd::token::Avx2;
 
 /// For each set of eight words, the others in order.
 static OTHERS: [[u8; 8]; 256] = {
@@ -27,6 +27,21 @@ static LEFT: [u8; 256] = {
     }
     left
 };
+
+/// Words of 32 lanes that are not zero. A store may overshoot by a vector.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Queue {
+    blocks: [Lanes; MOST_SCANNED],
+    positions: [u16; QUEUED + 32],
+    /// The words, and the position of the first lane of each.
+    long_words: [[u32; 2 * WORDS + 16]; 2],
+    /// Which words are zero, in each strip of each block.
+    zeros: [[u8; 2]; MOST_SCANNED],
+    /// The position of the first lane of each strip.
+    firsts: [[i32; 2]; MOST_SCANNED],
+    len: usize,
+}
 
 impl Avx2 {
     /// The set of those words of 32 lanes that are zero.
@@ -69,6 +84,7 @@ impl Avx2 {
 
 impl Bits for Avx2 {
     type Strip = __m256i;
+    type Queue = Queue;
 
     #[inline(always)]
     fn meet(self, a: __m256i, b: __m256i) -> __m256i {
@@ -116,7 +132,6 @@ impl Bits for Avx2 {
         cast(columns)
     }
 
-    /// The queue holds words of 32 lanes, each with the position of its first.
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         assert!(items.len() <= MOST_SCANNED);
@@ -137,6 +152,7 @@ impl Bits for Avx2 {
                 let (strip, at) = (live.trailing_zeros() as usize, start + live.trailing_zeros() as usize);
                 live &= live - 1;
                 let (order, count) = self.packing(zeros[strip]);
+                debug_assert!(len <= 2 * WORDS);
                 // SAFETY: the token proves AVX2. Both lists have room for every word of every block, and a vector more.
                 unsafe {
                     let first = _mm256_set1_epi32(queue.firsts.as_flattened()[at]);
@@ -155,6 +171,7 @@ impl Bits for Avx2 {
         let [words, firsts] = queue.long_words.each_mut().map(|list| list.as_mut_ptr());
         let (mut len, mut done) = (std::mem::take(&mut queue.len), 0);
         while len > 0 {
+            debug_assert!(len <= 2 * WORDS && done + len <= QUEUED);
             let mut kept = 0;
             // SAFETY: the token proves AVX2. The lists only shrink, `done + len` is at most the number of set lanes,
             // and all three arrays have room for a vector more.
@@ -171,6 +188,7 @@ impl Bits for Avx2 {
                     let short = _mm_packus_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256::<1>(wide));
                     _mm_storeu_si128(queue.positions.as_mut_ptr().add(done + head).cast(), short);
                     let (order, count) = self.packing(self.zeros(rest));
+                    debug_assert!(kept <= head);
                     _mm256_storeu_si256(words.add(kept).cast(), _mm256_permutevar8x32_epi32(rest, order));
                     _mm256_storeu_si256(firsts.add(kept).cast(), _mm256_permutevar8x32_epi32(first, order));
                     kept += count;

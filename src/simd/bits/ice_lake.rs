@@ -2,10 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 
-use super::{Bits, COLUMNS, CROWDED, Cells, LANES, Lanes, MOST_SCANNED, Queue};
-use crate::simd::IceLake;
+use super::{Bits, COLUMNS, CROWDED, Entries, LANES, Lanes, MOST_SCANNED, QUEUED};
+use crate::simd::token::IceLake;
 
 /// For each column, the position of the first lane of each word of 16.
 static FIRSTS: [[u16; 32]; COLUMNS] = {
@@ -16,6 +16,15 @@ static FIRSTS: [[u16; 32]; COLUMNS] = {
     }
     firsts
 };
+
+/// Words of 16 lanes that are not zero, each with the position of its first. A store may overshoot by a vector.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Queue {
+    words: [u16; QUEUED + 32],
+    positions: [u16; QUEUED + 32],
+    len: usize,
+}
 
 impl IceLake {
     /// Queues those of 32 words of 16 lanes that are in `set`, and returns the new tail.
@@ -31,6 +40,7 @@ impl IceLake {
         queue: &mut Queue,
         tail: usize,
     ) -> usize {
+        debug_assert!(tail <= QUEUED);
         // SAFETY: the token proves AVX-512, and both arrays reach 32 places past the largest `tail`.
         unsafe {
             // Merging, since the zeroing form waits for its destination on Zen 4 and 5.
@@ -45,6 +55,7 @@ impl IceLake {
 
 impl Bits for IceLake {
     type Strip = __m512i;
+    type Queue = Queue;
 
     #[inline(always)]
     fn meet(self, a: __m512i, b: __m512i) -> __m512i {
@@ -75,7 +86,6 @@ impl Bits for IceLake {
         self.as_skylake().bit_columns(bytes)
     }
 
-    /// The queue holds words of 16 lanes, each with the position of its first.
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         assert!(items.len() <= MOST_SCANNED);
@@ -100,6 +110,7 @@ impl Bits for IceLake {
         // stay within `QUEUED`. Both arrays reach 32 places past that.
         unsafe {
             while head < tail {
+                debug_assert!(head <= QUEUED);
                 let taken = (tail - head).min(32);
                 let live = _bzhi_u32(!0, taken as u32);
                 let words = _mm512_loadu_si512(queue.words.as_ptr().add(head).cast());
@@ -116,7 +127,13 @@ impl Bits for IceLake {
     }
 
     #[inline(always)]
-    fn cells<'c, T>(self, matrix: &[T], rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
-        self.as_skylake().cells(matrix, rows, positions, cells)
+    fn entries<'c, T>(
+        self,
+        matrix: &[T],
+        rows: &[u16; LANES],
+        positions: &[u16],
+        entries: &'c mut Entries,
+    ) -> &'c [u32] {
+        self.as_skylake().entries(matrix, rows, positions, entries)
     }
 }

@@ -1,4 +1,6 @@
 //! Vectors of single-bit lanes, for the colour split.
+//!
+//! May import: `simd::token`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -9,6 +11,7 @@ mod neon;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod skylake;
+mod word_queue;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
@@ -42,6 +45,9 @@ pub(crate) trait Bits: Copy {
     /// The lanes that one register holds. A block is a whole number of strips.
     type Strip: Pod;
 
+    /// The set lanes that a scan found, in a form that only this instruction set reads. It is empty when it is zeroed.
+    type Queue: Zeroable;
+
     /// The lanes that are set in both strips.
     fn meet(self, a: Self::Strip, b: Self::Strip) -> Self::Strip;
 
@@ -65,14 +71,14 @@ pub(crate) trait Bits: Copy {
     #[inline(always)]
     fn prefetch<T>(self, items: &[T]) {
         for offset in (0..size_of_val(items)).step_by(size_of::<Lanes>()) {
-            prefetch_line(items.as_ptr().cast::<i8>().wrapping_add(offset));
+            prefetch_address(items.as_ptr().cast::<i8>().wrapping_add(offset));
         }
     }
 
     /// The same hint for one item, which need not exist.
     #[inline(always)]
     fn prefetch_item<T>(self, items: &[T], index: usize) {
-        prefetch_line(items.as_ptr().wrapping_add(index).cast());
+        prefetch_address(items.as_ptr().wrapping_add(index).cast());
     }
 
     /// Whether any of these tallies is crowded.
@@ -97,54 +103,28 @@ pub(crate) trait Bits: Copy {
     }
 
     /// Fills the queue with the set lanes of a block for each item. `block` gives the lanes, and a column for them.
-    #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MOST_SCANNED);
-        let mut len = 0;
-        for (i, item) in items.iter().enumerate() {
-            let (lanes, column) = block(i, item);
-            (queue.blocks[i], queue.columns[i]) = (lanes, column);
-            for (at, word) in (8 * i as u16..).zip(lanes.0) {
-                queue.words[len % WORDS] = at;
-                len += usize::from(word != 0);
-            }
-        }
-        queue.len = len;
-    }
+    fn scan<T>(self, items: &[T], queue: &mut Self::Queue, block: impl FnMut(usize, &T) -> (Lanes, u8));
 
     /// Empties the queue into a list of positions, in any order: each a column times [`LANES`], plus a lane.
-    ///
-    /// A loop over each word's bits would end on a mispredicted branch for nearly every word. Instead each word gives
-    /// up its lowest bit, and stays for the next round if it has more.
-    #[inline(always)]
-    fn positions(self, queue: &mut Queue) -> &[u16] {
-        let (bits, mut done): (&mut [u64], _) = (cast_slice_mut(&mut queue.blocks), 0);
-        while queue.len > 0 {
-            let (len, mut kept) = (queue.len.min(WORDS), 0);
-            for (i, position) in queue.positions[done..][..len].iter_mut().enumerate() {
-                let at = usize::from(queue.words[i]) % WORDS;
-                let lane = at * 64 % LANES + bits[at].trailing_zeros() as usize;
-                *position = (usize::from(queue.columns[at / 8]) * LANES + lane) as u16;
-                bits[at] &= bits[at].wrapping_sub(1);
-                queue.words[kept % WORDS] = at as u16;
-                kept += usize::from(bits[at] != 0);
-            }
-            (done, queue.len) = (done + len, kept);
-        }
-        &queue.positions[..done]
-    }
+    fn positions(self, queue: &mut Self::Queue) -> &[u16];
 
-    /// The cell of a matrix for each position: in its column, and in the row that `rows` gives for its lane. Where
+    /// The entry of a matrix for each position: in its column, and in the row that `rows` gives for its lane. Where
     /// this takes them one by one, it also starts to fetch them.
     #[inline(always)]
-    fn cells<'c, T>(self, matrix: &[T], rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
-        let cells = &mut cells[..positions.len()];
-        for (cell, &position) in cells.iter_mut().zip(positions) {
+    fn entries<'c, T>(
+        self,
+        matrix: &[T],
+        rows: &[u16; LANES],
+        positions: &[u16],
+        entries: &'c mut Entries,
+    ) -> &'c [u32] {
+        let entries = &mut entries[..positions.len()];
+        for (entry, &position) in entries.iter_mut().zip(positions) {
             let position = usize::from(position);
-            *cell = (usize::from(rows[position % LANES]) * COLUMNS + position / LANES) as u32;
-            self.prefetch_item(matrix, *cell as usize);
+            *entry = (usize::from(rows[position % LANES]) * COLUMNS + position / LANES) as u32;
+            self.prefetch_item(matrix, *entry as usize);
         }
-        cells
+        entries
     }
 }
 
@@ -159,41 +139,19 @@ const WORDS: usize = MOST_SCANNED * LANES / 64;
 /// The most set lanes that one scan can find.
 const QUEUED: usize = MOST_SCANNED * LANES;
 
-/// Room for a cell for each set lane of a scan. Cells are numbered row by row, with [`COLUMNS`] in each.
-pub(crate) type Cells = [u32; QUEUED];
-
-/// The set lanes that a scan found. Each instruction set lists them in its own way, and may overshoot by a vector.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Queue {
-    blocks: [Lanes; MOST_SCANNED],
-    columns: [u8; MOST_SCANNED],
-    /// The numbers of the words of 64 lanes that are not zero; for Ice Lake, such words of 16 lanes themselves.
-    words: [u16; QUEUED + 32],
-    positions: [u16; QUEUED + 32],
-    /// For AVX2 and Skylake: the words of 32 lanes that are not zero, and the position of the first lane of each.
-    #[cfg(target_arch = "x86_64")]
-    long_words: [[u32; 2 * WORDS + 16]; 2],
-    /// For AVX2: which such words are zero, in each strip of each block.
-    #[cfg(target_arch = "x86_64")]
-    zeros: [[u8; 2]; MOST_SCANNED],
-    /// For AVX2: the position of the first lane of each such strip.
-    #[cfg(target_arch = "x86_64")]
-    firsts: [[i32; 2]; MOST_SCANNED],
-    /// The number of words.
-    len: usize,
-}
+/// Room for an entry for each set lane of a scan. Entries are numbered row by row, with [`COLUMNS`] in each.
+pub(crate) type Entries = [u32; QUEUED];
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn prefetch_line(address: *const i8) {
+fn prefetch_address(address: *const i8) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     // SAFETY: every x86-64 has SSE.
     unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn prefetch_line(_: *const i8) {}
+fn prefetch_address(_: *const i8) {}
 
 #[cfg(test)]
 mod tests {
@@ -223,14 +181,14 @@ mod tests {
     }
 
     #[test]
-    fn each_position_names_its_cell() {
-        let (rows, mut cells) = (from_fn(|lane| (lane as u16).wrapping_mul(30_011)), zeroed_box::<Cells>());
+    fn each_position_names_its_entry() {
+        let (rows, mut entries) = (from_fn(|lane| (lane as u16).wrapping_mul(30_011)), zeroed_box::<Entries>());
         for (isa, len) in Isa::all().flat_map(|isa| [0, 1, 31, 32, 33, 5000, QUEUED].map(|len| (isa, len))) {
             let positions: Vec<_> = (1..=len).map(|i| (i as u16).wrapping_mul(40_503)).collect();
-            let cell = |&at: &u16| u32::from(rows[usize::from(at % 512)]) * 128 + u32::from(at / 512);
-            let expected: Vec<_> = positions.iter().map(cell).collect();
+            let entry = |&at: &u16| u32::from(rows[usize::from(at % 512)]) * 128 + u32::from(at / 512);
+            let expected: Vec<_> = positions.iter().map(entry).collect();
             assert_eq!(
-                dispatch!(isa, simd => simd.cells::<u16>(&[], &rows, &positions, &mut cells)),
+                dispatch!(isa, simd => simd.entries::<u16>(&[], &rows, &positions, &mut entries)),
                 expected,
                 "{isa:?}"
             );
@@ -239,12 +197,13 @@ mod tests {
 
     #[test]
     fn every_set_lane_is_visited_once() {
-        let mut queue = zeroed_box::<Queue>();
+        fn scanned<S: Bits>(simd: S, blocks: &[Lanes]) -> Vec<u16> {
+            let mut queue = zeroed_box::<S::Queue>();
+            simd.scan(blocks, &mut queue, |i, &lanes| (lanes, i as u8));
+            simd.positions(&mut queue).to_vec()
+        }
         for (isa, blocks) in Isa::all().flat_map(|isa| blocks().map(move |blocks| (isa, blocks))) {
-            let mut seen = dispatch!(isa, simd => {
-                simd.scan(&blocks, &mut queue, |i, &lanes| (lanes, i as u8));
-                simd.positions(&mut queue).to_vec()
-            });
+            let mut seen = dispatch!(isa, simd => scanned(simd, &blocks));
             seen.sort_unstable();
             let words: &[u64] = cast_slice(&blocks);
             let is_set = |at: &usize| words[at / 64] >> (at % 64) & 1 == 1;

@@ -2,11 +2,23 @@
 
 use std::arch::aarch64::*;
 
-use super::Bits;
-use crate::simd::Neon;
+use super::word_queue::WordQueue;
+use super::{Bits, Lanes};
+use crate::simd::token::Neon;
 
 impl Bits for Neon {
     type Strip = uint8x16_t;
+    type Queue = WordQueue;
+
+    #[inline(always)]
+    fn scan<T>(self, items: &[T], queue: &mut WordQueue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
+        queue.scan(items, block);
+    }
+
+    #[inline(always)]
+    fn positions(self, queue: &mut WordQueue) -> &[u16] {
+        queue.positions()
+    }
 
     #[inline(always)]
     fn meet(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {

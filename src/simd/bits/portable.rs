@@ -2,13 +2,25 @@
 
 use std::array::from_fn;
 
-use super::{Bits, any_crowded};
-use crate::simd::Portable;
+use super::word_queue::WordQueue;
+use super::{Bits, Lanes, any_crowded};
+use crate::simd::token::Portable;
 
 type Strip = [u64; 2];
 
 impl Bits for Portable {
     type Strip = Strip;
+    type Queue = WordQueue;
+
+    #[inline(always)]
+    fn scan<T>(self, items: &[T], queue: &mut WordQueue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
+        queue.scan(items, block);
+    }
+
+    #[inline(always)]
+    fn positions(self, queue: &mut WordQueue) -> &[u16] {
+        queue.positions()
+    }
 
     #[inline(always)]
     fn meet(self, a: Strip, b: Strip) -> Strip {

@@ -3,16 +3,28 @@
 use std::arch::x86_64::*;
 use std::array::from_fn;
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 
-use super::{Bits, CROWDED, Cells, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, Queue};
-use crate::simd::Skylake;
+use super::{Bits, CROWDED, Entries, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
+use crate::simd::token::Skylake;
 
 /// The truth table of three bits' sum.
 const SUM: i32 = 0x96;
 
 /// That of their carry, from two of them and the sum, so that the sum may overwrite the third.
 const CARRY: i32 = 0xd4;
+
+/// Words of 32 lanes that are not zero. A store may overshoot by a vector.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Queue {
+    blocks: [Lanes; MOST_SCANNED],
+    positions: [u16; QUEUED + 32],
+    /// The words, and the position of the first lane of each.
+    long_words: [[u32; 2 * WORDS + 16]; 2],
+    columns: [u8; MOST_SCANNED],
+    len: usize,
+}
 
 impl Skylake {
     #[inline(always)]
@@ -33,6 +45,7 @@ impl Skylake {
     /// `tail` is at most the number of words in a scan.
     #[inline(always)]
     unsafe fn queue_words(self, [words, firsts]: [__m512i; 2], queue: &mut Queue, tail: usize) -> usize {
+        debug_assert!(tail <= 2 * WORDS);
         // SAFETY: the token proves AVX-512, and both lists have room for a vector past the largest `tail`.
         unsafe {
             let set = _mm512_test_epi32_mask(words, words);
@@ -49,6 +62,7 @@ impl Skylake {
 
 impl Bits for Skylake {
     type Strip = __m512i;
+    type Queue = Queue;
 
     #[inline(always)]
     fn meet(self, a: __m512i, b: __m512i) -> __m512i {
@@ -93,7 +107,6 @@ impl Bits for Skylake {
         columns
     }
 
-    /// The queue holds words of 32 lanes, each with the position of its first.
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
         assert!(items.len() <= MOST_SCANNED);
@@ -117,6 +130,7 @@ impl Bits for Skylake {
     fn positions(self, queue: &mut Queue) -> &[u16] {
         let (mut len, mut done) = (std::mem::take(&mut queue.len), 0);
         while len > 0 {
+            debug_assert!(len <= 2 * WORDS && done + len <= QUEUED);
             let mut kept = 0;
             // SAFETY: the token proves AVX-512. The lists only shrink, `done + len` is at most the number of set lanes,
             // and all three arrays have room for a vector more.
@@ -140,9 +154,9 @@ impl Bits for Skylake {
 
     /// The rows fit in 16 registers, where permutes look them up faster than loads could.
     #[inline(always)]
-    fn cells<'c, T>(self, _: &[T], rows: &[u16; LANES], positions: &[u16], cells: &'c mut Cells) -> &'c [u32] {
+    fn entries<'c, T>(self, _: &[T], rows: &[u16; LANES], positions: &[u16], entries: &'c mut Entries) -> &'c [u32] {
         let rows = cast::<_, [[__m512i; 2]; 8]>(*rows);
-        for (positions, cells) in positions.chunks(32).zip(cells.as_chunks_mut::<32>().0) {
+        for (positions, entries) in positions.chunks(32).zip(entries.as_chunks_mut::<32>().0) {
             // SAFETY: the token proves AVX-512, and the load is masked to the positions that there are.
             unsafe {
                 let positions =
@@ -157,13 +171,13 @@ impl Bits for Skylake {
                         found[i] = _mm512_mask_blend_epi16(is_upper, found[i], found[i + left]);
                     }
                 }
-                for (half, cells) in cells.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+                for (half, entries) in entries.as_chunks_mut::<16>().0.iter_mut().enumerate() {
                     // Each row over its position, less the lane.
                     let order = cast(from_fn::<u16, 32, _>(|i| (16 * half + i / 2 + i % 2 * 32) as u16));
-                    *cells = cast(_mm512_srli_epi32::<9>(_mm512_permutex2var_epi16(positions, order, found[0])));
+                    *entries = cast(_mm512_srli_epi32::<9>(_mm512_permutex2var_epi16(positions, order, found[0])));
                 }
             }
         }
-        &cells[..positions.len()]
+        &entries[..positions.len()]
     }
 }

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{WordVector, Words};
-use crate::simd::Avx2;
+use crate::simd::token::Avx2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(__m256i);

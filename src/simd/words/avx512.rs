@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{WordVector, Words};
-use crate::simd::Avx512;
+use crate::simd::token::Avx512;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(__m512i);

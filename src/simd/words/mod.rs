@@ -1,4 +1,6 @@
 //! Vectors of 32-bit words, for the backtracker's nodes and the colour split's lists.
+//!
+//! May import: `simd::token`.
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 

@@ -3,7 +3,7 @@
 use std::arch::aarch64::*;
 
 use super::{WordVector, Words};
-use crate::simd::Neon;
+use crate::simd::token::Neon;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(uint32x4_t);

@@ -1,7 +1,7 @@
 //! One lane. The frontier still beats recursion with it, since packing needs no branch.
 
 use super::{WordVector, Words};
-use crate::simd::Portable;
+use crate::simd::token::Portable;
 
 impl Words for Portable {
     type WordVector = u32;

@@ -42,7 +42,7 @@ impl Grouping {
 
 /// Refuses a constrained board on behalf of an option that needs symmetry.
 pub fn need_free_board(option: &str, board: &Board) -> anyhow::Result<()> {
-    if !board.is_free() {
+    if !board.has_classes() {
         bail!(Usage(format!("{option} needs the board's symmetry, so it cannot be used with constraints")));
     }
     Ok(())

@@ -141,7 +141,8 @@ fn by_first_column(board: &Board, options: &Options) -> anyhow::Result<Answer> {
     }
     let count = options.by_first_column(board)?;
     let row = count.value();
-    let published = check::term(Sequence::ByFirstColumn, board.size(), &row).filter(|_| board.is_free());
+    let published =
+        check::term(Sequence::ByFirstColumn, board.size(), &row).filter(|_| Sequence::ByFirstColumn.applies_to(board));
     Ok(Answer::solutions(board, row.iter().sum())
         .shown_as(joined(&row, ","))
         .with(json!({ "by_first_column": Vec::from_iter(row.iter().map(u128::to_string)) }))

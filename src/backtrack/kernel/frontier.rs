@@ -1,0 +1,199 @@
+//! The kernel: a search that keeps a stack of open nodes for each level, in place of recursion.
+//!
+//! Recursion spends its time on mispredicted branches. Here one step takes the lowest untried square of a vector of
+//! nodes, packs the live children onto the next stack and the unfinished parents back, and never branches on a node.
+
+use super::levels::{Levels, Node};
+use super::placement::{Placement, with_queen_at};
+use crate::backtrack::model::Region;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::simd::words::{MAX_LANES, WordVector, Words};
+use crate::simd::{Isa, Portable, Simd, dispatch};
+
+/// A stack holds fewer nodes than this. A power of two, so that a mask proves every index in bounds. Speed is flat
+/// from 256 to 2048.
+const CAPACITY: usize = 512;
+
+/// One word of every node of a stack, with room for a vector that starts at the last.
+type Field = [u32; CAPACITY + MAX_LANES];
+
+/// The open nodes of one level. Each carries a *placement* of `RECORDED` words: the columns of its queens so far.
+#[derive(Clone)]
+#[repr(C, align(64))]
+struct Stack<const RECORDED: usize> {
+    nodes: Node<Field>,
+    placements: [Field; RECORDED],
+    len: usize,
+}
+
+impl<const RECORDED: usize> Stack<RECORDED> {
+    const EMPTY: Self = Self {
+        nodes: Node { columns: [0; _], rightward: [0; _], leftward: [0; _], untried: [0; _] },
+        placements: [[0; _]; _],
+        len: 0,
+    };
+
+    #[inline(always)]
+    fn load<S: Words>(&self, simd: S, at: usize) -> (Node<S::WordVector>, [S::WordVector; RECORDED]) {
+        let at = at % CAPACITY;
+        let node = Node {
+            columns: simd.load_words(&self.nodes.columns[at..]),
+            rightward: simd.load_words(&self.nodes.rightward[at..]),
+            leftward: simd.load_words(&self.nodes.leftward[at..]),
+            untried: simd.load_words(&self.nodes.untried[at..]),
+        };
+        let mut placement = [node.untried; RECORDED];
+        for (word, words) in placement.iter_mut().zip(&self.placements) {
+            *word = simd.load_words(&words[at..]);
+        }
+        (node, placement)
+    }
+
+    #[inline(always)]
+    fn store<V: WordVector>(&mut self, at: usize, choice: V::Choice, node: Node<V>, placement: [V; RECORDED]) {
+        let at = at % CAPACITY;
+        node.columns.pack(choice, &mut self.nodes.columns[at..]);
+        node.rightward.pack(choice, &mut self.nodes.rightward[at..]);
+        node.leftward.pack(choice, &mut self.nodes.leftward[at..]);
+        node.untried.pack(choice, &mut self.nodes.untried[at..]);
+        for (word, words) in placement.iter().zip(&mut self.placements) {
+            word.pack(choice, &mut words[at..]);
+        }
+    }
+}
+
+/// The stacks of one thread.
+pub(crate) struct Frontier<const RECORDED: usize> {
+    isa: Isa,
+    stacks: Vec<Stack<RECORDED>>,
+}
+
+/// Numbers of solutions. They are found one by one, so 128 bits cannot wrap.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub all: u128,
+    pub marked: u128,
+}
+
+impl Frontier<0> {
+    /// Counts the solutions of a settled region, and those whose bottom queen is in a `marked` column.
+    pub fn count(&mut self, region: &Region, marked: u32, cancel: &Cancel) -> Result<Tally> {
+        let bottom = region.rows().last().map_or(0, |open| open & marked);
+        // Where the bottom row has a choice, it is the last level. Where it has none, the leaves lie in another row.
+        let is_forced = region.rows().last().is_some_and(|open| open.is_power_of_two());
+        let mut tally = Tally::default();
+        self.search(&Levels::new(region), cancel, &mut |leaves| {
+            let queens = &leaves.nodes.untried[..leaves.len];
+            tally.all += queens.len() as u128;
+            tally.marked += queens.iter().filter(|&queen| queen & bottom != 0).count() as u128;
+        })?;
+        Ok(if is_forced && bottom != 0 { Tally { marked: tally.all, ..tally } } else { tally })
+    }
+}
+
+impl Frontier<{ Placement::WORDS }> {
+    /// The solutions of a settled region with at most [`Placement::LEVELS`] rows unplaced, in no order.
+    pub fn placements(&mut self, region: &Region) -> Vec<Placement> {
+        let levels = &Levels::new(region);
+        let (mut placements, last) = (Vec::new(), levels.len().saturating_sub(1));
+        let mut harvest = |leaves: &Stack<_>| {
+            let leaves = (0..leaves.len).map(|at| leaves.load(Portable, at));
+            placements
+                .extend(leaves.map(|(node, words)| Placement::new(with_queen_at(Portable, words, last, node.untried))));
+        };
+        self.search(levels, &Cancel::new(), &mut harvest).expect("nobody else holds the flag");
+        placements
+    }
+}
+
+impl<const RECORDED: usize> Frontier<RECORDED> {
+    /// The bytes that a level takes.
+    pub const LEVEL_BYTES: usize = size_of::<Stack<RECORDED>>();
+
+    pub fn new(isa: Isa) -> Self {
+        Self { isa, stacks: Vec::new() }
+    }
+
+    /// Hands over the nodes of the last level, a stack at a time. One column is left to each, so it is one solution.
+    fn search(&mut self, levels: &Levels, cancel: &Cancel, harvest: &mut dyn FnMut(&Stack<RECORDED>)) -> Result<()> {
+        let depth = levels.len().max(1);
+        if self.stacks.len() < depth {
+            self.stacks = vec![Stack::EMPTY; depth];
+        }
+        let stacks = &mut self.stacks[..depth];
+        stacks.iter_mut().for_each(|stack| stack.len = 0);
+        stacks[0].store(0, (), levels.root(), [0; RECORDED]);
+        stacks[0].len = 1;
+        dispatch!(self.isa, simd => Search { simd, levels, cancel, harvest }.drain(stacks, true))
+    }
+}
+
+struct Search<'a, S, const RECORDED: usize> {
+    simd: S,
+    levels: &'a Levels,
+    cancel: &'a Cancel,
+    harvest: &'a mut dyn FnMut(&Stack<RECORDED>),
+}
+
+impl<S: Simd, const RECORDED: usize> Search<'_, S, RECORDED> {
+    /// Works the first stack down, and the later ones as they fill. Unless `finish` is set it leaves each a remainder,
+    /// since short passes waste lanes.
+    fn drain(&mut self, stacks: &mut [Stack<RECORDED>], finish: bool) -> Result<()> {
+        let [stack, below @ ..] = stacks else { return Ok(()) };
+        if below.is_empty() {
+            (self.harvest)(stack);
+            stack.len = 0;
+            return Ok(());
+        }
+        self.cancel.check()?;
+        let level = self.levels.len() - 1 - below.len();
+        while stack.len > if finish { 0 } else { CAPACITY / 4 } {
+            // A longer sight costs as much as it saves, except near the end, where most nodes die. Looking ahead at all
+            // saves two fifths of the steps.
+            match below.len() {
+                1 => self.pass::<1>(level, stack, &mut below[0]),
+                2 => self.pass::<2>(level, stack, &mut below[0]),
+                4 | 5 => self.pass::<4>(level, stack, &mut below[0]),
+                _ => self.pass::<3>(level, stack, &mut below[0]),
+            }
+            if below[0].len > CAPACITY / 2 {
+                self.drain(below, false)?;
+            }
+        }
+        if finish { self.drain(below, true) } else { Ok(()) }
+    }
+
+    /// Tries one square of each parent from the top of the stack, for as many as the children's stack has room.
+    fn pass<const SIGHT: usize>(&self, level: usize, parents: &mut Stack<RECORDED>, children: &mut Stack<RECORDED>) {
+        let (simd, levels) = (self.simd, self.levels);
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let lanes = S::WordVector::LANES;
+                let step = levels.step::<S, SIGHT>(simd, level);
+                let zero = simd.splat_word(0);
+                let end = parents.len;
+                let start = end.saturating_sub((CAPACITY - 1 - children.len) / lanes * lanes);
+                // The lanes past the end have nothing to try.
+                parents.nodes.untried[end..][..lanes].fill(0);
+                let (mut kept, mut born) = (start, children.len);
+                let mut at = start;
+                while at < end {
+                    let (parent, placement) = parents.load(simd, at);
+                    let queen = parent.untried & zero.minus(parent.untried);
+                    let child = step.child(parent, queen);
+                    let (live, count) = child.room.choose(child.stranded);
+                    children.store(born, live, child.node, with_queen_at(simd, placement, level, queen));
+                    born += count;
+                    let untried = parent.untried ^ queen;
+                    let (unfinished, count) = untried.choose(zero);
+                    parents.store(kept, unfinished, Node { untried, ..parent }, placement);
+                    kept += count;
+                    at += lanes;
+                }
+                (parents.len, children.len) = (kept, born);
+            },
+        );
+    }
+}

@@ -1,0 +1,11 @@
+//! Regions, the sectors that symmetry makes of a board, and the tree of prefixes. Released plans depend on all of it.
+//!
+//! May import: `problem`, `terms`.
+
+mod region;
+mod sector;
+mod tree;
+
+pub(crate) use region::{Region, bits};
+pub(crate) use sector::Sector;
+pub(crate) use tree::{Branch, Prefix, Tree};

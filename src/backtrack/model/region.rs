@@ -1,0 +1,113 @@
+//! A set of solutions, given as the squares that each row may use.
+
+use crate::problem::{Problem, Turn, low_bits};
+use crate::terms::MAX_SIZE;
+
+/// The positions of a mask's set bits, lowest first.
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The solutions whose queens all stand on open squares. Constraints, symmetry and prefixes are all regions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    size: usize,
+    open: [u32; MAX_SIZE],
+    /// The rows whose queen is placed: the squares that it attacks are closed.
+    placed: u32,
+}
+
+impl Region {
+    pub fn new(problem: &Problem) -> Self {
+        let mut open = [0; MAX_SIZE];
+        open[..problem.size()].copy_from_slice(problem.allowed());
+        Self { size: problem.size(), open, placed: 0 }
+    }
+
+    /// A board with every square open.
+    pub fn free(size: usize) -> Self {
+        Self { size, open: [low_bits(size); MAX_SIZE], placed: 0 }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The open columns of each row.
+    pub fn rows(&self) -> &[u32] {
+        &self.open[..self.size]
+    }
+
+    /// The rows with no queen placed, as a mask.
+    pub fn unplaced(&self) -> u32 {
+        low_bits(self.size) & !self.placed
+    }
+
+    /// The number of rows with more than one open square.
+    pub fn undecided(&self) -> usize {
+        self.rows().iter().filter(|&&open| open & open.wrapping_sub(1) != 0).count()
+    }
+
+    /// Whether every row has an open square.
+    pub fn is_live(&self) -> bool {
+        !self.rows().contains(&0)
+    }
+
+    /// Closes some columns of a row.
+    pub fn close(&mut self, row: usize, columns: u32) {
+        self.open[row] &= !columns;
+    }
+
+    /// Places a queen. If the square is closed, its row is left with no open square.
+    pub fn place(&mut self, row: usize, column: usize) {
+        let queen = 1 << column;
+        let own = self.open[row] & queen;
+        for (other, open) in self.open[..self.size].iter_mut().enumerate() {
+            let distance = other.abs_diff(row);
+            *open &= !(queen | queen << distance | queen >> distance);
+        }
+        self.open[row] = own;
+        self.placed |= 1 << row;
+    }
+
+    pub fn with_queen(mut self, row: usize, column: usize) -> Self {
+        self.place(row, column);
+        self
+    }
+
+    /// Places a queen, and its images under a turn if there is one.
+    pub fn place_orbit(&mut self, turn: Option<Turn>, row: usize, column: usize) {
+        match turn {
+            None => self.place(row, column),
+            Some(turn) => turn.orbit(self.size, row, column).for_each(|(row, column)| self.place(row, column)),
+        }
+    }
+
+    /// The same solutions with every forced queen placed, or `None` once it is plain that there are none.
+    pub fn settled(mut self) -> Option<Self> {
+        loop {
+            let (mut once, mut twice) = (0, 0);
+            for open in self.rows() {
+                (once, twice) = (once | open, twice | once & open);
+            }
+            if once != low_bits(self.size) || !self.is_live() {
+                return None;
+            }
+            let placed = self.placed;
+            for row in bits(self.unplaced()) {
+                let open = self.open[row];
+                let forced = if open.is_power_of_two() { open } else { open & !twice };
+                if forced != 0 {
+                    self.place(row, forced.trailing_zeros() as usize);
+                }
+            }
+            if self.placed == placed {
+                return Some(self);
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The library's one error type.
+
+use std::path::{Path, PathBuf};
+
+use super::dispute::Dispute;
+use super::file::FileFault;
+use super::grid::GridError;
+use crate::terms::{Kernel, MAX_SIZE, MAX_THREADS, Square};
+
+/// Why a call gave no result.
+///
+/// ```
+/// let error = nqueens::count(33).unwrap_err();
+/// assert!(matches!(error, nqueens::Error::Size(33)));
+/// assert_eq!(error.to_string(), "the board size must be from 0 to 32, not 33");
+/// ```
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The board is larger than [`MAX_SIZE`].
+    #[error("the board size must be from 0 to {MAX_SIZE}, not {0}")]
+    Size(usize),
+
+    /// The text does not name a square.
+    #[error("{0:?} is not a square: give a file and a rank, such as b4")]
+    NotASquare(String),
+
+    /// A square lies outside the board.
+    #[error("{square} is off the {size} by {size} board")]
+    OffBoard {
+        /// The square.
+        square: Square,
+        /// The board's size.
+        size: usize,
+    },
+
+    /// A file holds no board.
+    #[error(transparent)]
+    Grid(#[from] GridError),
+
+    /// The text names no [`Sequence`](crate::published::Sequence).
+    #[error("{0:?} is not the A-number of a known sequence, such as A000170")]
+    UnknownSequence(String),
+
+    /// The board is too small to be cut into chunks.
+    #[error("chunks are defined for boards of size 12 and more, not {0}")]
+    ChunkSize(usize),
+
+    /// There is no chunk with this number.
+    #[error("the chunk must be from 0 to 4095, not {0}")]
+    Chunk(usize),
+
+    /// The row set holds a row that the board does not have.
+    #[error("the row set {mask:x} has rows outside a board of size {size}")]
+    #[non_exhaustive]
+    RowSet {
+        /// The size of the board.
+        size: usize,
+        /// The row set.
+        mask: u32,
+    },
+
+    /// This CPU cannot run the kernel that was asked for.
+    #[error("this CPU cannot run the {0} kernel")]
+    KernelUnsupported(Kernel),
+
+    /// The work was stopped through its [`Cancel`](crate::Cancel).
+    #[error("stopped before the work was done")]
+    Cancelled,
+
+    /// The number of threads is zero, or above [`MAX_THREADS`].
+    #[error("the number of threads must be from 1 to {max}, not {0}", max = MAX_THREADS)]
+    Threads(usize),
+
+    /// The system would not start the threads.
+    #[error("cannot start {threads} threads: {cause}")]
+    Spawn {
+        /// How many were needed.
+        threads: usize,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+
+    /// The memory budget has no room for even one thread.
+    #[error("a memory budget of {budget} bytes is too small: this needs at least {} MiB", least.div_ceil(1 << 20))]
+    Memory {
+        /// The bytes on offer.
+        budget: u64,
+        /// The fewest bytes that would do.
+        least: u64,
+    },
+
+    /// A sum that symmetry makes a multiple of some number is not one, so some part of it is wrong.
+    #[error("the result is wrong: by symmetry, {sum} should be a multiple of {divisor}")]
+    Remainder {
+        /// The sum.
+        sum: u128,
+        /// The number that should divide it.
+        divisor: u128,
+    },
+
+    /// Values add up to more than 128 bits, which true ones never do.
+    #[error("the result is wrong: the values add up to more than 128 bits")]
+    Overflow,
+
+    /// The text or the numbers name no [`Shard`](crate::Shard).
+    #[error("a shard is I/K with I from 0 to K - 1, such as 0/16, not {0}")]
+    Shard(String),
+
+    /// A journal or a checkpoint cannot be used.
+    #[error("{}: {fault}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong.
+        fault: FileFault,
+    },
+
+    /// None of the files has even a journal's header.
+    #[error("there is nothing to read: no journal has been begun in these files")]
+    NoJournal,
+
+    /// A unit was named that the plan does not have.
+    #[error("there is no unit {unit}: the plan has {units}, numbered from 0")]
+    NoSuchUnit {
+        /// The unit that was named.
+        unit: usize,
+        /// The number of units in the plan.
+        units: usize,
+    },
+
+    /// The journals lack some units, so there is no total yet.
+    #[error("{missing} of {units} units are missing")]
+    Incomplete {
+        /// The number of units with no record.
+        missing: usize,
+        /// The number of units that are needed.
+        units: usize,
+    },
+
+    /// Records of one unit disagree.
+    #[error("{0}")]
+    Dispute(Dispute),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Names the file that a fault belongs to.
+pub(crate) trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<FileFault>> InFile<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T> {
+        self.map_err(|fault| Error::File { path: path.to_owned(), fault: fault.into() })
+    }
+}

@@ -1,0 +1,66 @@
+//! The ways in which a file can fail to hold a board.
+
+use std::io;
+
+use crate::terms::MAX_BOARD_BYTES;
+
+/// Why a file holds no board. Lines and columns count from 1, as an editor shows them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// The source could not be read.
+    #[error("cannot read the board: {0}")]
+    Unreadable(io::Error),
+
+    /// The source is far longer than any board. The rest of it was not read.
+    #[error("this is no board: it is longer than {} KiB", MAX_BOARD_BYTES / 1024)]
+    TooLong,
+
+    /// There are no cells at all.
+    #[error("there is no board here: expected rows of {LEGEND}")]
+    Empty,
+
+    /// A character is neither a cell nor a separator.
+    #[error("line {line}, column {column}: unknown character {found:?}; a cell is {LEGEND}")]
+    UnknownCharacter {
+        /// The line of the character.
+        line: usize,
+        /// Its column.
+        column: usize,
+        /// The character.
+        found: char,
+    },
+
+    /// The free squares seem to be empty cells, which cannot be told from a spreadsheet's padding.
+    #[error("line {line}: empty cells are not free squares; a cell is {LEGEND}")]
+    EmptyCells {
+        /// The first line with such a cell.
+        line: usize,
+    },
+
+    /// A row is longer or shorter than the others.
+    #[error("line {line}: row {row} has a length of {cells}, where {expected} is expected")]
+    Ragged {
+        /// The line where the row starts.
+        line: usize,
+        /// Which row it is, from 1 at the top.
+        row: usize,
+        /// Its number of cells.
+        cells: usize,
+        /// The number of cells that it should have.
+        expected: usize,
+    },
+
+    /// There are more or fewer rows than columns.
+    #[error("line {line}: the grid that starts here is not square: it is {rows} high and {columns} wide")]
+    NotSquare {
+        /// The line of the first row.
+        line: usize,
+        /// The number of rows.
+        rows: usize,
+        /// The number of cells in each.
+        columns: usize,
+    },
+}
+
+const LEGEND: &str = "Q (a queen), X or # (barred) or . (free)";

@@ -1,0 +1,14 @@
+//! The library's one error type, and the causes that it holds.
+//!
+//! May import: `terms`.
+
+mod any;
+mod dispute;
+mod file;
+mod grid;
+
+pub use any::Error;
+pub(crate) use any::{InFile, Result};
+pub use dispute::{Claim, Dispute};
+pub use file::FileFault;
+pub use grid::GridError;

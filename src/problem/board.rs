@@ -1,0 +1,116 @@
+//! Boards: a problem as its user states it, by placed queens and barred squares.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::definition::Problem;
+use crate::error::{Error, Result};
+use crate::terms::Square;
+
+/// A problem to solve: the size of the board, the queens that already stand on it, and the squares that are barred.
+///
+/// ```
+/// let mut board = nqueens::Board::new(8)?;
+/// assert!(board.is_free());
+///
+/// board.place("b4".parse()?)?;
+/// board.block("a1".parse()?)?;
+/// assert!(!board.is_free());
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    problem: Problem,
+    queens: BTreeSet<Square>,
+    blocked: BTreeSet<Square>,
+}
+
+impl Board {
+    /// A board with no constraints.
+    pub fn new(size: usize) -> Result<Self> {
+        Problem::free(size).map(Self::of)
+    }
+
+    /// The board of a problem. It has no record of the queens and squares that made it.
+    pub(crate) fn of(problem: Problem) -> Self {
+        Self { problem, queens: BTreeSet::new(), blocked: BTreeSet::new() }
+    }
+
+    /// Puts a queen on a square, so that only the solutions with that queen count.
+    ///
+    /// It fails only for a square off the board. A queen that is attacked or barred leaves no solution, and
+    /// [`conflicts`](Self::conflicts) names it.
+    pub fn place(&mut self, queen: Square) -> Result<()> {
+        self.check_holds(queen)?;
+        self.queens.insert(queen);
+        self.problem.place(queen);
+        Ok(())
+    }
+
+    /// Bars a square, so that only the solutions with no queen there count. It fails for a square off the board.
+    pub fn block(&mut self, square: Square) -> Result<()> {
+        self.check_holds(square)?;
+        self.blocked.insert(square);
+        self.problem.bar(square);
+        Ok(())
+    }
+
+    /// The number of rows, columns and queens.
+    pub fn size(&self) -> usize {
+        self.problem.size()
+    }
+
+    /// Whether the board has no constraints.
+    pub fn is_free(&self) -> bool {
+        self.problem.is_unconstrained()
+    }
+
+    /// Whether the board's solutions fall into classes under all eight turns and reflections, as those of a free one do.
+    pub fn has_classes(&self) -> bool {
+        self.problem.has_all_symmetries()
+    }
+
+    /// The constraints that contradict each other outright. A board with any has no solution.
+    ///
+    /// ```
+    /// let mut board = nqueens::Board::new(8)?;
+    /// board.place("a1".parse()?)?;
+    /// board.place("c3".parse()?)?;
+    /// assert_eq!(board.conflicts()[0].to_string(), "the queens on a1 and c3 attack each other");
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn conflicts(&self) -> Vec<Conflict> {
+        let pairs = self.queens.iter().flat_map(|&a| self.queens.range(a..).map(move |&b| (a, b)));
+        let attacks = pairs.filter(|&(a, b)| self.problem.piece().attacks(a, b)).map(|(a, b)| Conflict::Attack(a, b));
+        attacks.chain(self.queens.intersection(&self.blocked).copied().map(Conflict::Barred)).collect()
+    }
+
+    /// What is counted.
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    fn check_holds(&self, square: Square) -> Result<()> {
+        let size = self.size();
+        if square.file() < size && square.rank() < size { Ok(()) } else { Err(Error::OffBoard { square, size }) }
+    }
+}
+
+/// Why a placed queen cannot stand where it does. See [`Board::conflicts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Conflict {
+    /// Two queens attack each other.
+    Attack(Square, Square),
+    /// A queen stands on a barred square.
+    Barred(Square),
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Attack(a, b) => write!(f, "the queens on {a} and {b} attack each other"),
+            Self::Barred(square) => write!(f, "the queen on {square} stands on a barred square"),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What is counted, and the questions that the rest of the library asks about it.
+
+use super::piece::Piece;
+use super::turn::Turn;
+use crate::error::{Error, Result};
+use crate::hash;
+use crate::terms::{MAX_SIZE, Square};
+
+/// A size, a piece, the squares that it may use, and the symmetry that a solution must have.
+///
+/// Two ways to state one problem compare equal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    piece: Piece,
+    allowed: Vec<u32>,
+    turn: Option<Turn>,
+}
+
+impl Problem {
+    /// All the solutions of queens on a board with no constraints.
+    pub fn free(size: usize) -> Result<Self> {
+        if size > MAX_SIZE {
+            return Err(Error::Size(size));
+        }
+        Ok(Self { piece: Piece::Queen, allowed: vec![low_bits(size); size], turn: None })
+    }
+
+    /// The same on these masks, one for each row.
+    pub fn from_allowed(allowed: &[u32]) -> Result<Self> {
+        let mut problem = Self::free(allowed.len())?;
+        problem.allowed.iter_mut().zip(allowed).for_each(|(row, mask)| *row &= mask);
+        Ok(problem)
+    }
+
+    /// The solutions of a free board that a turn leaves unchanged.
+    pub fn symmetric(size: usize, turn: Turn) -> Result<Self> {
+        Ok(Self { turn: Some(turn), ..Self::free(size)? })
+    }
+
+    /// Keeps the solutions with a piece on this square, which is on the board.
+    pub fn place(&mut self, placed: Square) {
+        let (size, piece) = (self.size(), self.piece);
+        let squares = (0..size).flat_map(|file| (0..size).map(move |rank| Square::new(file, rank)));
+        squares.filter(|&square| piece.attacks(placed, square)).for_each(|square| self.bar(square));
+    }
+
+    /// Keeps the solutions with no piece on this square, which is on the board.
+    pub fn bar(&mut self, square: Square) {
+        let row = self.size() - 1 - square.rank();
+        self.allowed[row] &= !(1 << square.file());
+    }
+
+    pub fn size(&self) -> usize {
+        self.allowed.len()
+    }
+
+    pub fn piece(&self) -> Piece {
+        self.piece
+    }
+
+    /// For each row from the top, the columns that its piece may use; bit 0 is the leftmost. A placed piece is the
+    /// only square of its row, and the squares that it attacks are cleared.
+    pub fn allowed(&self) -> &[u32] {
+        &self.allowed
+    }
+
+    /// The turn that must leave a solution unchanged, if only such solutions count.
+    pub fn turn(&self) -> Option<Turn> {
+        self.turn
+    }
+
+    /// Whether every square is allowed.
+    pub fn is_unconstrained(&self) -> bool {
+        self.allowed.iter().all(|&row| row == low_bits(self.size()))
+    }
+
+    /// Whether all eight turns and reflections are known to map solutions to solutions. Released plans depend on this.
+    pub fn has_all_symmetries(&self) -> bool {
+        self.is_unconstrained() && self.piece.is_mirror_symmetric()
+    }
+
+    /// Whether exchanging left and right is known to map solutions to solutions.
+    pub fn has_left_right_symmetry(&self) -> bool {
+        self.has_all_symmetries()
+    }
+
+    /// Whether the published sequences about this piece are about this problem.
+    pub fn is_published_for(&self, piece: Piece) -> bool {
+        self.piece == piece && self.is_unconstrained()
+    }
+
+    /// The stem of its journals' default names. It ends in a hash of the constraints, if there are any.
+    pub fn journal_name(&self) -> String {
+        let hash = self.allowed.iter().fold(0, |hash, &mask| hash::mix(hash ^ u64::from(mask))) as u32;
+        let constraints = if self.is_unconstrained() { String::new() } else { format!("-{hash:08x}") };
+        format!("nqueens-{}{constraints}", self.size())
+    }
+
+    /// The allowed squares as a journal's header gives them.
+    pub fn journal_squares(&self) -> String {
+        if self.is_unconstrained() {
+            return "free".into();
+        }
+        Vec::from_iter(self.allowed.iter().map(|mask| format!("{mask:x}"))).join(",")
+    }
+}
+
+/// A mask of the lowest `count` bits, for a count up to 32.
+pub(crate) const fn low_bits(count: usize) -> u32 {
+    ((1u64 << count) - 1) as u32
+}

@@ -1,0 +1,19 @@
+//! What is counted: a size, a piece, the allowed squares and a symmetry. Also the boards that state a problem, and its
+//! solutions.
+//!
+//! May import: `hash`, `error`, `terms`.
+
+mod board;
+mod definition;
+mod notation;
+mod piece;
+mod solution;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+pub use board::{Board, Conflict};
+pub(crate) use definition::{Problem, low_bits};
+pub(crate) use piece::Piece;
+pub use solution::Solution;
+pub use turn::Turn;

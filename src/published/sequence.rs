@@ -1,0 +1,188 @@
+//! The published sequences, and their terms.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::tables;
+use crate::error::{Error, Result};
+use crate::problem::{Board, Piece};
+
+/// The largest N whose number of solutions is in the OEIS.
+const LAST_IN_THE_OEIS: usize = 27;
+
+/// A sequence of [The On-Line Encyclopedia of Integer Sequences](https://oeis.org), indexed by the board's size.
+///
+/// It is displayed as its A-number, and parsed from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Sequence {
+    /// A000170: Q(N), the number of solutions.
+    Solutions,
+    /// A002562: the solutions up to the eight symmetries of the square.
+    Unique,
+    /// A032522: the solutions that a half turn leaves unchanged.
+    HalfTurn,
+    /// A033148: the solutions that a quarter turn leaves unchanged.
+    QuarterTurn,
+    /// A059963: the solutions by the column of the first row's queen, a row of N numbers.
+    ByFirstColumn,
+    /// A141843: the lexicographically first solution, a row of N columns from 1, or of zeros if there is none.
+    FirstSolution,
+    /// A260318: the classes with quarter-turn symmetry, of two boards each (one for N = 1).
+    ClassesOfTwo,
+    /// A260319: the classes with half-turn symmetry alone, of four boards each.
+    ClassesOfFour,
+    /// A260320: the classes with no symmetry, of eight boards each.
+    ClassesOfEight,
+}
+
+struct Entry {
+    id: &'static str,
+    title: &'static str,
+    first_size: usize,
+    terms: Terms,
+}
+
+enum Terms {
+    Numbers(&'static [u128]),
+    Rows(&'static [&'static [u128]]),
+}
+
+impl Sequence {
+    /// Every sequence, in the order of the A-numbers.
+    pub const ALL: &[Self] = &[
+        Self::Solutions,
+        Self::Unique,
+        Self::HalfTurn,
+        Self::QuarterTurn,
+        Self::ByFirstColumn,
+        Self::FirstSolution,
+        Self::ClassesOfTwo,
+        Self::ClassesOfFour,
+        Self::ClassesOfEight,
+    ];
+
+    /// The A-number, such as `A000170`.
+    pub fn id(self) -> &'static str {
+        self.entry().id
+    }
+
+    /// What the sequence holds, in a few words.
+    pub fn title(self) -> &'static str {
+        self.entry().title
+    }
+
+    /// The board sizes whose terms are recorded here.
+    pub fn sizes(self) -> RangeInclusive<usize> {
+        let Entry { first_size, terms, .. } = self.entry();
+        let terms = match terms {
+            Terms::Numbers(numbers) => numbers.len(),
+            Terms::Rows(rows) => rows.len(),
+        };
+        first_size..=first_size + terms - 1
+    }
+
+    /// The term for a board size, if it is known and the sequence has one number for each size.
+    pub fn value(self, size: usize) -> Option<u128> {
+        match self.entry().terms {
+            Terms::Numbers(_) => self.row(size).map(|row| row[0]),
+            Terms::Rows(_) => None,
+        }
+    }
+
+    /// All the numbers for a board size, if they are known. Most sequences have just one.
+    pub fn row(self, size: usize) -> Option<&'static [u128]> {
+        let Entry { first_size, terms, .. } = self.entry();
+        let index = size.checked_sub(first_size)?;
+        match terms {
+            Terms::Numbers(numbers) => numbers.get(index).map(std::slice::from_ref),
+            Terms::Rows(rows) => rows.get(index).copied(),
+        }
+    }
+
+    /// Whether the term is only reported by those who computed it, and not yet in the OEIS: Q(28) and Q(29).
+    pub fn is_reported(self, size: usize) -> bool {
+        self == Self::Solutions && size > LAST_IN_THE_OEIS && self.sizes().contains(&size)
+    }
+
+    /// Whether the sequence is about this board, so that a count of it can be compared with the term of its size.
+    pub fn applies_to(self, board: &Board) -> bool {
+        board.problem().is_published_for(Piece::Queen)
+    }
+
+    fn entry(self) -> Entry {
+        use Terms::{Numbers, Rows};
+        let (id, title, first_size, terms) = match self {
+            Self::Solutions => ("A000170", "solutions", 0, Numbers(tables::A000170)),
+            Self::Unique => ("A002562", "solutions up to symmetry", 1, Numbers(tables::A002562)),
+            Self::HalfTurn => ("A032522", "solutions unchanged by a half turn", 1, Numbers(tables::A032522)),
+            Self::QuarterTurn => ("A033148", "solutions unchanged by a quarter turn", 0, Numbers(tables::A033148)),
+            Self::ByFirstColumn => ("A059963", "solutions by the first row's column", 1, Rows(tables::A059963)),
+            Self::FirstSolution => ("A141843", "the first solution", 1, Rows(tables::A141843)),
+            Self::ClassesOfTwo => ("A260318", "classes of 2 boards", 1, Numbers(tables::A260318)),
+            Self::ClassesOfFour => ("A260319", "classes of 4 boards", 1, Numbers(tables::A260319)),
+            Self::ClassesOfEight => ("A260320", "classes of 8 boards", 1, Numbers(tables::A260320)),
+        };
+        Entry { id, title, first_size, terms }
+    }
+}
+
+impl fmt::Display for Sequence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.id())
+    }
+}
+
+impl FromStr for Sequence {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let named = Self::ALL.iter().find(|sequence| sequence.id().eq_ignore_ascii_case(text.trim()));
+        named.copied().ok_or_else(|| Error::UnknownSequence(text.to_owned()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Sequence::*;
+    use super::*;
+
+    /// Most terms are too large for a test to compute, but a mistyped digit would break one of these identities.
+    #[test]
+    fn the_tables_agree_with_each_other() {
+        let term = |sequence: Sequence, size| sequence.value(size).unwrap();
+        for size in 2..=*ClassesOfEight.sizes().end() {
+            let [two, four, eight] = [ClassesOfTwo, ClassesOfFour, ClassesOfEight].map(|classes| term(classes, size));
+            assert_eq!(term(Solutions, size), 2 * two + 4 * four + 8 * eight);
+            assert_eq!(term(HalfTurn, size), 2 * two + 4 * four);
+        }
+        for size in 2..=*Solutions.sizes().end() {
+            let fixed = term(Solutions, size) + term(HalfTurn, size) + 2 * term(QuarterTurn, size);
+            assert_eq!(fixed % 8, 0);
+            assert!(Unique.value(size).is_none_or(|unique| unique == fixed / 8));
+        }
+        for size in 2..=crate::MAX_SIZE {
+            assert_eq!(term(QuarterTurn, size), 2 * term(ClassesOfTwo, size));
+        }
+        for size in ByFirstColumn.sizes() {
+            assert_eq!(ByFirstColumn.row(size).unwrap().iter().sum::<u128>(), term(Solutions, size));
+        }
+    }
+
+    #[test]
+    fn terms_exist_for_exactly_the_stated_sizes() {
+        for sequence in Sequence::ALL {
+            for size in (0..40).chain([usize::MAX]) {
+                assert_eq!(sequence.row(size).is_some(), sequence.sizes().contains(&size), "{sequence} at {size}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_the_last_two_totals_are_reported() {
+        let reported: Vec<_> = (0..40).filter(|&size| Solutions.is_reported(size)).collect();
+        assert_eq!(reported, [28, 29]);
+        assert!(!HalfTurn.is_reported(28));
+    }
+}

@@ -1,0 +1,13 @@
+//! Work on threads, within a memory budget. It knows no engine.
+//!
+//! May import: `run`, `plan`, `cancel`, `simd`, `hash`, `error`, `terms`.
+
+mod memory;
+mod threads;
+mod units;
+
+#[cfg(test)]
+pub(crate) use memory::BYTES_PER_UNIT;
+pub(crate) use memory::default_budget;
+pub(crate) use threads::pool;
+pub(crate) use units::{Finished, Scheduler};

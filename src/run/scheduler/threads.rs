@@ -1,0 +1,88 @@
+//! The threads of a run, and how they share its work.
+//!
+//! Threads take jobs in order from one atomic cursor. Rayon's own splitting would hand each thread a contiguous range,
+//! so heavy units would not all go first, and the run would end in a long tail.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+
+/// How often the calling thread collects results. Waking it for each would cost more than a small unit does.
+const TICK: Duration = Duration::from_millis(100);
+
+/// Runs `work` on each job, in order, with one `state` a thread.
+///
+/// The calling thread passes the results to `collect` at each tick, and once more when the threads have ended,
+/// however they end. If it breaks, the jobs in flight are abandoned, and that is no error.
+pub(crate) fn spread<J: Sync, S, R: Send>(
+    threads: usize,
+    cancel: &Cancel,
+    jobs: &[J],
+    state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, &J, &Cancel) -> Result<R> + Sync,
+    mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    cancel.check()?;
+    let threads = threads.min(jobs.len()).max(1);
+    let (cursor, stop) = (AtomicUsize::new(0), Cancel::new());
+    let (results, inbox) = mpsc::channel();
+    let take_jobs = || -> Result<()> {
+        let mut state = state();
+        while let Some(job) = jobs.get(cursor.fetch_add(1, Ordering::Relaxed)) {
+            stop.check()?;
+            results.send(work(&mut state, job, &stop)?).expect("the inbox outlives the threads");
+        }
+        Ok(())
+    };
+
+    pool(threads)?.in_place_scope(|scope| {
+        let _stop_on_exit = StopOnDrop(&stop);
+        let (alive, failures) = mpsc::channel();
+        for alive in vec![alive; threads] {
+            let (take_jobs, stop) = (&take_jobs, &stop);
+            scope.spawn(move |_| {
+                let stop_on_failure = StopOnDrop(stop);
+                match take_jobs() {
+                    Ok(()) => std::mem::forget(stop_on_failure),
+                    Err(error) => drop(alive.send(error)),
+                }
+            });
+        }
+
+        let (mut failure, mut enough) = (None, false);
+        loop {
+            let event = failures.recv_timeout(TICK);
+            enough |= collect(inbox.try_iter().collect())?.is_break();
+            match event {
+                Ok(Error::Cancelled) if enough => {}
+                Ok(error) => failure = failure.or(Some(error)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return failure.map_or(Ok(()), Err),
+            }
+            if enough || cancel.is_cancelled() {
+                stop.cancel();
+            }
+        }
+    })
+}
+
+/// Stops the other threads when one fails or panics, since a scope waits for them all.
+struct StopOnDrop<'a>(&'a Cancel);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+/// A pool for one call, so that calls neither wait for each other nor touch the caller's global pool.
+pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
+    let built = ThreadPoolBuilder::new().num_threads(threads).build();
+    built.map_err(|cause| Error::Spawn { threads, cause: std::io::Error::other(cause) })
+}

@@ -1,0 +1,125 @@
+//! The matrix of one colour's counts, by the two labels of a column set.
+//!
+//! Counts start 16 bits wide, which halves the cache that they take. They saturate, each matrix is checked for that
+//! as it is weighted, and the work is then done again with 32 bits. Those always suffice. A count is at most the
+//! product of two buckets' sizes, and a bucket of `k` rows has at most `k!` parts. The dense join takes no colour of more
+//! than 16 queens, so a count is at most 8! 8!, and 8! 7! where its weight can pass 2; no weight passes 8.
+
+use bytemuck::{Pod, cast_slice_mut, zeroed_vec};
+
+use crate::simd::Simd;
+use crate::simd::bits::{COLUMNS, Lanes};
+
+/// The number of buckets in a stripe: two blocks share the cost of picking and decoding each probe. The vector layer
+/// numbers the entries of a matrix this wide.
+pub(crate) const STRIPE: usize = COLUMNS;
+
+/// An entry of the matrix.
+pub(crate) trait Count: Pod + Ord + From<u8> + Into<u32> {
+    /// The sum, or the largest value if it does not fit.
+    fn plus(self, more: u16) -> Self;
+
+    /// The product, or anything if it does not fit.
+    fn times(self, factor: Self) -> Self;
+
+    fn half(self) -> Self;
+
+    /// Wide enough for a sum of products over any one row set.
+    type Sum: Copy + Default + From<u64> + Into<u128> + std::ops::AddAssign;
+
+    fn product(self, other: Self) -> Self::Sum;
+}
+
+macro_rules! count {
+    ($count:ty, $product:ty, $sum:ty) => {
+        impl Count for $count {
+            #[inline(always)]
+            fn plus(self, more: u16) -> Self {
+                self.saturating_add(more.into())
+            }
+
+            #[inline(always)]
+            fn times(self, factor: Self) -> Self {
+                self.wrapping_mul(factor)
+            }
+
+            #[inline(always)]
+            fn half(self) -> Self {
+                self / 2
+            }
+
+            type Sum = $sum;
+
+            #[inline(always)]
+            fn product(self, other: Self) -> $sum {
+                (<$product>::from(self) * <$product>::from(other)).into()
+            }
+        }
+    };
+}
+
+// A row set has fewer than 2^28 column sets.
+count!(u16, u32, u64);
+count!(u32, u64, u128);
+
+/// The counts of one label with each label of a stripe.
+pub(crate) type Row<C> = [C; STRIPE];
+
+/// Memory for a matrix of either width.
+#[derive(Default)]
+pub(crate) struct Matrix(Vec<Lanes>);
+
+impl Matrix {
+    /// That many rows, with any counts in them.
+    pub fn rows<C: Count>(&mut self, rows: usize) -> &mut [Row<C>] {
+        let len = rows * size_of::<Row<C>>() / size_of::<Lanes>();
+        if self.0.len() < len {
+            self.0 = zeroed_vec(len);
+        }
+        cast_slice_mut(&mut self.0[..len])
+    }
+}
+
+/// The largest count.
+pub(crate) fn largest<S: Simd, C: Count>(simd: S, matrix: &[Row<C>]) -> u32 {
+    simd.vectorize(
+        #[inline(always)]
+        || matrix.as_flattened().iter().fold(C::from(0), |most, &count| most.max(count)).into(),
+    )
+}
+
+/// The side of the squares in which [`dot_transposed`] works.
+pub(crate) const SQUARE: usize = 16;
+
+/// The sum of `a[i][j] * b[j][i]`. Each has a whole number of squares' rows, and at most a stripe's.
+pub(crate) fn dot_transposed<S: Simd, C: Count>(simd: S, a: &[Row<C>], b: &[Row<C>]) -> u128 {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut sums = [C::Sum::default(); SQUARE];
+            for (i, a) in a.as_chunks::<SQUARE>().0.iter().enumerate().take(STRIPE / SQUARE) {
+                for (j, b) in b.as_chunks::<SQUARE>().0.iter().enumerate().take(STRIPE / SQUARE) {
+                    let mut square = [[C::from(0); SQUARE]; SQUARE];
+                    square.iter_mut().zip(a).for_each(|(to, row)| *to = row.as_chunks().0[j]);
+                    // Each shuffle turns the bits of an entry's number by one place, so four swap its row and its column.
+                    for (a, b) in shuffled(shuffled(shuffled(shuffled(square)))).iter().zip(b) {
+                        for ((sum, a), b) in sums.iter_mut().zip(a).zip(b.as_chunks::<SQUARE>().0[i]) {
+                            *sum += a.product(b);
+                        }
+                    }
+                }
+            }
+            sums.into_iter().map(Into::into).sum()
+        },
+    )
+}
+
+#[inline(always)]
+fn shuffled<C: Count>(square: [[C; SQUARE]; SQUARE]) -> [[C; SQUARE]; SQUARE] {
+    let mut shuffled = square;
+    let (first, second) = square.as_flattened().split_at(SQUARE * SQUARE / 2);
+    for ((pair, &a), &b) in shuffled.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(first).zip(second) {
+        *pair = [a, b];
+    }
+    shuffled
+}

@@ -1,0 +1,64 @@
+//! Halves: the even or the odd members of a set of rows or columns, as a mask.
+
+use crate::problem::low_bits;
+
+/// Whether a row or a column is even or odd; and so for a square, by the sum of the two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Parity {
+    Even = 0,
+    Odd = 1,
+}
+
+impl Parity {
+    pub fn other(self) -> Self {
+        self.plus(Self::Odd)
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        if self == other { Self::Even } else { Self::Odd }
+    }
+
+    /// How many of a board's `n` rows, or columns, have this parity.
+    pub fn width(self, n: usize) -> usize {
+        (n + 1 - self as usize) / 2
+    }
+
+    /// The rows or columns in a half of this parity.
+    pub fn members(self, half: u32) -> impl Iterator<Item = usize> {
+        bits(half.into()).map(move |i| 2 * i + self as usize)
+    }
+}
+
+/// The places of a mask's set bits, from the lowest.
+pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}
+
+/// Every mask of `size` bits out of `width`, in rising order.
+pub(crate) fn subsets(width: usize, size: usize) -> impl Iterator<Item = u32> {
+    // Gosper's step: the lowest run of ones gives its top bit to the next place, and the rest go to the bottom.
+    let next = |&mask: &u64| {
+        let carried = mask + (mask & mask.wrapping_neg());
+        (mask != 0).then(|| carried | (mask ^ carried) >> 2 >> mask.trailing_zeros())
+    };
+    std::iter::successors(Some((1 << size) - 1), next)
+        .take_while(move |mask| mask >> width == 0)
+        .map(|mask| mask as u32)
+}
+
+/// The lowest `width` bits, backwards.
+pub(crate) fn reverse(mask: u32, width: usize) -> u32 {
+    (u64::from(mask.reverse_bits()) << width >> 32) as u32
+}
+
+/// The rows or columns of one parity that a colour's queens use, given that half of the even squares' set.
+pub(crate) fn own_half(n: usize, colour: Parity, parity: Parity, half: u32) -> u32 {
+    match colour {
+        Parity::Even => half,
+        Parity::Odd => half ^ low_bits(parity.width(n)),
+    }
+}

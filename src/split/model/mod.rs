@@ -1,0 +1,22 @@
+//! The mathematics that plans and devices share: row sets, halves, labels, ranks, weights and the moment bound.
+//!
+//! May import: `problem`.
+
+mod class;
+mod demand;
+mod halves;
+mod moment;
+mod quarter;
+mod row_set;
+mod runs;
+mod symmetry;
+mod weights;
+
+pub(crate) use class::Class;
+pub(crate) use demand::Demand;
+pub(crate) use halves::{Parity, bits, subsets};
+pub(crate) use quarter::{Key, MOST_ROWS, Quarter};
+pub(crate) use row_set::RowSet;
+pub(crate) use runs::cut;
+pub(crate) use symmetry::{half_rank, leads};
+pub(crate) use weights::Label;

@@ -1,0 +1,9 @@
+//! The released plans: pure, frozen, and free of tuning.
+//!
+//! May import: `split::model`, `plan`, `problem`.
+
+mod split_1;
+mod units;
+
+pub(crate) use split_1::{Bands, SPLIT_1};
+pub(crate) use units::{RowSetPlan, picked};

@@ -1,0 +1,26 @@
+//! Joins any plan of row sets to its evaluators.
+
+use super::plan::{RowSetPlan, picked};
+use super::{cpu, reference};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::plan::{Memory, Work, Worker};
+use crate::simd::Isa;
+
+impl<P: RowSetPlan> Work for P {
+    fn piece(&self, unit: usize, pick: u64) -> String {
+        format!("row set {:x}", picked(&self.row_sets(unit), pick).mask())
+    }
+
+    fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
+        reference::value(self.problem(), picked(&self.row_sets(unit), pick).mask(), cancel)
+    }
+
+    fn memory(&self) -> Memory {
+        cpu::memory(self.problem())
+    }
+
+    fn worker(&self, isa: Isa, memory: u64) -> Box<dyn Worker + '_> {
+        cpu::worker(self, isa, memory)
+    }
+}

@@ -1,0 +1,17 @@
+//! The plain public values that every layer names, errors included. What they can do is added where it is known.
+//!
+//! May import: nothing.
+
+mod engine;
+mod kernel;
+mod limits;
+mod place;
+mod square;
+
+pub use engine::Engine;
+pub use kernel::Kernel;
+pub(crate) use limits::MAX_BOARD_BYTES;
+pub use limits::{MAX_SIZE, MAX_THREADS};
+pub use place::Place;
+pub(crate) use square::LETTERS;
+pub use square::Square;
