@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use nqueens::published::Sequence;
 use nqueens::{Board, Classes, Count, Turn};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::check::{self, Verdict};
 use crate::console::Console;
@@ -16,19 +17,36 @@ use crate::phrase::{duration, joined, quantity};
 pub struct Answer {
     /// One number, or several with a name each.
     values: Vec<(&'static str, String)>,
-    json: Value,
+    json: Map<String, Value>,
     notes: Vec<String>,
     verdicts: Vec<Verdict>,
 }
 
+/// The JSON fields of any count of solutions.
+#[derive(Serialize)]
+struct Solutions {
+    n: usize,
+    solutions: String,
+}
+
+/// The JSON fields that say how a result was reached.
+#[derive(Serialize)]
+struct Making {
+    engine: &'static str,
+    kernel: &'static str,
+    threads: usize,
+    seconds: f64,
+}
+
 impl Answer {
-    pub fn new(text: impl Display, json: Value) -> Self {
-        Self { values: vec![("", text.to_string())], json, notes: Vec::new(), verdicts: Vec::new() }
+    pub fn new(text: impl Display, fields: impl Serialize) -> Self {
+        let values = vec![("", text.to_string())];
+        Self { values, json: Map::new(), notes: Vec::new(), verdicts: Vec::new() }.with(fields)
     }
 
     /// The number of solutions of a board.
     pub fn solutions(board: &Board, solutions: u128) -> Self {
-        let answer = Self::new(solutions, json!({ "n": board.size(), "solutions": solutions.to_string() }));
+        let answer = Self::new(solutions, Solutions { n: board.size(), solutions: solutions.to_string() });
         let published = check::term(Sequence::Solutions, board.size(), &[solutions]);
         answer.checked(published.filter(|_| Sequence::Solutions.applies_to(board)))
     }
@@ -57,7 +75,7 @@ impl Answer {
         self.values.clear();
         for &(name, sequence, value) in terms {
             self.values.push((name, value.to_string()));
-            self.json[name] = value.to_string().into();
+            self.json.insert(name.into(), value.to_string().into());
             self.verdicts.extend(check::term(sequence, size, &[value]));
         }
         self
@@ -68,11 +86,10 @@ impl Answer {
         Self { values: vec![("", text.to_string())], ..self }
     }
 
-    /// Adds the fields of an object to the JSON.
-    pub fn with(mut self, fields: Value) -> Self {
-        if let (Value::Object(object), Value::Object(fields)) = (&mut self.json, fields) {
-            object.extend(fields);
-        }
+    /// Adds the fields of a struct to the JSON.
+    pub fn with(mut self, fields: impl Serialize) -> Self {
+        let Ok(Value::Object(fields)) = serde_json::to_value(fields) else { unreachable!("a struct makes an object") };
+        self.json.extend(fields);
         self
     }
 
@@ -89,8 +106,11 @@ impl Answer {
     /// Says how the result was reached, and in what time.
     pub fn made_by<T>(self, count: &Count<T>, time: Duration) -> Self {
         let (engine, kernel, threads) = (count.engine().name(), count.kernel().name(), count.threads());
-        self.with(json!({ "engine": engine, "kernel": kernel, "threads": threads, "seconds": time.as_secs_f64() }))
-            .noting(format!("took {} ({engine}, {kernel}, {})", duration(time), quantity(threads, "thread")))
+        self.with(Making { engine, kernel, threads, seconds: time.as_secs_f64() }).noting(format!(
+            "took {} ({engine}, {kernel}, {})",
+            duration(time),
+            quantity(threads, "thread")
+        ))
     }
 
     /// Prints the answer by itself, with a line for each number if there are several.

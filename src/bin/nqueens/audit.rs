@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use nqueens::{Audit, Coverage, Error, FileFault, Ledger, Sample};
-use serde_json::{Value, json};
+use nqueens::{Audit, Coverage, Difference, Error, FileFault, Ledger, Sample};
+use serde::Serialize;
 
 use crate::args::{self, Resources};
 use crate::console::{self, Console};
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         0 => "result     all that was checked agrees".into(),
         differences => format!("result     {}", quantity(differences, "difference")),
     });
-    args.console.result(lines.join("\n"), to_json(&audit, seed))?;
+    args.console.result(lines.join("\n"), Report::new(&audit, seed))?;
 
     audit.differences.iter().for_each(console::error);
     if audit.present == 0 {
@@ -128,17 +128,49 @@ fn percent(share: f64) -> String {
     format!("{percent:.decimals$}%")
 }
 
-fn to_json(audit: &Audit, seed: u64) -> Value {
-    let coverage = |coverage: Coverage| json!({ "checked": coverage.checked, "share": coverage.share });
-    let differences = audit.differences.iter().map(|difference| {
-        json!({
-            "subject": difference.subject, "method": if difference.by_reference { "reference" } else { "engine" },
-            "file": difference.place.path.to_string_lossy(), "line": difference.place.line,
-            "recorded": difference.recorded.to_string(), "computed": difference.computed.to_string(),
-        })
-    });
-    json!({
-        "seed": seed, "present": audit.present, "differences": Vec::from_iter(differences),
-        "engine": coverage(audit.by_engine), "reference": coverage(audit.by_reference),
-    })
+/// The result as JSON.
+#[derive(Serialize)]
+struct Report {
+    seed: u64,
+    present: usize,
+    differences: Vec<DifferenceReport>,
+    engine: CoverageReport,
+    reference: CoverageReport,
+}
+
+#[derive(Serialize)]
+struct CoverageReport {
+    checked: usize,
+    share: f64,
+}
+
+#[derive(Serialize)]
+struct DifferenceReport {
+    subject: String,
+    method: &'static str,
+    file: String,
+    line: usize,
+    recorded: String,
+    computed: String,
+}
+
+impl Report {
+    fn new(audit: &Audit, seed: u64) -> Self {
+        let coverage = |Coverage { checked, share, .. }| CoverageReport { checked, share };
+        let difference = |difference: &Difference| DifferenceReport {
+            subject: difference.subject.clone(),
+            method: if difference.by_reference { "reference" } else { "engine" },
+            file: difference.place.path.to_string_lossy().into(),
+            line: difference.place.line,
+            recorded: difference.recorded.to_string(),
+            computed: difference.computed.to_string(),
+        };
+        Self {
+            seed,
+            present: audit.present,
+            differences: audit.differences.iter().map(difference).collect(),
+            engine: coverage(audit.by_engine),
+            reference: coverage(audit.by_reference),
+        }
+    }
 }

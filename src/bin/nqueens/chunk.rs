@@ -1,6 +1,6 @@
 //! `nqueens chunk`: one of the partial sums that ColorSplit publishes.
 
-use serde_json::json;
+use serde::Serialize;
 
 use crate::answer::Answer;
 use crate::args::{self, Resources};
@@ -25,9 +25,17 @@ pub struct Args {
     console: Console,
 }
 
+/// The result as JSON.
+#[derive(Serialize)]
+struct Report {
+    n: usize,
+    chunk: usize,
+    sum: String,
+}
+
 pub fn run(Args { size, chunk, resources, console }: Args) -> anyhow::Result<Status> {
     let count = console.with_progress(resources.options()).chunk(size, chunk)?;
-    Answer::new(count.value(), json!({ "n": size, "chunk": chunk, "sum": count.value().to_string() }))
+    Answer::new(count.value(), Report { n: size, chunk, sum: count.value().to_string() })
         .checked(check::chunk(size, chunk, count.value()))
         .made_by(&count, count.elapsed())
         .print(console)

@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::Cli;
 use crate::exit::Status;
 
 #[derive(clap::Args)]
@@ -14,10 +12,11 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+/// Prints the script for `program`, the description of the whole command line.
+pub fn run(args: Args, mut program: clap::Command) -> anyhow::Result<Status> {
     // The generator panics if a write fails, as one to a closed pipe does.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "nqueens", &mut script);
+    clap_complete::generate(args.shell, &mut program, "nqueens", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Status::Done)
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use nqueens::Options;
-use serde_json::Value;
+use serde::Serialize;
 
 use crate::progress;
 
@@ -23,7 +23,9 @@ pub struct Console {
 
 impl Console {
     /// Prints a result in the form that was asked for.
-    pub fn result(self, text: impl Display, json: Value) -> io::Result<()> {
+    pub fn result(self, text: impl Display, json: impl Serialize) -> io::Result<()> {
+        // Going through a `Value` sorts the keys.
+        let json = serde_json::to_value(json)?;
         progress::clear();
         if self.json { writeln!(io::stdout(), "{json}") } else { writeln!(io::stdout(), "{text}") }
     }

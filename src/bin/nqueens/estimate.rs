@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use nqueens::Estimate;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::args::{self, Constraints, EngineChoice, Resources};
 use crate::console::Console;
@@ -36,6 +36,22 @@ pub struct Args {
     console: Console,
 }
 
+/// The result as JSON.
+#[derive(Serialize)]
+struct Report {
+    n: usize,
+    engine: &'static str,
+    kernel: &'static str,
+    threads: usize,
+    core_seconds: f64,
+    low: f64,
+    high: f64,
+    wall_seconds: f64,
+    memory_bytes: u64,
+    units: usize,
+    sampled_units: usize,
+}
+
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let board = args.constraints.board(args.size, args.console)?;
     let Estimate { core_seconds, low, high, wall_seconds, memory, threads, engine, kernel, units, sampled, .. } =
@@ -45,11 +61,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         format!("wall time    {} on {}", seconds(wall_seconds), quantity(threads, "thread")),
         format!("peak memory  {}", ByteSize(memory)),
     ];
-    let json = json!({
-        "n": board.size(), "engine": engine.name(), "kernel": kernel.name(), "threads": threads,
-        "core_seconds": core_seconds, "low": low, "high": high, "wall_seconds": wall_seconds, "memory_bytes": memory,
-        "units": units, "sampled_units": sampled,
-    });
+    let json = Report {
+        n: board.size(),
+        engine: engine.name(),
+        kernel: kernel.name(),
+        threads,
+        core_seconds,
+        low,
+        high,
+        wall_seconds,
+        memory_bytes: memory,
+        units,
+        sampled_units: sampled,
+    };
     args.console.result(text.join("\n"), json)?;
     args.console.note(format_args!("timed {sampled} of {} ({engine}, {kernel})", quantity(units, "unit")));
     Ok(Status::Done)

@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 use nqueens::{Kernel, Machine};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::console::Console;
 use crate::exit::Status;
@@ -11,6 +11,17 @@ use crate::exit::Status;
 pub struct Args {
     #[command(flatten)]
     console: Console,
+}
+
+/// The result as JSON.
+#[derive(Serialize)]
+struct Report {
+    version: &'static str,
+    cpu: String,
+    kernel: &'static str,
+    kernels: Vec<&'static str>,
+    threads: usize,
+    memory_bytes: Option<u64>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
@@ -25,9 +36,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         format!("threads  {threads}"),
         format!("memory   {}", memory.map_or("unknown".into(), |bytes| format!("{} free", ByteSize(bytes)))),
     ];
-    let json = json!({
-        "version": version, "cpu": cpu, "kernel": best, "kernels": kernels, "threads": threads, "memory_bytes": memory,
-    });
+    let json = Report { version, cpu, kernel: best, kernels, threads, memory_bytes: memory };
     args.console.result(text.join("\n"), json)?;
     Ok(Status::Done)
 }

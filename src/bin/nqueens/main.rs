@@ -1,4 +1,8 @@
-//! The `nqueens` command: arguments, progress and output around the library. Each command is one module.
+//! The `nqueens` command: arguments, progress and output around the library. It uses only the public API.
+//!
+//! Each command is one module, which no other imports. They share `args` (options), `answer` and `check` (a result, and
+//! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress` and `phrase`
+//! (output), and `exit` and `signals` (how the program ends). No module imports this file.
 
 mod answer;
 mod args;
@@ -25,7 +29,7 @@ mod verify;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Status;
 
@@ -94,7 +98,7 @@ impl Command {
             Self::Info(args) => info::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Bench(args) => bench::run(args),
-            Self::Completions(args) => completions::run(args),
+            Self::Completions(args) => completions::run(args, Cli::command()),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use nqueens::published::Sequence;
 use nqueens::{Engine, Ledger};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::answer::Answer;
 use crate::args::{Grouping, Resources};
@@ -34,6 +34,16 @@ pub struct Args {
     console: Console,
 }
 
+/// The JSON fields that go with the total.
+#[derive(Serialize)]
+struct Report<'a> {
+    engine: Option<&'static str>,
+    plan: &'a str,
+    units: usize,
+    core_seconds: f64,
+    cumulative_seconds: f64,
+}
+
 pub fn run(Args { files, output, grouping, resources, console }: Args) -> anyhow::Result<Status> {
     let options = console.with_progress(resources.options());
     let ledger = Ledger::read(&files, &options)?;
@@ -57,10 +67,13 @@ pub fn run(Args { files, output, grouping, resources, console }: Args) -> anyhow
     let (units, core, wall) = (ledger.units(), ledger.core_time(), ledger.wall_time());
     let journals = quantity(files.len(), "journal");
     answer
-        .with(json!({
-            "engine": ledger.engine().map(Engine::name), "plan": ledger.plan_name(), "units": units,
-            "core_seconds": core.as_secs_f64(), "cumulative_seconds": wall.as_secs_f64(),
-        }))
+        .with(Report {
+            engine: ledger.engine().map(Engine::name),
+            plan: ledger.plan_name(),
+            units,
+            core_seconds: core.as_secs_f64(),
+            cumulative_seconds: wall.as_secs_f64(),
+        })
         .noting(format!("{} from {journals}, made in {} of core time", quantity(units, "unit"), duration(core)))
         .checked(symmetry)
         .print(console)

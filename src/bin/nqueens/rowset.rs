@@ -1,6 +1,6 @@
 //! `nqueens rowset`: the value of one row set of the colour split.
 
-use serde_json::json;
+use serde::Serialize;
 
 use crate::answer::Answer;
 use crate::args::{self, Resources};
@@ -33,10 +33,19 @@ fn mask(text: &str) -> Result<u32, String> {
     u32::from_str_radix(digits, 16).map_err(|_| "expected up to 8 hexadecimal digits, such as 6c79e".into())
 }
 
+/// The result as JSON.
+#[derive(Serialize)]
+struct Report {
+    n: usize,
+    row_set: String,
+    value: String,
+    reference: bool,
+}
+
 pub fn run(Args { size, set, reference, resources, console }: Args) -> anyhow::Result<Status> {
     let options = console.with_progress(resources.options());
     let count = if reference { options.row_set_reference(size, set) } else { options.row_set(size, set) }?;
     let value = count.value();
-    let json = json!({ "n": size, "row_set": format!("{set:x}"), "value": value.to_string(), "reference": reference });
+    let json = Report { n: size, row_set: format!("{set:x}"), value: value.to_string(), reference };
     Answer::new(value, json).made_by(&count, count.elapsed()).print(console)
 }

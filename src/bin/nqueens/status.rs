@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use nqueens::Ledger;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::args::Resources;
 use crate::console::Console;
@@ -21,6 +21,20 @@ pub struct Args {
     console: Console,
 }
 
+/// The result as JSON.
+#[derive(Serialize)]
+struct Report<'a> {
+    n: usize,
+    plan: &'a str,
+    units: usize,
+    done: usize,
+    missing: usize,
+    conflicts: usize,
+    core_seconds: f64,
+    cumulative_seconds: f64,
+    core_seconds_left: Option<f64>,
+}
+
 pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
     let ledger = Ledger::read(&files, &Resources::default().options())?;
     let (size, is_free, plan) = (ledger.board().size(), ledger.board().is_free(), ledger.plan_name());
@@ -35,11 +49,17 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
         format!("time spent  {} of core time, in runs of {} in all", duration(core), duration(wall)),
         format!("time left   {}", left.map_or("unknown".into(), |left| format!("{} of core time", duration(left)))),
     ];
-    let json = json!({
-        "n": size, "plan": plan, "units": units, "done": units - missing, "missing": missing, "conflicts": conflicts,
-        "core_seconds": core.as_secs_f64(), "cumulative_seconds": wall.as_secs_f64(),
-        "core_seconds_left": left.map(|left| left.as_secs_f64()),
-    });
+    let json = Report {
+        n: size,
+        plan,
+        units,
+        done: units - missing,
+        missing,
+        conflicts,
+        core_seconds: core.as_secs_f64(),
+        cumulative_seconds: wall.as_secs_f64(),
+        core_seconds_left: left.map(|left| left.as_secs_f64()),
+    };
     console.result(text.join("\n"), json)?;
     Ok(match (conflicts, missing) {
         (0, 0) => Status::Done,

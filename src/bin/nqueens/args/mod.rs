@@ -1,4 +1,7 @@
 //! Options and values that several commands take.
+//!
+//! This file has the resources, the engine and the parsers of values; `constraints` has the board, and `grouping` the
+//! classes of solutions. This folder imports the other shared modules, and no command.
 
 mod constraints;
 mod grouping;

@@ -1,4 +1,7 @@
 //! `nqueens bench`: a CPU benchmark and stress test that checks every count.
+//!
+//! `workload` fixes the counts, `timing` and `stress` run them, and `report` shows the results. This folder imports the
+//! shared modules, and no other command.
 
 mod report;
 mod stress;
@@ -8,7 +11,7 @@ mod workload;
 use std::time::Duration;
 
 use nqueens::{Kernel, Machine};
-use serde_json::json;
+use report::{Benchmark, StressTest};
 use stress::Stress;
 use timing::{Threads, Timing};
 use workload::{Job, Preset};
@@ -92,7 +95,7 @@ fn benchmark(args: &Args) -> anyhow::Result<()> {
             report::print_row(&timings)?;
         }
     }
-    Ok(args.console.result(report::score_line(&timings), report::json(args.preset, args.kernel(), &timings))?)
+    Ok(args.console.result(report::score_line(&timings), Benchmark::new(args.preset, args.kernel(), &timings))?)
 }
 
 fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
@@ -117,9 +120,7 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
         duration(length),
         quantity(threads, "thread")
     );
-    let json = json!({
-        "counts": counts, "seconds": length.as_secs_f64(), "threads": threads,
-        "kernel": kernel.name(), "cpu": Machine::cpu(),
-    });
+    let json =
+        StressTest { counts, seconds: length.as_secs_f64(), threads, kernel: kernel.name(), cpu: Machine::cpu() };
     Ok(args.console.result(text, json)?)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use nqueens::{Kernel, Machine};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::timing::{Timing, score};
 use super::workload::{Preset, REPEATS, VERSION};
@@ -38,30 +38,75 @@ pub fn score_line(timings: &[Timing]) -> String {
     format!("\nSeconds: {:.3}", score(timings))
 }
 
-pub fn json(preset: Preset, kernel: Kernel, timings: &[Timing]) -> Value {
-    let row = |timing: &Timing| {
-        json!({
-            "engine": timing.job.engine.name(), "n": timing.job.size, "threads": timing.threads,
-            "runs": timing.seconds, "median": timing.median(), "spread": timing.spread(),
-            "speed_up": timing.speed_up(timings), "efficiency": timing.efficiency(timings),
-        })
-    };
-    json!({
-        "version": PROGRAM_VERSION, "workload": preset.name(), "workload_version": VERSION,
-        "cpu": Machine::cpu(), "kernel": kernel.name(),
-        "timings": Value::from_iter(timings.iter().map(row)), "seconds": score(timings),
-    })
+/// A benchmark as JSON.
+#[derive(Serialize)]
+pub struct Benchmark {
+    version: &'static str,
+    workload: &'static str,
+    workload_version: usize,
+    cpu: String,
+    kernel: &'static str,
+    timings: Vec<Row>,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Row {
+    engine: &'static str,
+    n: usize,
+    threads: usize,
+    runs: [f64; REPEATS],
+    median: f64,
+    spread: f64,
+    speed_up: Option<f64>,
+    efficiency: Option<f64>,
+}
+
+impl Benchmark {
+    pub fn new(preset: Preset, kernel: Kernel, timings: &[Timing]) -> Self {
+        let row = |timing: &Timing| Row {
+            engine: timing.job.engine.name(),
+            n: timing.job.size,
+            threads: timing.threads,
+            runs: timing.seconds,
+            median: timing.median(),
+            spread: timing.spread(),
+            speed_up: timing.speed_up(timings),
+            efficiency: timing.efficiency(timings),
+        };
+        Self {
+            version: PROGRAM_VERSION,
+            workload: preset.name(),
+            workload_version: VERSION,
+            cpu: Machine::cpu(),
+            kernel: kernel.name(),
+            timings: timings.iter().map(row).collect(),
+            seconds: score(timings),
+        }
+    }
+}
+
+/// A stress test that passed, as JSON.
+#[derive(Serialize)]
+pub struct StressTest {
+    pub counts: usize,
+    pub seconds: f64,
+    pub threads: usize,
+    pub kernel: &'static str,
+    pub cpu: String,
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
     fn both_forms_give_the_score_and_json_says_what_it_compares_with() {
         let timings = Preset::Quick.jobs().map(|job| Timing { job, threads: 2, seconds: [0.5, 1.25, 2.0] });
         assert_eq!(score_line(&timings), "\nSeconds: 2.500");
-        let json = json(Preset::Quick, Kernel::Portable, &timings);
+        let json = serde_json::to_value(Benchmark::new(Preset::Quick, Kernel::Portable, &timings)).unwrap();
         assert_eq!((&json["seconds"], &json["timings"][1]["median"]), (&json!(2.5), &json!(1.25)));
         assert_eq!((&json["version"], &json["kernel"]), (&json!(PROGRAM_VERSION), &json!("portable")));
         assert_eq!((&json["workload"], &json["workload_version"]), (&json!("quick"), &json!(VERSION)));

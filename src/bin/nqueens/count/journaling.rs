@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use nqueens::{Board, Engine, Error, FileFault, Job, Journal, Options, Shard, Sum};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::answer::Answer;
 use crate::console::{self, Console};
@@ -114,6 +114,25 @@ fn note_head_start(journal: &Journal, path: &Path, console: Console) {
     }
 }
 
+/// The JSON fields of a count that keeps a journal.
+#[derive(Serialize)]
+struct JournalReport {
+    journal: String,
+    units: usize,
+    resumed_units: usize,
+    cumulative_seconds: f64,
+    core_seconds: f64,
+}
+
+/// The JSON fields of a count that did only some of the units.
+#[derive(Serialize)]
+struct PartialReport {
+    n: usize,
+    shard: String,
+    partial: String,
+    divisor: u64,
+}
+
 /// A count that is ready to run on its journal.
 pub struct OpenJournal {
     journal: Journal,
@@ -133,17 +152,20 @@ impl OpenJournal {
             Sum::Partial { sum, divisor } => partial(size, shard, sum, divisor),
         };
         let (wall, core) = (journal.wall_time(), journal.core_time());
-        let answer = answer.made_by(&count, began.elapsed()).with(json!({
-            "journal": path.to_string_lossy(), "units": journal.units(), "resumed_units": resumed,
-            "cumulative_seconds": wall.as_secs_f64(), "core_seconds": core.as_secs_f64(),
-        }));
+        let answer = answer.made_by(&count, began.elapsed()).with(JournalReport {
+            journal: path.to_string_lossy().into(),
+            units: journal.units(),
+            resumed_units: resumed,
+            cumulative_seconds: wall.as_secs_f64(),
+            core_seconds: core.as_secs_f64(),
+        });
         let cumulative = format!("cumulative time over all runs: {} ({} of core time)", duration(wall), duration(core));
         Ok(if resumed > 0 { answer.noting(cumulative) } else { answer })
     }
 }
 
 fn partial(size: usize, shard: Shard, sum: u128, divisor: u128) -> Answer {
-    let json = json!({ "n": size, "shard": shard.to_string(), "partial": sum.to_string(), "divisor": divisor as u64 });
+    let json = PartialReport { n: size, shard: shard.to_string(), partial: sum.to_string(), divisor: divisor as u64 };
     let scale = if divisor == 1 { String::new() } else { format!(", which is their sum over {divisor}") };
     Answer::new(format!("partial {shard} {sum}"), json)
         .noting(format!("`nqueens merge` on the journals of all parts gives the total{scale}"))

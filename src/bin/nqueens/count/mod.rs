@@ -1,4 +1,6 @@
 //! `nqueens count`: the number of solutions, for one board or a range of sizes.
+//!
+//! `journaling` is the part that keeps a journal. This folder imports the shared modules, and no other command.
 
 mod journaling;
 
@@ -8,7 +10,7 @@ use std::time::Instant;
 use anyhow::bail;
 use nqueens::published::Sequence;
 use nqueens::{Board, Options, Turn};
-use serde_json::json;
+use serde::Serialize;
 
 use self::journaling::Journaling;
 use crate::answer::Answer;
@@ -123,6 +125,14 @@ fn answer(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Answe
     Ok(args.grouping.answer(board, count.value(), options)?.made_by(&count, began.elapsed()))
 }
 
+/// The result of `--symmetric` as JSON.
+#[derive(Serialize)]
+struct SymmetricReport {
+    n: usize,
+    symmetric: &'static str,
+    solutions: String,
+}
+
 fn symmetric(board: &Board, turn: TurnName, options: &Options) -> anyhow::Result<Answer> {
     need_free_board("--symmetric", board)?;
     let (name, turn, sequence) = match turn {
@@ -130,9 +140,15 @@ fn symmetric(board: &Board, turn: TurnName, options: &Options) -> anyhow::Result
         TurnName::Quarter => ("quarter", Turn::Quarter, Sequence::QuarterTurn),
     };
     let count = options.symmetric(board.size(), turn)?;
-    let json = json!({ "n": board.size(), "symmetric": name, "solutions": count.value().to_string() });
+    let json = SymmetricReport { n: board.size(), symmetric: name, solutions: count.value().to_string() };
     let published = check::term(sequence, board.size(), &[count.value()]);
     Ok(Answer::new(count.value(), json).checked(published).made_by(&count, count.elapsed()))
+}
+
+/// The JSON field that `--by-first-column` adds.
+#[derive(Serialize)]
+struct ColumnsReport {
+    by_first_column: Vec<String>,
 }
 
 fn by_first_column(board: &Board, options: &Options) -> anyhow::Result<Answer> {
@@ -145,7 +161,7 @@ fn by_first_column(board: &Board, options: &Options) -> anyhow::Result<Answer> {
         check::term(Sequence::ByFirstColumn, board.size(), &row).filter(|_| Sequence::ByFirstColumn.applies_to(board));
     Ok(Answer::solutions(board, row.iter().sum())
         .shown_as(joined(&row, ","))
-        .with(json!({ "by_first_column": Vec::from_iter(row.iter().map(u128::to_string)) }))
+        .with(ColumnsReport { by_first_column: row.iter().map(u128::to_string).collect() })
         .checked(published)
         .made_by(&count, count.elapsed()))
 }

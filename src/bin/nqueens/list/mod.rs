@@ -1,4 +1,6 @@
 //! `nqueens list`: the solutions themselves, in lexicographic order.
+//!
+//! `text` and `svg` are the output formats. This folder imports the shared modules, and no other command.
 
 mod svg;
 mod text;

@@ -1,4 +1,6 @@
 //! `nqueens verify`: recomputes published sequences, and sets each term beside the published one.
+//!
+//! `term` says how each sequence is computed. This folder imports the shared modules, and no other command.
 
 mod term;
 
@@ -8,7 +10,7 @@ use std::time::Instant;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nqueens::published::Sequence;
-use serde_json::json;
+use serde::Serialize;
 use term::Term;
 
 use crate::args::{self, Resources};
@@ -67,6 +69,19 @@ fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> a
     Ok(Status::Done)
 }
 
+/// One term as JSON.
+#[derive(Serialize)]
+struct Row<'a> {
+    sequence: &'static str,
+    n: usize,
+    computed: &'a str,
+    published: &'a str,
+    matches: bool,
+    reported: bool,
+    engine: &'static str,
+    seconds: f64,
+}
+
 /// The output for one sequence.
 struct Table {
     console: Console,
@@ -101,10 +116,16 @@ impl Table {
             format_args!(
                 "{size:2}  {computed:>width$}  {published:>width$}  {engine:9}  {time:>10}  {verdict}{remark}"
             ),
-            json!({
-                "sequence": sequence.id(), "n": size, "computed": computed, "published": published, "matches": matches,
-                "reported": reported, "engine": engine.name(), "seconds": elapsed.as_secs_f64(),
-            }),
+            Row {
+                sequence: sequence.id(),
+                n: size,
+                computed: &computed,
+                published: &published,
+                matches,
+                reported,
+                engine: engine.name(),
+                seconds: elapsed.as_secs_f64(),
+            },
         )?;
         Ok(matches)
     }
