@@ -3,13 +3,21 @@
 use crate::sandbox::Sandbox;
 
 #[test]
-fn the_table_ends_with_the_line_for_harnesses() {
-    let table = Sandbox::new().run("bench --preset quick --engine backtrack --threads 2").exits(0).stdout;
+fn the_table_shows_the_gain_over_one_thread_and_ends_with_the_line_for_harnesses() {
+    let table = Sandbox::new().run("bench --preset quick --engine split --scaling --threads 2").exits(0).stdout;
     assert!(["Program:", "Workload: quick, version", "CPU:", "Kernel:"].iter().all(|label| table.contains(label)));
-    let rows = Vec::from_iter(table.lines().skip_while(|line| !line.starts_with("engine")).skip(1));
-    let [row, "", score] = rows[..] else { panic!("{table}") };
-    let ["backtrack", _, "2", median, ..] = Vec::from_iter(row.split_whitespace())[..] else { panic!("{table}") };
-    assert_eq!(score, format!("Seconds: {median}"));
+    let lines = table.lines().skip_while(|line| !line.starts_with("engine")).skip(1);
+    let rows = Vec::from_iter(lines.map(|line| Vec::from_iter(line.split_whitespace())));
+    let [one, two, _, score] = &rows[..] else { panic!("{table}") };
+    let ["split", "18", "1", alone, _, "1.00", "100.0%"] = one[..] else { panic!("{table}") };
+    let ["split", "18", "2", median, _, speed_up, efficiency] = two[..] else { panic!("{table}") };
+    assert_eq!(score[..], ["Seconds:", median]);
+
+    // The figures must follow from the medians, as far as rounding allows, however fast the machine is.
+    let [alone, median, speed_up, efficiency] =
+        [alone, median, speed_up, efficiency].map(|cell| cell.trim_end_matches('%').parse::<f64>().unwrap());
+    let gains = (alone - 0.0005) / (median + 0.0005) - 0.005..=(alone + 0.0005) / (median - 0.0005) + 0.005;
+    assert!(gains.contains(&speed_up) && gains.contains(&(2.0 * efficiency / 100.0)), "{table}");
 }
 
 #[test]

@@ -20,20 +20,47 @@ fn first_words(sandbox: &Sandbox, line: &str) -> String {
     words
 }
 
+/// The units that a journal has whole records of, in the order of its lines.
+fn recorded(sandbox: &Sandbox, kind: &str) -> Vec<usize> {
+    let text = std::fs::read_to_string(sandbox.path("j")).unwrap_or_default();
+    let whole_lines = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+    whole_lines.filter_map(|line| line.strip_prefix(kind)?.split(' ').nth(1)?.parse().ok()).collect()
+}
+
+/// Starts a count on the journal `j`, and waits until it has recorded some work.
+fn spawn_until_recorded(sandbox: &Sandbox, line: &str, kind: &str) -> Child {
+    let before = recorded(sandbox, kind).len();
+    let mut child = spawn(sandbox, line);
+    while child.try_wait().unwrap().is_none() && recorded(sandbox, kind).len() == before {
+        sleep(Duration::from_millis(2));
+    }
+    child
+}
+
 #[test]
-fn counts_that_are_killed_at_random_moments_end_with_the_exact_total() {
+fn counts_that_are_killed_at_random_moments_resume_and_end_with_the_exact_total() {
     for (size, engine, total) in [(16, "backtrack", "14772512"), (17, "split", "95815104")] {
         let sandbox = Sandbox::new();
         let line = format!("{size} --engine {engine} --journal j");
-        // Steps of 47 in 160 milliseconds scatter the kills over start-up, work and writes.
-        for kill in 0..25 {
-            let mut child = spawn(&sandbox, &format!("{line} --kernel portable --threads {}", 1 + kill % 2));
-            sleep(Duration::from_millis(kill * 47 % 160));
+        // These runs do one shard, so that work is left for the last however fast they are.
+        let doomed = |threads| format!("{line} --shard 0/2 --kernel portable --threads {threads}");
+        let kill = |mut child: Child| {
             child.kill().unwrap();
-            let output = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-            assert!(output.is_empty() || output.trim_end() == total);
+            child.wait().unwrap();
+        };
+        // Steps of 47 in 160 milliseconds scatter the kills over start-up, work and writes.
+        for step in 0..16 {
+            let child = spawn(&sandbox, &doomed(1 + step % 2));
+            sleep(Duration::from_millis(step * 47 % 160));
+            kill(child);
         }
-        sandbox.run(&line).prints(total);
+        kill(spawn_until_recorded(&sandbox, &doomed(1), "unit"));
+        let kept = sandbox.run("status j --json").exits(3).json()["done"].clone();
+        assert!(kept.as_u64().unwrap() > 0);
+
+        let json = sandbox.run(&format!("{line} --json")).exits(0).says("resuming").json();
+        assert_eq!((&json["solutions"], &json["resumed_units"]), (&total.into(), &kept));
+        assert_eq!(json["units"], recorded(&sandbox, "unit").len(), "a unit was done twice");
         sandbox.run("merge j").prints(total);
     }
 }
