@@ -40,11 +40,31 @@ pub(crate) trait Work: Plan {
     /// The value of that piece by a plain search that shares no code with the kernels.
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128>;
 
+    /// The number of tasks to cut a unit into, at least 1. The threads would like at least `wanted`, to end together.
+    /// Threads wait for the answer, so it must be quick.
+    fn tasks(&self, _unit: usize, _wanted: usize) -> usize {
+        1
+    }
+
     /// What one worker needs.
     fn memory(&self) -> Memory;
 
     /// A worker for one thread that holds at most `memory` bytes, which is at least [`Memory::least`].
     fn worker(&self, isa: Isa, memory: u64) -> Box<dyn Worker + '_>;
+}
+
+/// One thread's share of a unit. The outcomes of all `of` tasks add up to the unit's, whatever their number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Task {
+    pub unit: usize,
+    pub index: usize,
+    pub of: usize,
+}
+
+impl Task {
+    pub fn whole(unit: usize) -> Self {
+        Self { unit, index: 0, of: 1 }
+    }
 }
 
 /// The bytes that one worker holds at its peak.
@@ -56,17 +76,17 @@ pub(crate) struct Memory {
     pub most: u64,
 }
 
-/// The buffers of one thread, kept from unit to unit.
+/// The buffers of one thread, kept from task to task.
 pub(crate) trait Worker {
-    /// Evaluates a unit. `cancel` is heeded within a fraction of a second.
-    fn evaluate(&mut self, unit: usize, pick: u64, cancel: &Cancel) -> Result<Outcome>;
+    /// Evaluates a task. `cancel` is heeded within a fraction of a second.
+    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome>;
 
     /// How long a unit takes. A unit that needs far more than `allowance` may be projected from a share of its real
     /// work, drawn by `seed`.
     fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration>;
 }
 
-/// What a unit comes to.
+/// What a unit or a task comes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outcome {
     /// The sum of the values of its pieces.

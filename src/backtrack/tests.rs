@@ -12,8 +12,7 @@ use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::hash;
 use crate::oracle;
-use crate::plan::Plan;
-use crate::plan::Work;
+use crate::plan::{Plan, Task, Work};
 use crate::problem::{Problem, Turn, low_bits};
 use crate::seeded;
 use crate::simd::Isa;
@@ -35,7 +34,7 @@ fn total(plan: &dyn Work, isa: Isa) -> u128 {
     let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
     let mut sum = 0;
     for unit in 0..plan.units() {
-        let outcome = worker.evaluate(unit, hash::pick(unit), &cancel).unwrap();
+        let outcome = worker.evaluate(Task::whole(unit), hash::pick(unit), &cancel).unwrap();
         assert_eq!(outcome.witness, plan.reference(unit, hash::pick(unit), &cancel).unwrap());
         sum += outcome.value;
     }
@@ -174,7 +173,7 @@ fn a_huge_unit_is_projected_and_can_be_stopped() {
                 std::thread::sleep(Duration::from_millis(20));
                 cancel.cancel();
             });
-            assert!(matches!(worker.evaluate(0, 0, &cancel), Err(Error::Cancelled)));
+            assert!(matches!(worker.evaluate(Task::whole(0), 0, &cancel), Err(Error::Cancelled)));
         });
     }
 }

@@ -9,7 +9,7 @@ use super::plan::PrefixPlan;
 use super::{cost, reference};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Memory, Outcome, Work, Worker};
+use crate::plan::{Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
 
 /// A projection aims to spread its time over this many branches.
@@ -69,8 +69,8 @@ impl<'a> PrefixWorker<'a> {
 }
 
 impl Worker for PrefixWorker<'_> {
-    fn evaluate(&mut self, unit: usize, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        let unit = self.plan.unit(unit);
+    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+        let unit = self.plan.unit(task.unit);
         Ok(Outcome { value: self.value(&unit, cancel)?, witness: self.value(&self.plan.witness(unit, pick), cancel)? })
     }
 
@@ -80,7 +80,7 @@ impl Worker for PrefixWorker<'_> {
         let sample_seconds = (allowance.as_secs_f64() / SAMPLES).max(LEAST_SAMPLE);
         let start = Instant::now();
         if expected <= allowance.as_secs_f64().max(sample_seconds) {
-            self.evaluate(unit, seed, cancel)?;
+            self.evaluate(Task::whole(unit), seed, cancel)?;
             return Ok(start.elapsed());
         }
         let mut dice = Dice::new(seed);

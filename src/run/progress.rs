@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::plan::Task;
+
 /// The state of a run, as given to the callback of [`Options::on_progress`](crate::Options::on_progress).
 ///
 /// ```
@@ -40,6 +42,9 @@ impl Progress {
     }
 }
 
+/// The steps in which a weight of 1 is booked, since a unit may have more tasks than weight.
+const TICKS: u128 = 1 << 10;
+
 /// Turns finished weight into [`Progress`].
 pub(crate) struct Meter {
     began: Instant,
@@ -50,11 +55,13 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub fn new(done: u128, to_do: u128) -> Self {
-        Self { began: Instant::now(), before: done, done, total: done + to_do }
+        Self { began: Instant::now(), before: done * TICKS, done: done * TICKS, total: (done + to_do) * TICKS }
     }
 
-    pub fn add(&mut self, weight: u64) {
-        self.done += u128::from(weight);
+    /// Books a task of a unit with this weight. The shares of a unit's tasks add up to it exactly.
+    pub fn add(&mut self, task: Task, weight: u64) {
+        let before = |index: usize| u128::from(weight) * TICKS * index as u128 / task.of as u128;
+        self.done += before(task.index + 1) - before(task.index);
     }
 
     pub fn progress(&self) -> Progress {

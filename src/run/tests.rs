@@ -15,7 +15,7 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::hash;
 use crate::oracle;
-use crate::plan::{Memory, Outcome, Plan, Work, Worker};
+use crate::plan::{Memory, Outcome, Plan, Task, Work, Worker};
 use crate::problem::{Board, Turn};
 use crate::published::Sequence;
 use crate::seeded;
@@ -97,8 +97,8 @@ impl Work for Toy {
 }
 
 impl Worker for Toy {
-    fn evaluate(&mut self, unit: usize, _: u64, cancel: &Cancel) -> Result<Outcome> {
-        (self.value)(unit, cancel).map(|value| Outcome { value, witness: value })
+    fn evaluate(&mut self, task: Task, _: u64, cancel: &Cancel) -> Result<Outcome> {
+        (self.value)(task.unit, cancel).map(|value| Outcome { value, witness: value })
     }
 
     fn time(&mut self, unit: usize, _: u64, _: Duration, _: &Cancel) -> Result<Duration> {
@@ -192,7 +192,7 @@ fn progress_rises_to_one() {
 fn the_time_left_ignores_work_from_earlier_runs() {
     let mut meter = Meter::new(80, 20);
     assert_eq!((meter.progress().fraction(), meter.progress().remaining()), (0.8, None));
-    meter.add(5);
+    meter.add(Task { unit: 0, index: 1, of: 2 }, 10);
     let progress = meter.progress();
     assert!(progress.remaining().unwrap().abs_diff(3 * progress.elapsed()) < Duration::from_nanos(5));
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::model::{Parity, RowSet, cut, half_rank};
-use super::plan::RowSetPlan;
+use super::plan::{Outline, RowSetPlan};
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::problem::{Problem, low_bits};
@@ -116,5 +116,14 @@ impl RowSetPlan for Listed {
 
     fn row_sets(&self, unit: usize) -> Vec<RowSet> {
         self.units[unit].clone()
+    }
+
+    fn outline(&self, unit: usize) -> Outline {
+        let sets = &self.units[unit];
+        Outline {
+            size: sets[0].odd.count_ones() as usize,
+            odd_halves: sets.chunk_by(|a, b| a.odd == b.odd).count(),
+            families: BTreeSet::from_iter(sets.iter().map(|set| set.even)).len(),
+        }
     }
 }

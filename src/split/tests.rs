@@ -7,14 +7,12 @@ use proptest::prelude::*;
 
 use super::model::{Class, MOST_ROWS, RowSet};
 use super::partial::Listed;
-use super::plan::Bands;
-use super::plan::RowSetPlan;
+use super::plan::{Bands, RowSetPlan};
 use super::reference;
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::oracle;
-use crate::plan::Plan;
-use crate::plan::Work;
+use crate::plan::{Outcome, Plan, Task, Work};
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::seeded;
@@ -24,7 +22,7 @@ use crate::terms::MAX_SIZE;
 fn total(plan: &dyn Work, isa: Isa) -> u128 {
     // Most small plans are empty, and a worker's buffers are slow to clear under emulation.
     let mut worker = LazyCell::new(|| plan.worker(isa, plan.memory().most));
-    (0..plan.units()).map(|unit| worker.evaluate(unit, 0, &Cancel::new()).unwrap().value).sum()
+    (0..plan.units()).map(|unit| worker.evaluate(Task::whole(unit), 0, &Cancel::new()).unwrap().value).sum()
 }
 
 fn fastest() -> Isa {
@@ -82,7 +80,12 @@ fn witnesses_equal_the_reference() {
         let mut worker = plan.worker(fastest(), plan.memory().least);
         for (unit, pick) in (0..plan.units()).flat_map(|unit| [(unit, 0), (unit, 77_777 + unit as u64)]) {
             let expected = plan.reference(unit, pick, &cancel).unwrap();
-            assert_eq!(worker.evaluate(unit, pick, &cancel).unwrap().witness, expected, "{}", plan.piece(unit, pick));
+            assert_eq!(
+                worker.evaluate(Task::whole(unit), pick, &cancel).unwrap().witness,
+                expected,
+                "{}",
+                plan.piece(unit, pick)
+            );
             nonzero += usize::from(expected > 0);
         }
     }
@@ -90,11 +93,26 @@ fn witnesses_equal_the_reference() {
 }
 
 #[test]
+fn tasks_add_up_to_their_unit() {
+    let (plan, cancel) = (Bands::new(&free(14)), Cancel::new());
+    let mut worker = plan.worker(fastest(), plan.memory().most);
+    for (unit, wanted) in (0..plan.units()).flat_map(|unit| [2, 7, 1000].map(|wanted| (unit, wanted))) {
+        let (of, mut sum) = (plan.tasks(unit, wanted), Outcome::default());
+        assert!(unit > 0 || of > 1);
+        (0..of).for_each(|index| sum += worker.evaluate(Task { unit, index, of }, 5, &cancel).unwrap());
+        assert_eq!(sum, worker.evaluate(Task::whole(unit), 5, &cancel).unwrap());
+    }
+}
+
+#[test]
 fn a_worker_with_no_memory_takes_one_half_and_one_label_at_a_time() {
     let (plan, cancel) = (Bands::new(&free(11)), Cancel::new());
     let [mut cramped, mut roomy] = [0, plan.memory().most].map(|memory| plan.worker(fastest(), memory));
     for unit in 0..plan.units() {
-        assert_eq!(cramped.evaluate(unit, 99, &cancel).unwrap(), roomy.evaluate(unit, 99, &cancel).unwrap());
+        assert_eq!(
+            cramped.evaluate(Task::whole(unit), 99, &cancel).unwrap(),
+            roomy.evaluate(Task::whole(unit), 99, &cancel).unwrap()
+        );
     }
 }
 
@@ -166,7 +184,7 @@ fn parts_outside_the_board_are_refused() {
 fn a_cancelled_unit_gives_no_value() {
     let (plan, cancel) = (Bands::new(&free(24)), Cancel::new());
     cancel.cancel();
-    let outcome = plan.worker(fastest(), plan.memory().most).evaluate(0, 0, &cancel);
+    let outcome = plan.worker(fastest(), plan.memory().most).evaluate(Task::whole(0), 0, &cancel);
     assert!(matches!(outcome, Err(Error::Cancelled)));
     assert!(matches!(plan.reference(0, 0, &cancel), Err(Error::Cancelled)));
 }

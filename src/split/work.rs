@@ -16,6 +16,10 @@ impl<P: RowSetPlan> Work for P {
         reference::value(self.problem(), picked(&self.row_sets(unit), pick).mask(), cancel)
     }
 
+    fn tasks(&self, unit: usize, wanted: usize) -> usize {
+        cpu::tasks(self.problem(), self.outline(unit), wanted)
+    }
+
     fn memory(&self) -> Memory {
         cpu::memory(self.problem())
     }

@@ -1,5 +1,6 @@
 //! The memory budget, and how it is shared among threads.
 
+use super::tasks::most_busy;
 use crate::error::{Error, Result};
 use crate::plan::{Memory, Work};
 use crate::run::machine::Machine;
@@ -18,7 +19,7 @@ pub(crate) const BYTES_PER_UNIT: u64 = 64;
 /// The threads that a run can have within its budget, and the bytes for each.
 pub(crate) fn share_out(options: &Options, plan: &dyn Work) -> Result<(usize, u64)> {
     let (wanted, need) = (options.chosen_threads()?, plan.memory());
-    let busy = wanted.min(plan.units()).max(1);
+    let busy = most_busy(plan, wanted);
     let ample = need.most * busy as u64 + shared_bytes(plan);
     let default = || if ample <= MODEST_MEMORY { None } else { default_budget() };
     let budget = options.memory.or_else(default).unwrap_or(ample);

@@ -3,11 +3,13 @@
 //! May import: `run`, `plan`, `cancel`, `simd`, `hash`, `error`, `terms`.
 
 mod memory;
+mod tasks;
 mod threads;
 mod units;
 
 #[cfg(test)]
 pub(crate) use memory::BYTES_PER_UNIT;
 pub(crate) use memory::default_budget;
+pub(crate) use tasks::Finished;
 pub(crate) use threads::pool;
-pub(crate) use units::{Finished, Scheduler};
+pub(crate) use units::Scheduler;

@@ -1,10 +1,10 @@
 //! The threads of a run, and how they share its work.
 //!
-//! Threads take jobs in order from one atomic cursor. Rayon's own splitting would hand each thread a contiguous range,
+//! Threads take jobs in order from one queue. Rayon's own splitting would hand each thread a contiguous range,
 //! so heavy units would not all go first, and the run would end in a long tail.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -20,21 +20,23 @@ const TICK: Duration = Duration::from_millis(100);
 ///
 /// The calling thread passes the results to `collect` at each tick, and once more when the threads have ended,
 /// however they end. If it breaks, the jobs in flight are abandoned, and that is no error.
-pub(crate) fn spread<J: Sync, S, R: Send>(
+pub(crate) fn spread<J, S, R: Send>(
     threads: usize,
     cancel: &Cancel,
-    jobs: &[J],
+    jobs: impl Iterator<Item = J> + Send,
     state: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, &J, &Cancel) -> Result<R> + Sync,
+    work: impl Fn(&mut S, J, &Cancel) -> Result<R> + Sync,
     mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     cancel.check()?;
-    let threads = threads.min(jobs.len()).max(1);
-    let (cursor, stop) = (AtomicUsize::new(0), Cancel::new());
+    let threads = threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
+    let (queue, stop) = (Mutex::new(jobs), Cancel::new());
+    // A poisoned lock means that a thread has panicked, which the scope passes on.
+    let next_job = || queue.lock().ok()?.next();
     let (results, inbox) = mpsc::channel();
     let take_jobs = || -> Result<()> {
         let mut state = state();
-        while let Some(job) = jobs.get(cursor.fetch_add(1, Ordering::Relaxed)) {
+        while let Some(job) = next_job() {
             stop.check()?;
             results.send(work(&mut state, job, &stop)?).expect("the inbox outlives the threads");
         }

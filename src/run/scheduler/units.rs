@@ -1,25 +1,18 @@
 //! Evaluates the units of a plan.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::memory::{share_out, shared_bytes};
+use super::tasks::{Finished, InFlight, cut, most_busy, weight};
 use super::threads::spread;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Outcome, Work, Worker};
+use crate::plan::{Task, Work, Worker};
 use crate::run::options::Options;
 use crate::run::progress::Meter;
 use crate::simd::Isa;
-
-/// A unit that has been evaluated.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Finished {
-    pub unit: usize,
-    pub outcome: Outcome,
-    pub time: Duration,
-}
 
 /// The checked resources for work on one plan.
 #[derive(Clone)]
@@ -40,7 +33,7 @@ impl Scheduler {
 
     /// The most bytes that a run of the whole plan holds.
     pub fn peak_memory(&self, plan: &dyn Work) -> u64 {
-        self.memory * self.threads.min(plan.units()) as u64 + shared_bytes(plan)
+        self.memory * most_busy(plan, self.threads) as u64 + shared_bytes(plan)
     }
 
     pub fn limited_to(&self, threads: usize) -> Self {
@@ -53,11 +46,12 @@ impl Scheduler {
 
     pub fn evaluate(worker: &mut dyn Worker, unit: usize, cancel: &Cancel) -> Result<Finished> {
         let began = Instant::now();
-        let outcome = worker.evaluate(unit, hash::pick(unit), cancel)?;
+        let outcome = worker.evaluate(Task::whole(unit), hash::pick(unit), cancel)?;
         Ok(Finished { unit, outcome, time: began.elapsed() })
     }
 
-    /// Evaluates the units `to_do`, and hands each tick's harvest to `keep`. Progress includes the units already `done`.
+    /// Evaluates the distinct units `to_do`, and hands each tick's harvest to `keep`. Progress includes the units
+    /// already `done`.
     pub fn evaluate_all(
         &self,
         plan: &dyn Work,
@@ -65,15 +59,20 @@ impl Scheduler {
         done: &[usize],
         mut keep: impl FnMut(&[Finished]) -> Result<()>,
     ) -> Result<()> {
-        let weight = |units: &[usize]| units.iter().map(|&unit| u128::from(plan.weight(unit))).sum();
-        let mut meter = Meter::new(weight(done), weight(to_do));
-        self.spread(
-            to_do,
+        let (mut meter, mut in_flight) = (Meter::new(weight(plan, done), weight(plan, to_do)), InFlight::default());
+        spread(
+            cut(plan, to_do, self.threads).take(self.threads).count(),
+            &self.options.cancel,
+            cut(plan, to_do, self.threads),
             || self.worker(plan),
-            |worker, &unit, cancel| Self::evaluate(worker.as_mut(), unit, cancel),
+            |worker, task, cancel| {
+                let began = Instant::now();
+                Ok((task, worker.evaluate(task, hash::pick(task.unit), cancel)?, began.elapsed()))
+            },
             |batch| {
-                keep(&batch)?;
-                batch.iter().for_each(|finished| meter.add(plan.weight(finished.unit)));
+                let finished = batch.iter().filter_map(|&(task, outcome, time)| in_flight.add(task, outcome, time));
+                keep(&Vec::from_iter(finished))?;
+                batch.iter().for_each(|&(task, ..)| meter.add(task, plan.weight(task.unit)));
                 self.options.report(&meter.progress());
                 Ok(ControlFlow::Continue(()))
             },
@@ -88,6 +87,6 @@ impl Scheduler {
         work: impl Fn(&mut S, &J, &Cancel) -> Result<R> + Sync,
         collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        spread(self.threads, &self.options.cancel, jobs, state, work, collect)
+        spread(self.threads, &self.options.cancel, jobs.iter(), state, work, collect)
     }
 }

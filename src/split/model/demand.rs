@@ -14,6 +14,9 @@ pub(crate) struct Demand {
 }
 
 impl Demand {
+    /// Admits every label.
+    pub const NONE: Self = Self { rank: 0, spread: i32::MIN };
+
     /// The demand that admits whatever one of these does.
     pub fn any(demands: impl Iterator<Item = Self>) -> Self {
         let either = |a: Self, b: Self| Self { rank: a.rank.min(b.rank), spread: a.spread.min(b.spread) };

@@ -23,6 +23,12 @@ impl Parity {
         (n + 1 - self as usize) / 2
     }
 
+    /// The half of this parity in a mask of rows or columns.
+    pub fn half_of(self, mask: u32) -> u32 {
+        let steps = [(1, 0x3333_3333), (2, 0x0f0f_0f0f), (4, 0x00ff_00ff), (8, 0x0000_ffff)];
+        steps.into_iter().fold(mask >> self as u32 & 0x5555_5555, |half, (shift, kept)| (half | half >> shift) & kept)
+    }
+
     /// The rows or columns in a half of this parity.
     pub fn members(self, half: u32) -> impl Iterator<Item = usize> {
         bits(half.into()).map(move |i| 2 * i + self as usize)

@@ -2,6 +2,8 @@
 //!
 //! May import: `problem`.
 
+#[expect(dead_code)]
+mod cell;
 mod class;
 mod demand;
 mod halves;
@@ -12,6 +14,8 @@ mod runs;
 mod symmetry;
 mod weights;
 
+#[expect(unused_imports)]
+pub(crate) use cell::{Cell, CellLabels, Cells, Row};
 pub(crate) use class::Class;
 pub(crate) use demand::Demand;
 pub(crate) use halves::{Parity, bits, subsets};

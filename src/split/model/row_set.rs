@@ -1,6 +1,6 @@
 //! Row sets.
 
-use super::halves::{Parity, bits};
+use super::halves::Parity;
 
 /// The rows whose queens stand on even squares. The columns of those queens make a set of the same form.
 ///
@@ -13,8 +13,7 @@ pub(crate) struct RowSet {
 
 impl RowSet {
     pub fn from_mask(mask: u32) -> Self {
-        let half = |mask: u32| bits((mask & 0x5555_5555).into()).map(|row| 1 << (row / 2)).sum();
-        Self { odd: half(mask >> 1), even: half(mask) }
+        Self { odd: Parity::Odd.half_of(mask), even: Parity::Even.half_of(mask) }
     }
 
     /// Bit `r` is row `r`.

@@ -6,4 +6,4 @@ mod split_1;
 mod units;
 
 pub(crate) use split_1::{Bands, SPLIT_1};
-pub(crate) use units::{RowSetPlan, picked};
+pub(crate) use units::{Outline, RowSetPlan, picked};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::units::RowSetPlan;
+use super::units::{Outline, RowSetPlan};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::split::model::{Class, Parity, Quarter, RowSet, cut, half_rank, leads, subsets};
@@ -49,6 +49,7 @@ struct Grid {
 struct Band {
     size: usize,
     odd: Range<usize>,
+    families: usize,
     units: usize,
     /// That of each unit.
     weight: u64,
@@ -114,6 +115,11 @@ impl RowSetPlan for Bands {
         let pairs = halves.iter().flat_map(|&odd| families.iter().map(move |&even| RowSet { odd, even }));
         pairs.filter(|&set| is_planned(class, set)).collect()
     }
+
+    fn outline(&self, unit: usize) -> Outline {
+        let (band, turn) = self.find(unit);
+        Outline { size: band.size, odd_halves: band.odd.len(), families: (band.families - turn).div_ceil(band.units) }
+    }
 }
 
 impl Grid {
@@ -150,7 +156,13 @@ impl Grid {
             let families = self.families(class, &self.odd[odd.clone()]).count();
             let weight = families as u64 * costs[odd.clone()].iter().sum::<u64>();
             let units = (weight.div_ceil(shape.limit) as usize).max(shape.units).min(families);
-            Some(Band { size: class.half_size(Parity::Odd), odd, units, weight: weight.checked_div(units as u64)? })
+            Some(Band {
+                size: class.half_size(Parity::Odd),
+                odd,
+                families,
+                units,
+                weight: weight.checked_div(units as u64)?,
+            })
         };
         cut(0..self.odd.len(), shape.height).filter_map(band).collect()
     }

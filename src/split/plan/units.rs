@@ -10,6 +10,19 @@ pub(crate) trait RowSetPlan: Plan {
 
     /// At least one row set, all of one size, with those of each odd half together. On a free board they are leaders.
     fn row_sets(&self, unit: usize) -> Vec<RowSet>;
+
+    /// What a unit is like, at far less cost than its row sets.
+    fn outline(&self, unit: usize) -> Outline;
+}
+
+/// The rectangle of halves in which a unit's row sets lie.
+#[derive(Clone, Copy, Debug)]
+#[expect(dead_code)]
+pub(crate) struct Outline {
+    /// The size of their odd halves.
+    pub size: usize,
+    pub odd_halves: usize,
+    pub families: usize,
 }
 
 /// The witness among a unit's row sets.

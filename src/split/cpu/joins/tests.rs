@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
+use crate::split::cpu::crowded::crowded_boards;
 use crate::split::cpu::extrapolation::Extrapolation;
 use crate::split::model::{Class, RowSet, subsets};
 
@@ -56,30 +57,10 @@ fn widened_counts_give_the_same_values() {
     assert!(!by_class(14, fastest(), ROOMY).iter().any(|report| report.widened));
 }
 
-/// The ways to put a queen on each of these rows, as a row's number and its squares.
-fn placements(rows: &[(usize, u32)], [columns, rising, falling]: [u64; 3]) -> u128 {
-    let Some((&(row, squares), later)) = rows.split_first() else { return 1 };
-    let free = u64::from(squares) & !(columns | rising >> row | falling >> (31 - row));
-    let queens = (0..32).map(|column| free & 1 << column).filter(|&queen| queen != 0);
-    queens.map(|queen| placements(later, [columns | queen, rising | queen << row, falling | queen << (31 - row)])).sum()
-}
-
-/// The constraints leave one row set and one column set, so each matrix has a single count.
 #[test]
 fn a_real_count_past_sixteen_bits_is_widened() {
-    let (rows, columns) = (0xff00_00ff_u32, 0x00ff_ff00_u32);
-    let squares = |row: usize| match rows >> row & 1 {
-        1 => columns & 0x5555_5555 << (row % 2),
-        _ => !columns & 0xaaaa_aaaa >> (row % 2),
-    };
-    let [even, odd] = [rows, !rows].map(|rows| {
-        let rows = Vec::from_iter((0..32).filter(|row| rows >> row & 1 == 1).map(|row| (row, squares(row))));
-        placements(&rows, [0; 3])
-    });
-    assert!(even.min(odd) > u16::MAX.into(), "{even} {odd}");
-
-    let problem = Problem::from_allowed(&Vec::from_iter((0..32).map(squares))).unwrap();
-    let report =
-        evaluate(Class::new(&problem, 8), &[RowSet::from_mask(rows)], fastest(), Limits::new(1 << 28)).unwrap();
-    assert_eq!((report.outcome.value, report.widened), (even * odd, true));
+    for (problem, set, expected) in crowded_boards() {
+        let report = evaluate(Class::new(&problem, 8), &[set], fastest(), Limits::new(1 << 28)).unwrap();
+        assert_eq!((report.outcome.value, report.widened), (expected, true));
+    }
 }
