@@ -51,8 +51,8 @@ pub use cancel::Cancel;
 pub use error::{Claim, Dispute, Error, FileFault, GridError};
 pub use problem::{Board, Conflict, Solution, Turn};
 pub use run::{
-    Audit, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options, Progress,
-    Sample, Shard, Sum, count,
+    Audit, Basis, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options,
+    Progress, Sample, Shard, Source, Sum, count,
 };
 pub use terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Place, Square};
 

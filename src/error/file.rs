@@ -1,6 +1,7 @@
 //! The ways in which a journal or a checkpoint can be unusable.
 
 use std::io;
+use std::path::PathBuf;
 
 use crate::terms::Engine;
 
@@ -26,6 +27,18 @@ pub enum FileFault {
     /// Another run is writing to it.
     #[error("another run is writing to this journal")]
     Busy,
+
+    /// Something else wrote to it while a run held it.
+    #[error("another program changed this file during the run, so nothing more was written to it")]
+    Altered,
+
+    /// Another file took its place, or its folder went, while a run held it. The path is that of a copy of the journal,
+    /// if one could be made.
+    #[error(
+        "the file was replaced or removed during the run{}",
+        .0.as_ref().map_or(String::new(), |copy| format!("; the journal so far is saved as {}", copy.display()))
+    )]
+    Replaced(Option<PathBuf>),
 
     /// It does not begin as a journal does.
     #[error("this is not a journal")]
@@ -74,8 +87,11 @@ pub enum FileFault {
         expected: String,
     },
 
-    /// This program has no plan with that name and fingerprint.
-    #[error("this program has no plan {0} with this journal's fingerprint; a newer nqueens may have it")]
+    /// This program has no plan with that name, or the header's units, divisor or fingerprint are not that plan's.
+    #[error(
+        "this program has no plan {0} with this header's units, divisor and fingerprint: the header was edited, or \
+         needs a newer nqueens"
+    )]
     UnknownPlan(String),
 
     /// A line of a ColorSplit checkpoint is malformed.

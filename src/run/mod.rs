@@ -23,11 +23,11 @@ mod shard;
 #[cfg(test)]
 mod tests;
 
-pub use audit::{Audit, Coverage, Difference, Sample};
+pub use audit::{Audit, Basis, Coverage, Difference, Sample};
 pub use classes::Classes;
 pub use count::{Count, count};
 pub use estimate::Estimate;
-pub use journal::{Job, Journal, Ledger, Sum};
+pub use journal::{Job, Journal, Ledger, Source, Sum};
 pub use machine::Machine;
 pub use notice::Notice;
 pub use options::Options;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::error::Claim;
 use crate::terms::Place;
 
 /// Something that a person would want to know, but that does not stop the work. It displays as one sentence.
@@ -17,12 +18,26 @@ pub enum Notice {
     FewerThreads(usize),
     /// A line of a journal fails its checksum, and is left out.
     DamagedLine(Place),
-    /// The last line of a file was cut short, and is left out.
+    /// A line was cut short by a crash, and is left out.
     TornLine(Place),
     /// The file system cannot lock this journal, so a second writer would go unnoticed.
     NoLock(PathBuf),
     /// An estimate needs longer than its budget.
     OverBudget,
+    /// A redo gave another result than the record that it supersedes. It is the one sign of a faulty machine.
+    #[non_exhaustive]
+    Changed {
+        /// The unit's number.
+        unit: usize,
+        /// What the superseded record says.
+        old: Claim,
+        /// The unit's value now.
+        value: u128,
+        /// Its witness now.
+        witness: u128,
+    },
+    /// This journal was deleted or moved during the run, and has been written afresh.
+    Rewritten(PathBuf),
 }
 
 impl fmt::Display for Notice {
@@ -34,6 +49,15 @@ impl fmt::Display for Notice {
             Self::NoLock(path) => {
                 write!(f, "the file system cannot lock {}, so take care that no other run writes it", path.display())
             }
+            Self::Changed { unit, old, value, witness } => {
+                if old.value == *value {
+                    write!(f, "the witness of unit {unit} was {} and is now {witness}", old.witness)?;
+                } else {
+                    write!(f, "unit {unit} was {} and is now {value}", old.value)?;
+                }
+                write!(f, ": a redo supersedes {}, so one of the two machines is faulty", old.place)
+            }
+            Self::Rewritten(path) => write!(f, "{} was deleted or moved, and has been written afresh", path.display()),
             Self::OverBudget => write!(f, "this board needs longer than the budget for even a rough estimate"),
         }
     }

@@ -55,11 +55,6 @@ pub(crate) fn named_plan(name: &str, problem: &Problem) -> Option<(Engine, Box<d
     find(problem, |plan| plan.name == name).map(|plan| (plan.engine, (plan.make)(problem)))
 }
 
-/// The engine of that plan, which takes no planning.
-pub(crate) fn engine_of(name: &str, problem: &Problem) -> Option<Engine> {
-    find(problem, |plan| plan.name == name).map(|plan| plan.engine)
-}
-
 /// An engine's newest plan for a problem that it counts.
 pub(crate) fn newest_plan(engine: Engine, problem: &Problem) -> Box<dyn Work> {
     (find(problem, |plan| plan.engine == engine).expect("the engine has a plan for the problem").make)(problem)

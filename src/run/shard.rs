@@ -22,8 +22,8 @@ use crate::plan::Plan;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    index: usize,
-    count: usize,
+    pub(crate) index: usize,
+    pub(crate) count: usize,
     pub(crate) seed: u64,
 }
 
@@ -43,20 +43,30 @@ impl Shard {
     }
 
     /// The units of this share, in order.
+    pub(crate) fn units(self, plan: &dyn Plan) -> Vec<usize> {
+        let own = self.deal_out(plan).filter(|&(_, share)| share == self.index);
+        let mut units = Vec::from_iter(own.map(|(unit, _)| unit));
+        units.sort_unstable();
+        units
+    }
+
+    /// Every unit, with the index of the share that has it in this deal.
     ///
     /// Each unit goes to the share with the least weight so far. Taking them strictly from the heaviest down would give
     /// every seed the same deal, so each round of K is shuffled first.
-    pub(crate) fn units(self, plan: &dyn Plan) -> Vec<usize> {
-        let mut order = Vec::from_iter(0..plan.units());
-        order.sort_by_cached_key(|&unit| (unit / self.count, hash::draw(self.seed, unit)));
-        let mut loads: BinaryHeap<_> = (0..self.count.min(order.len())).map(|share| Reverse((0, share))).collect();
-        order.retain(|&unit| {
+    pub(crate) fn deal_out(self, plan: &dyn Plan) -> impl Iterator<Item = (usize, usize)> {
+        let (units, shares) = (plan.units(), self.count.min(plan.units()));
+        let order = (0..units).step_by(self.count).flat_map(move |first| {
+            let mut round = Vec::from_iter(first..units.min(first + shares));
+            round.sort_by_cached_key(|&unit| hash::draw(self.seed, unit));
+            round
+        });
+        let mut loads: BinaryHeap<_> = (0..shares).map(|share| Reverse((0, share))).collect();
+        order.map(move |unit| {
             let Reverse((load, share)) = &mut *loads.peek_mut().expect("there is a share when there is a unit");
             *load += u128::from(plan.weight(unit));
-            *share == self.index
-        });
-        order.sort_unstable();
-        order
+            (unit, *share)
+        })
     }
 }
 

@@ -51,7 +51,10 @@ fn status_of(error: &Error) -> Status {
         | Error::Overflow
         | Error::Dispute(_)
         | Error::Incomplete { .. }
-        | Error::File { fault: FileFault::Io(_) | FileFault::DamagedHeader, .. } => Status::Failed,
+        | Error::File {
+            fault: FileFault::Io(_) | FileFault::DamagedHeader | FileFault::Altered | FileFault::Replaced(_),
+            ..
+        } => Status::Failed,
         Error::NoJournal => Status::Incomplete,
         _ => Status::Usage,
     }

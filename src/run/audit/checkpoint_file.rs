@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use crate::error::{FileFault, InFile, Result};
-use crate::run::file;
-use crate::run::file::TextLine;
+use crate::run::file::TextFile;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
 use crate::terms::Place;
 
 /// The number of chunks in a count.
 const CHUNKS: usize = 4096;
+
+/// The most bytes of a torn line: a few blocks of a disk. A longer one is not from a crash, and may never end.
+const LONGEST_TORN_LINE: usize = 1 << 15;
 
 /// What a checkpoint says of one chunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,37 +24,51 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    /// Whether this is the zero of a chunk with no row sets. On an even board, an orbit holds the complement of each of
-    /// its members, so the least one lacks the top row.
+    /// Whether this is the zero of a chunk with no row sets.
     pub fn is_void(&self) -> bool {
-        self.sum == 0 && self.size.is_multiple_of(2) && self.index >= CHUNKS / 2
+        self.sum == 0 && self.index >= chunks_with_work(self.size)
     }
+}
+
+/// The chunks from this number up hold no row sets. On an even board, an orbit holds the complement of each of its
+/// members, so the least one lacks the top row.
+pub(super) fn chunks_with_work(size: usize) -> usize {
+    if size.is_multiple_of(2) { CHUNKS / 2 } else { CHUNKS }
 }
 
 /// Reads a checkpoint for a board of the given size, or else of the size in its name.
-pub(crate) fn read(path: &Path, size: Option<usize>, options: &Options) -> Result<Vec<Chunk>> {
-    let malformed = |line: TextLine| FileFault::NotACheckpoint(line.number);
-    let check = |first: TextLine| fields(first).map(drop).ok_or_else(|| malformed(first));
-    let bytes = file::open(path).and_then(|file| file::read_if(file, check)).in_file(path)?;
-    let size = size.or_else(|| size_in_name(path)).ok_or(FileFault::UnknownSize).in_file(path)?;
-
-    let mut chunks = Vec::new();
-    for line in file::lines(&bytes) {
-        let place = Place { path: path.to_owned(), line: line.number };
-        match fields(line) {
-            Some((index, sum)) => chunks.push(Chunk { size, index, sum, place }),
-            None if line.ended => return Err(malformed(line)).in_file(path),
-            None => options.notify(&Notice::TornLine(place)),
+pub(super) fn read(mut text: TextFile, size: Option<usize>, options: &Options) -> Result<Vec<Chunk>> {
+    let path = &text.path.clone();
+    let (mut whole, mut torn) = (Vec::new(), Vec::new());
+    while let Some(line) = text.next_line()? {
+        options.cancel.check()?;
+        match fields(line.text) {
+            Some((index @ ..CHUNKS, sum)) => whole.push((index, sum, line.number)),
+            _ if (line.is_unended || may_be_torn(line.text)) && torn.len() < CHUNKS => torn.push(line.number),
+            _ => return Err(FileFault::NotACheckpoint(line.number)).in_file(path),
         }
     }
-    Ok(chunks)
+    if let ([], &[first, ..]) = (&whole[..], &torn[..]) {
+        return Err(FileFault::NotACheckpoint(first)).in_file(path);
+    }
+    let size = size.or_else(|| size_in_name(path)).ok_or(FileFault::UnknownSize).in_file(path)?;
+    torn.into_iter().for_each(|line| options.notify(&Notice::TornLine(text.place(line))));
+    Ok(whole.into_iter().map(|(index, sum, line)| Chunk { size, index, sum, place: text.place(line) }).collect())
 }
 
-fn fields(line: TextLine) -> Option<(usize, u128)> {
-    let words = Vec::from_iter(str::from_utf8(line.text).ok()?.split_whitespace());
+fn fields(line: &[u8]) -> Option<(usize, u128)> {
+    let words = Vec::from_iter(str::from_utf8(line).ok()?.split_whitespace());
     let [index, sum, milliseconds, "ok"] = words[..] else { return None };
     milliseconds.parse::<f64>().ok()?;
-    Some((index.parse().ok().filter(|&index| index < CHUNKS)?, sum.parse().ok()?))
+    Some((index.parse().ok()?, sum.parse().ok()?))
+}
+
+/// Whether a crash could leave this: the start of a line or the zeros of an unwritten block, perhaps with the first line
+/// of the next run joined on. A chunk of more than four digits is two that were joined.
+fn may_be_torn(line: &[u8]) -> bool {
+    line.len() <= LONGEST_TORN_LINE
+        && line.iter().all(|byte| b"0123456789. \tok\0".contains(byte))
+        && fields(line).is_none_or(|(index, _)| index > 9999)
 }
 
 /// The 28 of `colorsplit_n28.ckpt`.

@@ -1,18 +1,20 @@
 //! Audits of journals.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
-use super::findings::{Audit, Difference};
+use super::findings::{Audit, Basis, Difference};
 use super::sample::{Sample, until};
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Outcome, Work};
-use crate::run::journal::{Entry, Ledger, distinct};
+use crate::plan::Outcome;
+use crate::run::journal::{Entry, Ledger};
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;
 
 impl Options {
-    /// Checks a sample of the units in journals, those in dispute first.
+    /// Checks a sample of the units in journals, those in dispute first. A conflict is a difference even if the sample
+    /// or the budget does not reach it.
     ///
     /// Up to half of the budget goes to the reference evaluator, which checks the engine on one piece of each unit. In
     /// the rest the engine recomputes whole units. Work that the budget cuts short counts for nothing.
@@ -32,16 +34,15 @@ impl Options {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn audit(&self, ledger: &Ledger, sample: &Sample) -> Result<Audit> {
-        let (_, plan) = ledger.plan()?;
-        let (plan, began) = (plan.as_ref(), Instant::now());
+        let (plan, began) = (ledger.plan(), Instant::now());
         let scheduler = Scheduler::new(self, plan)?;
-        let (disputed, agreed): (Vec<_>, _) = ledger.standing().partition(|entries| distinct(entries).count() > 1);
-        let unit = |entries: &[Entry]| entries[0].record.unit;
+        let (disputed, agreed): (Vec<_>, _) = ledger.records.standing().partition(|entries| entries.len() > 1);
+        let unit = |entries: &[Entry]| entries[0].unit();
         // Costs come from the plan, since a false record could otherwise hide behind a long time of its own.
-        let pace = ledger.pace(plan);
+        let pace = ledger.pace();
         let drawn = sample.draw(agreed, |entries| pace * plan.weight(unit(entries)) as f64);
         let units = Vec::from_iter(disputed.into_iter().chain(drawn).take(sample.limit));
-        let mut findings = Findings::new(ledger, plan);
+        let mut findings = Findings::new(ledger);
 
         scheduler.spread(
             &units,
@@ -61,50 +62,65 @@ impl Options {
                 Ok(until(began, sample.budget))
             },
         )?;
-        Ok(findings.audit)
+        Ok(findings.finish())
     }
 }
 
 /// Compares what is recomputed with a ledger's records.
 struct Findings<'a> {
     ledger: &'a Ledger,
-    plan: &'a dyn Work,
     whole: f64,
     audit: Audit,
+    /// The units in conflict that have been recomputed whole.
+    judged: HashSet<usize>,
 }
 
 impl<'a> Findings<'a> {
-    fn new(ledger: &'a Ledger, plan: &'a dyn Work) -> Self {
-        let whole = ledger.standing().map(|entries| entries[0].record.outcome.value as f64).sum();
-        Self { ledger, plan, whole, audit: Audit { present: ledger.standing().count(), ..Audit::default() } }
+    fn new(ledger: &'a Ledger) -> Self {
+        let whole = ledger.records.standing().map(|entries| entries[0].outcome().value as f64).sum();
+        let audit = Audit { present: ledger.records.standing().count(), ..Audit::default() };
+        Self { ledger, whole, audit, judged: HashSet::new() }
     }
 
     fn add_piece(&mut self, entries: &[Entry], witness: u128) {
-        self.audit.by_reference.add(entries[0].record.outcome.witness, self.whole);
-        distinct(entries).for_each(|entry| self.compare_witness(entry, witness, true));
+        self.audit.by_reference.add(entries[0].outcome().witness, self.whole);
+        entries.iter().for_each(|entry| self.compare_witness(entry, witness, Basis::Reference));
     }
 
     fn add_unit(&mut self, entries: &[Entry], computed: Outcome) {
-        self.audit.by_engine.add(entries[0].record.outcome.value, self.whole);
-        for entry in distinct(entries) {
-            let recorded = entry.record.outcome.value;
-            if recorded != computed.value {
-                self.differs(format!("unit {}", entry.record.unit), entry, recorded, computed.value, false);
+        self.audit.by_engine.add(entries[0].outcome().value, self.whole);
+        self.judged.extend(entries.get(1).map(Entry::unit));
+        entries.iter().for_each(|entry| self.compare(entry, computed, Basis::Engine));
+    }
+
+    fn finish(mut self) -> Audit {
+        let records = &self.ledger.records;
+        for entries in records.disputed() {
+            if !self.judged.contains(&entries[0].unit()) {
+                self.compare(&entries[0], entries[1].outcome(), Basis::Record(records.place(&entries[1])));
             }
-            self.compare_witness(entry, computed.witness, false);
+        }
+        self.audit
+    }
+
+    fn compare(&mut self, entry: &Entry, other: Outcome, basis: Basis) {
+        let recorded = entry.outcome().value;
+        if recorded != other.value {
+            self.differs(format!("unit {}", entry.unit()), entry, recorded, other.value, basis.clone());
+        }
+        self.compare_witness(entry, other.witness, basis);
+    }
+
+    fn compare_witness(&mut self, entry: &Entry, other: u128, basis: Basis) {
+        let (unit, recorded) = (entry.unit(), entry.outcome().witness);
+        if recorded != other {
+            let subject = format!("{} of unit {unit}", self.ledger.plan().piece(unit, hash::pick(unit)));
+            self.differs(subject, entry, recorded, other, basis);
         }
     }
 
-    fn compare_witness(&mut self, entry: &Entry, computed: u128, by_reference: bool) {
-        let (unit, recorded) = (entry.record.unit, entry.record.outcome.witness);
-        if recorded != computed {
-            let subject = format!("{} of unit {unit}", self.plan.piece(unit, hash::pick(unit)));
-            self.differs(subject, entry, recorded, computed, by_reference);
-        }
-    }
-
-    fn differs(&mut self, subject: String, entry: &Entry, recorded: u128, computed: u128, by_reference: bool) {
-        let place = self.ledger.place(entry);
-        self.audit.differences.push(Difference { subject, place, recorded, computed, by_reference });
+    fn differs(&mut self, subject: String, entry: &Entry, recorded: u128, other: u128, basis: Basis) {
+        let place = self.ledger.records.place(entry);
+        self.audit.differences.push(Difference::new(subject, place, recorded, other, basis));
     }
 }

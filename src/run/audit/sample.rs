@@ -32,9 +32,14 @@ impl Sample {
         Self { limit, ..self }
     }
 
+    /// The most that a piece of work may cost without crowding out the rest.
+    pub(super) fn affordable_seconds(&self) -> f64 {
+        self.budget.as_secs_f64() * AFFORDABLE
+    }
+
     /// Puts things in a seeded order that leaves those too dear for the budget to the end.
     pub(super) fn draw<T>(&self, things: Vec<T>, seconds: impl Fn(&T) -> f64) -> Vec<T> {
-        let affordable = self.budget.as_secs_f64() * AFFORDABLE;
+        let affordable = self.affordable_seconds();
         // An exponential clock for each thing: they ring in the order of a weighted draw without replacement.
         let clock = |index| -(1.0 - hash::fraction(hash::draw(self.seed, index))).ln();
         let key = |(index, thing)| (clock(index) * seconds(&thing).max(affordable), thing);

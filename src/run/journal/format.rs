@@ -8,7 +8,7 @@ use crate::error::FileFault;
 use crate::hash;
 use crate::plan::{Outcome, Plan, Work};
 use crate::problem::{Board, Problem};
-use crate::run::registry::{engine_of, named_plan};
+use crate::run::registry::named_plan;
 use crate::terms::Engine;
 
 /// The first word of every journal.
@@ -38,15 +38,11 @@ impl Header {
         Self { board, plan: plan.name().into(), units, divisor, fingerprint: fingerprint(plan) }
     }
 
-    /// The engine and the plan that the header names, if this program has exactly that plan.
+    /// The engine and the plan that the header names, if this program has that plan and the header is true to it.
     pub fn plan(&self) -> Result<(Engine, Box<dyn Work>), FileFault> {
         let named = named_plan(&self.plan, self.board.problem());
         let exact = named.filter(|(_, plan)| *self == Self::new(&self.board, plan.as_ref()));
         exact.ok_or_else(|| FileFault::UnknownPlan(self.plan.clone()))
-    }
-
-    pub fn engine(&self) -> Option<Engine> {
-        engine_of(&self.plan, self.board.problem())
     }
 
     /// The header as a line, and the seal of the lines that follow it.

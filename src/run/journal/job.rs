@@ -26,12 +26,13 @@ pub struct Job {
     pub(super) shard: Option<Shard>,
     pub(super) after: Vec<PathBuf>,
     pub(super) redo: Vec<usize>,
+    pub(super) redoes_disputes: bool,
 }
 
 impl Job {
     /// The whole count, with its journal at this path.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), shard: None, after: Vec::new(), redo: Vec::new() }
+        Self { path: path.into(), shard: None, after: Vec::new(), redo: Vec::new(), redoes_disputes: false }
     }
 
     /// A name for a board's journals, such as `nqueens-24`. It ends in a hash of the constraints, if there are any.
@@ -44,7 +45,8 @@ impl Job {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Skips the units that these other journals hold when the job is opened. Their values are not taken over.
+    /// Skips the units that these other journals hold when the job is opened. Their records are not copied, but they
+    /// count when it comes to conflicts and redos.
     pub fn after(mut self, journals: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         self.after.extend(journals.into_iter().map(Into::into));
         self
@@ -52,10 +54,21 @@ impl Job {
 
     /// Does only these units, whether or not they were done before. The new records supersede all ordinary ones, and
     /// those of earlier redos in this journal and the ones that it comes [`after`](Self::after).
+    ///
+    /// If the journal has an unfinished redo of the same units, this finishes it.
     pub fn redo(mut self, units: impl IntoIterator<Item = usize>) -> Self {
         self.redo.extend(units);
         self.redo.sort_unstable();
         self.redo.dedup();
         self
+    }
+
+    /// Does the same for every unit that is in conflict, in this journal and the ones that it comes after.
+    pub fn redo_disputes(self) -> Self {
+        Self { redoes_disputes: true, ..self }
+    }
+
+    pub(super) fn is_redo(&self) -> bool {
+        !self.redo.is_empty() || self.redoes_disputes
     }
 }

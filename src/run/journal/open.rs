@@ -6,14 +6,18 @@ use std::time::{Duration, Instant};
 use super::format::Record;
 use super::job::Job;
 use super::ledger::Ledger;
-use super::writer::{LockedFile, Setting, Writer};
-use crate::error::{Error, InFile, Result};
-use crate::plan::Work;
+use super::locked_file::LockedFile;
+use super::records::{total_time, wall_times};
+use super::redo;
+use super::table::Entry;
+use super::writer::Writer;
+use crate::error::{Error, FileFault, InFile, Result};
 use crate::run::count::Count;
 use crate::run::options::Options;
 use crate::run::scheduler::{Finished, Scheduler};
-use crate::run::shard::Shard;
-use crate::terms::Engine;
+
+/// The number of the job's own journal in its ledger. As the first, it keeps the records that others repeat.
+pub(super) const OWN: usize = 0;
 
 /// An open [`Job`], which has its journal to itself until it is dropped.
 ///
@@ -31,14 +35,11 @@ use crate::terms::Engine;
 pub struct Journal {
     pub(super) job: Job,
     pub(super) options: Options,
-    pub(super) engine: Engine,
-    pub(super) plan: Box<dyn Work>,
     pub(super) scheduler: Scheduler,
     pub(super) file: LockedFile,
     /// The units of the shard, in order.
     pub(super) share: Vec<usize>,
-    pub(super) own: Ledger,
-    pub(super) others: Ledger,
+    pub(super) ledger: Ledger,
 }
 
 /// What a [`Job`] comes to.
@@ -63,87 +64,128 @@ impl Journal {
 
     /// How many of those the journal holds.
     pub fn units_held(&self) -> usize {
-        self.share.iter().filter(|&&unit| self.own.holds(unit)).count()
+        self.share.iter().filter(|&&unit| self.holds(unit)).count()
     }
 
     /// How many of those are skipped because only other journals hold them.
     pub fn units_skipped(&self) -> usize {
-        self.share.iter().filter(|&&unit| !self.own.holds(unit) && self.others.holds(unit)).count()
+        self.share.iter().filter(|&&unit| !self.holds(unit) && self.ledger.records.holds(unit)).count()
+    }
+
+    /// How many of the units to [redo](Job::redo) are done already, by runs that were stopped.
+    pub fn units_redone(&self) -> usize {
+        redo::done_before(&self.job.redo, &self.ledger.records, OWN).len()
     }
 
     /// The wall time of all the runs that the journal records.
     pub fn wall_time(&self) -> Duration {
-        self.own.wall_time()
+        total_time(wall_times(&self.ledger.records.files[OWN..=OWN]).into_values())
     }
 
     /// The time that threads spent on the units that the journal holds.
     pub fn core_time(&self) -> Duration {
-        self.own.core_time()
+        total_time(self.ledger.records.table.units().filter_map(latest_own).map(|entry| entry.record().time))
+    }
+
+    /// What the journal and those that it comes after hold between them.
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
     }
 
     /// Does the units that are left, and records each. Whatever the error, those that were recorded stay so.
+    ///
+    /// A conflict that remains in the [`ledger`](Self::ledger) gives [`Error::Dispute`].
     pub fn finish(&mut self) -> Result<Count<Sum>> {
         let began = Instant::now();
-        let worked = self.work();
-        // The result is read back from the file, so it is never one that the journal does not bear out.
-        let reloaded = self.reload();
-        worked.and(reloaded)?;
-        let (kernel, threads) = (self.options.chosen_kernel(), self.scheduler.threads);
-        Ok(Count { value: self.sum()?, engine: self.engine, kernel, threads, elapsed: began.elapsed() })
+        let (done, to_do) = self.done_and_to_do();
+        if !to_do.is_empty() {
+            let worked = self.work(&done, &to_do);
+            // The result is read back from the file, so it is never one that the journal does not bear out.
+            let reloaded = self.reload();
+            let redone = worked.and_then(|redone| reloaded.map(|()| redone))?;
+            let own_round = |unit| latest_own(self.ledger.records.table.of_unit(unit)).map(Entry::round);
+            if redone.into_iter().any(|(unit, round)| own_round(unit) != Some(round)) {
+                return Err(FileFault::Altered).in_file(&self.job.path);
+            }
+        }
+        self.file.keep_in_place(&self.options).in_file(&self.job.path)?;
+        let (engine, kernel) = (self.ledger.planned.engine, self.options.chosen_kernel());
+        Ok(Count { value: self.sum()?, engine, kernel, threads: self.scheduler.threads, elapsed: began.elapsed() })
     }
 
-    fn work(&mut self) -> Result<()> {
-        let Self { job, options, plan, scheduler, file, share, own, others, .. } = self;
-        let (done, to_do): (Vec<_>, Vec<_>) = match &job.redo[..] {
-            [] => share.iter().partition(|&&unit| own.holds(unit) || others.holds(unit)),
-            redo => (Vec::new(), redo.to_vec()),
-        };
-        if to_do.is_empty() {
-            return Ok(());
-        }
-        let next_round = |unit| own.round(unit).max(others.round(unit)).unwrap_or(0).saturating_add(1);
-        let record = |&Finished { unit, outcome, time }: &Finished| Record {
-            unit,
-            outcome,
-            time,
-            round: if job.redo.is_empty() { 0 } else { next_round(unit) },
-        };
+    fn holds(&self, unit: usize) -> bool {
+        latest_own(self.ledger.records.table.of_unit(unit)).is_some()
+    }
 
-        let shard = job.shard.unwrap_or(Shard::WHOLE);
-        let setting = Setting { kernel: options.chosen_kernel(), threads: scheduler.threads, shard };
-        let mut writer = Writer::start(file, &own.header, setting).in_file(&job.path)?;
-        let keep = |batch: &[Finished]| writer.append(batch.iter().map(record)).in_file(&job.path);
-        match scheduler.evaluate_all(plan.as_ref(), &to_do, &done, keep) {
+    fn done_and_to_do(&self) -> (Vec<usize>, Vec<usize>) {
+        let records = &self.ledger.records;
+        if !self.job.is_redo() {
+            return self.share.iter().partition(|&&unit| records.holds(unit));
+        }
+        let mut units = self.job.redo.clone();
+        if self.job.redoes_disputes {
+            units.extend(records.disputed().map(|entries| entries[0].unit()));
+            units.sort_unstable();
+            units.dedup();
+        }
+        let done = redo::done_before(&self.job.redo, records, OWN);
+        units.into_iter().partition(|unit| done.contains(unit))
+    }
+
+    /// Evaluates and records units. Gives those that it has redone, each with its round.
+    fn work(&mut self, done: &[usize], to_do: &[usize]) -> Result<Vec<(usize, u32)>> {
+        let Self { job, options, scheduler, file, ledger, .. } = self;
+        let round = |unit| match job.is_redo() {
+            true => ledger.records.standing_of(unit).first().map_or(0, Entry::round).saturating_add(1),
+            false => 0,
+        };
+        let record = |&Finished { unit, outcome, time }: &Finished| Record { unit, outcome, time, round: round(unit) };
+
+        let header = &ledger.planned.header;
+        let mut writer = Writer::start(file, header, job, scheduler.threads, options).in_file(&job.path)?;
+        let keep = |batch: &[Finished]| {
+            writer.append(batch.iter().map(record)).in_file(&job.path)?;
+            for new in batch {
+                let superseded = ledger.records.standing_of(new.unit);
+                superseded.iter().for_each(|old| ledger.records.report_change(old, new.outcome, options));
+            }
+            Ok(())
+        };
+        match scheduler.evaluate_all(ledger.plan(), to_do, done, keep) {
             // After a failed write, another could turn a torn last line into a damaged one.
             failed @ Err(Error::File { .. }) => failed,
             ended => writer.close().in_file(&job.path).and(ended),
-        }
+        }?;
+        Ok(to_do.iter().map(|&unit| (unit, round(unit))).filter(|&(_, round)| round > 0).collect())
     }
 
     fn reload(&mut self) -> Result<()> {
-        let (path, header) = (&self.job.path, self.own.header.clone());
-        let contents = self.file.read().in_file(path)?;
-        self.file.mend(&contents, &header).in_file(path)?;
-        self.own = Ledger::new(header, vec![(path.clone(), contents)])?;
-        Ok(())
+        let (path, Ledger { planned, records }) = (&self.job.path, &mut self.ledger);
+        // The file's damage has been reported, and a stopped job must still know what it holds.
+        let read = records.read(OWN, self.file.text(path).in_file(path)?, Some(&planned.header), &Options::new());
+        records.table.sort();
+        read.and_then(|()| self.file.mend(&records.files[OWN], &planned.header).in_file(path))
     }
 
     fn sum(&self) -> Result<Sum> {
-        let is_there = |unit| self.own.holds(unit) || self.others.holds(unit);
-        let missing = self.share.iter().filter(|&&unit| !is_there(unit)).count();
-        if missing > 0 && self.job.redo.is_empty() {
-            return Err(Error::Incomplete { missing, units: self.units() });
+        if self.job.shard.is_none() && self.units_held() == self.units() {
+            return self.ledger.total().map(Sum::Total);
         }
-        if self.job.shard.is_none() && self.own.missing() == 0 {
-            return self.own.total().map(Sum::Total);
+        let sum = self.ledger.sum_of(|unit| self.holds(unit) && self.share.binary_search(&unit).is_ok())?;
+        match self.share.iter().filter(|&&unit| !self.ledger.records.holds(unit)).count() {
+            missing @ 1.. if !self.job.is_redo() => Err(Error::Incomplete { missing, units: self.units() }),
+            _ => Ok(Sum::Partial { sum, divisor: self.ledger.planned.header.divisor }),
         }
-        let sum = self.own.sum_of(|unit| self.share.binary_search(&unit).is_ok())?;
-        Ok(Sum::Partial { sum, divisor: self.own.header.divisor })
     }
+}
+
+/// Of a unit's entries, the latest from the job's own journal.
+fn latest_own(entries: &[Entry]) -> Option<&Entry> {
+    entries.iter().find(|entry| entry.file() == OWN)
 }
 
 impl fmt::Debug for Journal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Journal").field("job", &self.job).field("header", &self.own.header).finish_non_exhaustive()
+        f.debug_struct("Journal").field("job", &self.job).field("header", &self.ledger.planned).finish_non_exhaustive()
     }
 }

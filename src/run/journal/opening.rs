@@ -1,21 +1,19 @@
-//! Opens a job: locks its journal, and settles on its plan.
+//! Opens a job: locks its journal, reads it with those that it comes after, and settles on its plan.
 
-use std::path::Path;
+use std::io;
 
 use super::format::Header;
 use super::job::Job;
-use super::ledger::{Ledger, read_all};
-use super::open::Journal;
-use super::reader::Contents;
-use super::writer::LockedFile;
+use super::ledger::{Ledger, Planned};
+use super::locked_file::{LockedFile, is_same_file};
+use super::open::{Journal, OWN};
 use crate::error::{Error, FileFault, InFile, Result};
-use crate::plan::Work;
 use crate::problem::Board;
+use crate::run::file::TextFile;
 use crate::run::options::Options;
 use crate::run::registry::newest_plan;
 use crate::run::scheduler::Scheduler;
 use crate::run::shard::Shard;
-use crate::terms::Engine;
 
 impl Job {
     /// Locks the journal, or makes it, and works out what is left to do.
@@ -25,52 +23,34 @@ impl Job {
     pub fn open(&self, board: &Board, options: &Options) -> Result<Journal> {
         let path = self.path.as_path();
         let mut file = LockedFile::open(path, options).in_file(path)?;
-        let contents = file.as_mut().map_or(Ok(Contents::default()), LockedFile::read).in_file(path)?;
-        let others = read_all(&Vec::from_iter(self.after.iter().filter(|other| !is_same_file(other, path))), options)?;
+        let own = file.as_mut().map_or(Ok(TextFile::new(path, io::empty())), |file| file.text(path).in_file(path));
+        let others = self.after.iter().filter(|other| !is_same_file(other, path)).map(|other| TextFile::open(other));
+        let adopt = |header| adopt(header, board, options);
+        let ledger = Ledger::gather([own].into_iter().chain(others), adopt, || Ok(new_plan(board, options)), options)?;
 
-        let headers = others.iter().map(|(path, other)| (path.as_path(), &other.header));
-        let begun = [(path, &contents.header)]
-            .into_iter()
-            .chain(headers)
-            .find_map(|(path, header)| Some(path).zip(header.clone()));
-        let (engine, plan, header) = match begun {
-            Some((path, header)) => adopt(header, board, options).in_file(path)?,
-            None => new_plan(board, options),
-        };
-        let others = Ledger::new(header.clone(), others)?;
-        if let Some(&unit) = self.redo.last().filter(|&&unit| unit >= header.units) {
-            return Err(Error::NoSuchUnit { unit, units: header.units });
+        if let Some(&unit) = self.redo.last().filter(|&&unit| unit >= ledger.units()) {
+            return Err(Error::NoSuchUnit { unit, units: ledger.units() });
         }
-        let scheduler = Scheduler::new(options, plan.as_ref())?;
-
+        let scheduler = Scheduler::new(options, ledger.plan())?;
         let mut file = file.map_or_else(|| LockedFile::create(path, options), Ok).in_file(path)?;
-        contents.report(path, options);
-        file.mend(&contents, &header).in_file(path)?;
-        let own = Ledger::new(header, vec![(path.to_owned(), contents)])?;
-        let share = self.shard.unwrap_or(Shard::WHOLE).units(plan.as_ref());
-        Ok(Journal { job: self.clone(), options: options.clone(), engine, plan, scheduler, file, share, own, others })
+        file.mend(&ledger.records.files[OWN], &ledger.planned.header).in_file(path)?;
+        let share = self.shard.unwrap_or(Shard::WHOLE).units(ledger.plan());
+        Ok(Journal { job: self.clone(), options: options.clone(), scheduler, file, share, ledger })
     }
 }
-
-type Planned = (Engine, Box<dyn Work>, Header);
 
 fn new_plan(board: &Board, options: &Options) -> Planned {
     let engine = options.chosen_engine(board);
     let plan = newest_plan(engine, board.problem());
-    let header = Header::new(board, plan.as_ref());
-    (engine, plan, header)
+    Planned::new(Header::new(board, plan.as_ref()), engine, plan)
 }
 
 /// The plan of an existing journal, if that is for this board, and for the engine if one was asked for.
-fn adopt(header: Header, board: &Board, options: &Options) -> std::result::Result<Planned, FileFault> {
+fn adopt(header: Header, board: &Board, options: &Options) -> Result<Planned, FileFault> {
     header.expect_board(board)?;
-    let (engine, plan) = header.plan()?;
+    let planned = Planned::of(header)?;
     match options.engine {
-        Some(asked) if asked != engine => Err(FileFault::OtherEngine { found: engine, asked }),
-        _ => Ok((engine, plan, header)),
+        Some(asked) if asked != planned.engine => Err(FileFault::OtherEngine { found: planned.engine, asked }),
+        _ => Ok(planned),
     }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

@@ -10,14 +10,15 @@ use tempfile::{TempDir, tempdir};
 use super::format::{Header, Line, Record};
 use super::job::Job;
 use super::ledger::Ledger;
+use super::locked_file::heed_lock;
 use super::open::Sum;
-use super::writer::heed_lock;
 use crate::error::{Error, FileFault, Result};
 use crate::plan::Outcome;
 use crate::problem::{Board, Problem};
 use crate::run::audit::Sample;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
+use crate::run::registry::newest_plan;
 use crate::run::shard::Shard;
 use crate::run::tests::listening;
 use crate::seeded;
@@ -69,10 +70,18 @@ impl Fixture {
     /// A journal with a false record of unit 0 and a true checksum, as a faulty machine would write.
     fn forged(&self, name: &str, falsify: impl Fn(&mut Outcome)) -> PathBuf {
         let ledger = read(&[&self.path]).unwrap();
-        let mut record = ledger.standing().next().unwrap()[0].record;
+        let mut record = ledger.records.standing().next().unwrap()[0].record();
         falsify(&mut record.outcome);
-        self.file(name, journal_of(&ledger.header, [record]))
+        self.file(name, journal_of(&ledger.planned.header, [record]))
     }
+}
+
+fn header_for(board: &Board, engine: Engine) -> Header {
+    Header::new(board, newest_plan(engine, board.problem()).as_ref())
+}
+
+fn record(unit: usize, value: u128, round: u32) -> Record {
+    Record { unit, outcome: Outcome { value, witness: 0 }, time: Duration::ZERO, round }
 }
 
 fn journal_of(header: &Header, records: impl IntoIterator<Item = Record>) -> String {
@@ -173,11 +182,29 @@ fn the_way_a_journal_was_saved_changes_nothing() {
 #[test]
 fn lines_are_worthless_under_another_header() {
     let fixture = Fixture::new(Engine::Backtrack);
-    let header = read(&[&fixture.path]).unwrap().header;
     let (_, lines) = fixture.text.split_once('\n').unwrap();
-    for other in [Header { board: board(10), ..header.clone() }, Header { fingerprint: 1, ..header.clone() }] {
+    let others = [(board(10), Engine::Backtrack), (board(SIZE), Engine::Split)];
+    for other in others.map(|(board, engine)| header_for(&board, engine)) {
         let ledger = read(&[fixture.file("grafted.journal", other.line().0 + lines)]).unwrap();
         assert_eq!(ledger.missing(), ledger.units());
+    }
+}
+
+#[test]
+fn no_total_comes_from_a_header_that_is_not_its_plans() {
+    for fixture in Fixture::all() {
+        let true_one = read(&[&fixture.path]).unwrap().planned.header;
+        for header in [
+            Header { units: 2, ..true_one.clone() },
+            Header { units: usize::MAX, ..true_one.clone() },
+            Header { divisor: true_one.divisor + 1, ..true_one.clone() },
+            Header { fingerprint: !true_one.fingerprint, ..true_one.clone() },
+            Header { board: board(SIZE + 2), ..true_one.clone() },
+            Header { plan: "split-99".into(), ..true_one.clone() },
+        ] {
+            let path = fixture.file("edited.journal", journal_of(&header, (0..2).map(|unit| record(unit, 24, 0))));
+            assert!(matches!(read(&[path]), Err(Error::File { fault: FileFault::UnknownPlan(_), .. })), "{header}");
+        }
     }
 }
 
@@ -185,7 +212,7 @@ fn lines_are_worthless_under_another_header() {
 fn foreign_files_are_refused_and_left_alone() {
     use FileFault::*;
     let fixture = Fixture::new(Engine::Backtrack);
-    let header = read(&[&fixture.path]).unwrap().header;
+    let header = read(&[&fixture.path]).unwrap().planned.header;
     let refusal = |bytes: &[u8]| resume(&fixture.file("foreign", bytes), &Options::new()).unwrap_err();
     let refusal_of = |header: Header| refusal(header.line().0.as_bytes());
 
@@ -240,18 +267,18 @@ fn a_journal_may_be_a_link_to_a_file_that_is_yet_to_be_made() {
 #[test]
 fn a_total_past_64_bits_is_exact() {
     let folder = tempdir().unwrap();
-    let header = Header { board: board(32), plan: "split-99".into(), units: 1000, divisor: 1, fingerprint: 0 };
+    let header = header_for(&board(13), Engine::Backtrack);
     let total_of = |value| {
-        let record = |unit| Record { unit, outcome: Outcome { value, witness: 0 }, time: Duration::ZERO, round: 0 };
-        let paths = [0..600, 400..1000].map(|units| {
+        let paths = [0..header.units - 1, 1..header.units].map(|units| {
             let path = folder.path().join(units.start.to_string());
-            fs::write(&path, journal_of(&header, units.map(record))).unwrap();
+            fs::write(&path, journal_of(&header, units.map(|unit| record(unit, value, 0)))).unwrap();
             path
         });
         read(&paths).unwrap().total()
     };
-    assert_eq!(total_of(u64::MAX.into()).unwrap(), 18_446_744_073_709_551_615_000);
-    assert_eq!(total_of(10u128.pow(30) + 1).unwrap(), 10u128.pow(33) + 1000);
+    for each in [u64::MAX.into(), 10u128.pow(30) + 1] {
+        assert_eq!(total_of(each * header.divisor).unwrap(), each * header.units as u128);
+    }
     assert!(matches!(total_of(u128::MAX), Err(Error::Overflow)));
 }
 
@@ -279,15 +306,94 @@ fn a_conflict_names_both_sources_until_a_redo_settles_it() {
 #[test]
 fn a_redo_supersedes_an_earlier_one() {
     let fixture = Fixture::new(Engine::Backtrack);
-    let wrong = Record { unit: 0, outcome: Outcome::default(), time: Duration::ZERO, round: 1 };
-    let wrong = fixture.file("wrong.journal", journal_of(&read(&[&fixture.path]).unwrap().header, [wrong]));
+    let wrong = record(0, 0, 1);
+    let wrong = fixture.file("wrong.journal", journal_of(&read(&[&fixture.path]).unwrap().planned.header, [wrong]));
     let right = fixture.folder.path().join("right.journal");
 
     let beyond = run(&Job::new(&right).redo([0, 9999]), SIZE, &Options::new());
     assert!(matches!(beyond, Err(Error::NoSuchUnit { unit: 9999, .. })) && !right.exists());
     run(&Job::new(&right).after([&wrong]).redo([0]), SIZE, &Options::new()).unwrap();
-    assert_eq!(read(&[&right]).unwrap().standing().count(), 1);
+    assert_eq!(read(&[&right]).unwrap().records.standing().count(), 1);
     assert_eq!(read(&[&wrong, &fixture.path, &right]).unwrap().total().unwrap(), TOTAL);
+}
+
+#[test]
+fn every_way_to_a_total_sees_a_conflict_or_a_redo_in_any_file() {
+    for fixture in Fixture::all() {
+        let ledger = read(&[&fixture.path]).unwrap();
+        let mut records = Vec::from_iter(ledger.records.standing().map(|entries| entries[0].record()));
+        let right = records[0];
+        records[0].outcome.value += 24;
+        let text = journal_of(&ledger.planned.header, records);
+        let wrong = fixture.file("wrong", &text);
+        let redo = fixture.file("redo", journal_of(&ledger.planned.header, [Record { round: 1, ..right }]));
+
+        let fresh = Job::new(fixture.folder.path().join("fresh")).after([&wrong, &fixture.path]);
+        let shard = fresh.clone().shard(Shard::new(1, 2).unwrap());
+        for job in [Job::new(&wrong).after([&fixture.path]), Job::new(&fixture.path).after([&wrong]), fresh, shard] {
+            assert!(matches!(run(&job, SIZE, &Options::new()), Err(Error::Dispute(_))), "{job:?}");
+        }
+        assert!(matches!(ledger.write(fixture.file("output", &text), &Options::new()), Err(Error::Dispute(_))));
+
+        let (options, notices) = listening();
+        assert_eq!(run(&Job::new(&wrong).after([&redo]), SIZE, &options).unwrap(), Sum::Total(TOTAL));
+        assert_eq!(Ledger::read(&[&wrong, &redo], &options).unwrap().total().unwrap(), TOTAL);
+        let merged = read(&[&wrong]).unwrap().merge_into(&redo, &options).unwrap();
+        assert_eq!(merged.total().unwrap(), TOTAL);
+        assert_eq!(run(&Job::new(&wrong).redo([0]), SIZE, &options).unwrap(), Sum::Total(TOTAL));
+        let change = format!("unit 0 was {} and is now {}:", right.outcome.value + 24, right.outcome.value);
+        let told = Vec::from_iter(notices.lock().unwrap().iter().map(|notice| notice.to_string().starts_with(&change)));
+        assert_eq!(told, [true; 4]);
+    }
+}
+
+#[test]
+fn a_redo_resumes_from_any_line_and_starts_afresh_once_it_is_whole() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let redo = |path: &Path, units: [usize; 3]| {
+        let mut journal = Job::new(path).redo(units).open(&board(SIZE), &Options::new()).unwrap();
+        let done = journal.units_redone();
+        assert_eq!(journal.finish().unwrap().value(), Sum::Total(TOTAL));
+        (done, fs::read_to_string(path).unwrap())
+    };
+    let redos = |text: &str| text.matches("\nredo ").count();
+    redo(&fixture.path, [0, 2, 3]);
+    let (_, twice) = redo(&fixture.path, [0, 2, 3]);
+    assert_eq!(redos(&twice), 6);
+    for (end, _) in twice.match_indices('\n').filter(|&(end, _)| end > fixture.text.len()) {
+        let cut = &twice[..=end];
+        let (done, text) = redo(&fixture.file("cut", cut), [3, 2, 0]);
+        assert_eq!((done, redos(&text)), (redos(cut) % 3, redos(cut) / 3 * 3 + 3));
+        assert_eq!(redo(&fixture.file("cut", cut), [0, 1, 2]).0, 0, "another list is another redo");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_journal_that_is_deleted_is_written_afresh_and_one_that_is_replaced_is_left_alone() {
+    let finish_after = |meddle: &dyn Fn(&Path)| {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join("j");
+        run(&Job::new(&path).shard(Shard::new(0, 2).unwrap()), SIZE, &Options::new()).unwrap();
+        let mut journal = Job::new(&path).open(&board(SIZE), &Options::new()).unwrap();
+        meddle(&path);
+        (journal.finish().map(|count| count.value()), path, folder)
+    };
+    let (sum, path, _folder) = finish_after(&|path| fs::remove_file(path).unwrap());
+    assert_eq!((sum.unwrap(), read(&[path]).unwrap().total().unwrap()), (Sum::Total(TOTAL), TOTAL));
+
+    let (sum, path, _folder) = finish_after(&|path| fs::write(path, "my thesis").unwrap());
+    assert!(matches!(sum, Err(Error::File { fault: FileFault::Altered, .. })));
+    assert_eq!(fs::read(path).unwrap(), b"my thesis");
+
+    let replace = |path: &Path| fs::remove_file(path).and_then(|()| fs::write(path, "my thesis")).unwrap();
+    let (sum, path, _folder) = finish_after(&replace);
+    let Err(Error::File { fault: FileFault::Replaced(Some(copy)), .. }) = sum else { panic!("{sum:?}") };
+    assert_eq!(fs::read(path).unwrap(), b"my thesis");
+    assert!(read(&[copy]).unwrap().sources()[0].done > 0);
+
+    let (sum, ..) = finish_after(&|path| fs::remove_dir_all(path.parent().unwrap()).unwrap());
+    assert!(matches!(sum, Err(Error::File { fault: FileFault::Replaced(None), .. })));
 }
 
 #[test]
@@ -314,10 +420,10 @@ fn an_audit_finds_a_false_value_and_a_false_witness() {
 fn a_false_time_does_not_keep_a_record_out_of_an_audit() {
     let fixture = Fixture::new(Engine::Backtrack);
     let ledger = read(&[&fixture.path]).unwrap();
-    let mut records = Vec::from_iter(ledger.standing().map(|entries| entries[0].record));
+    let mut records = Vec::from_iter(ledger.records.standing().map(|entries| entries[0].record()));
     records[0].outcome.value += 24;
     records[0].time = AMPLE * 1000;
-    let ledger = read(&[fixture.file("slow.journal", journal_of(&ledger.header, records))]).unwrap();
+    let ledger = read(&[fixture.file("slow.journal", journal_of(&ledger.planned.header, records))]).unwrap();
     let is_caught = |seed| {
         let all_but_one = Sample::new(seed, AMPLE).limit(ledger.units() - 1);
         !Options::new().audit(&ledger, &all_but_one).unwrap().differences.is_empty()
@@ -354,7 +460,7 @@ proptest! {
         }
 
         let filled = deal(2, &kept);
-        prop_assert_eq!(read(&filled).unwrap().standing().count(), heap.missing());
+        prop_assert_eq!(read(&filled).unwrap().records.standing().count(), heap.missing());
         let all = read(&[filled, kept].concat()).unwrap();
         let compact = folder.path().join("compact");
         all.write(&compact, &options).unwrap();
