@@ -31,8 +31,8 @@ pub enum GridError {
         found: char,
     },
 
-    /// The free squares seem to be empty cells, which cannot be told from a spreadsheet's padding.
-    #[error("line {line}: empty cells are not free squares; a cell is {LEGEND}")]
+    /// Some free squares seem to be left blank, in a way that cannot be told from padding.
+    #[error("line {line}: blanks could be free squares or padding here; write a . on each free square")]
     EmptyCells {
         /// The first line with such a cell.
         line: usize,
@@ -61,6 +61,36 @@ pub enum GridError {
         /// The number of cells in each.
         columns: usize,
     },
+
+    /// A line breaks the rules of the file's notation.
+    #[error("line {line}: {cause}")]
+    Malformed {
+        /// The line.
+        line: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+
+    /// The file could mean more than one board.
+    #[error("line {line}: {cause}")]
+    Ambiguous {
+        /// The line that raises the doubt.
+        line: usize,
+        /// What is in doubt.
+        cause: &'static str,
+    },
 }
 
-const LEGEND: &str = "Q (a queen), X or # (barred) or . (free)";
+impl GridError {
+    /// The cause may quote the file, so its control characters are escaped.
+    pub(crate) fn malformed(line: usize, cause: impl AsRef<str>) -> Self {
+        let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+        Self::Malformed { line, cause: cause.as_ref().chars().map(shown).collect() }
+    }
+
+    pub(crate) fn second_board(line: usize) -> Self {
+        Self::Ambiguous { line, cause: "this could be another board or a part of one; a file must hold just one" }
+    }
+}
+
+const LEGEND: &str = "Q (a queen), X, # or * (barred), or . or _ (free)";

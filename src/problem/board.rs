@@ -31,9 +31,12 @@ impl Board {
         Problem::free(size).map(Self::of)
     }
 
-    /// The board of a problem. It has no record of the queens and squares that made it.
+    /// The board of a problem. That has no record of queens, so the squares that they attack count as barred.
     pub(crate) fn of(problem: Problem) -> Self {
-        Self { problem, queens: BTreeSet::new(), blocked: BTreeSet::new() }
+        let size = problem.size();
+        let squares = (0..size).flat_map(|file| (0..size).map(move |rank| Square::new(file, rank)));
+        let is_barred = |square: &Square| problem.allowed()[size - 1 - square.rank()] >> square.file() & 1 == 0;
+        Self { queens: BTreeSet::new(), blocked: squares.filter(is_barred).collect(), problem }
     }
 
     /// Puts a queen on a square, so that only the solutions with that queen count.
@@ -58,6 +61,16 @@ impl Board {
     /// The number of rows, columns and queens.
     pub fn size(&self) -> usize {
         self.problem.size()
+    }
+
+    /// The queens that were [placed](Self::place), by file and then by rank.
+    pub fn queens(&self) -> impl ExactSizeIterator<Item = Square> {
+        self.queens.iter().copied()
+    }
+
+    /// The squares that were [barred](Self::block), in the same order.
+    pub fn blocked(&self) -> impl ExactSizeIterator<Item = Square> {
+        self.blocked.iter().copied()
     }
 
     /// Whether the board has no constraints.

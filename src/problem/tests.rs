@@ -94,9 +94,12 @@ fn grids_are_read_as_people_save_them() {
     let expected = board(5, &["d4"], &["a5", "e5", "b2"]);
     for form in forms {
         let marked = format!("\u{feff}{form}");
+        // Without a mark, UTF-16 is read as far as it is ASCII. The rest of a title does not matter.
+        let unmarked = form.replace('\u{a0}', " ");
         let encodings = [
             form.as_bytes().to_vec(),
-            form.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            unmarked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            unmarked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ];
@@ -114,12 +117,12 @@ fn faults_are_reported_with_their_place() {
         ("..Z.\n....\n....\n....", "line 1, column 3: unknown character 'Z'"),
         ("Title\r\n\r\n...\r\n. ? .\r\n...", "line 4, column 3: unknown character '?'"),
         (".Z\n..", "line 1, column 2: unknown character 'Z'"),
-        ("010\n000\n000", "line 1, column 1: unknown character '0'"),
+        ("010\n020\n000", "line 2: unknown character '2' in column 2"),
         ("...\n..\n...", "line 2: row 2 has a length of 2, where 3 is expected"),
         ("..\n...\n...", "line 1: row 1 has a length of 2, where 3 is expected"),
         (r#"["...","....","..."]"#, "line 1: row 2 has a length of 4, where 3 is expected"),
         ("Title\n...\n...", "line 2: the grid that starts here is not square: it is 2 high and 3 wide"),
-        (",,,\n,Q,,\n,,,\n,,,", "line 2: empty cells are not free squares"),
+        ("    \n Q  \n    \n    ", "line 2: blanks could be free squares or padding"),
         (&format!("{}\n", ".".repeat(33)).repeat(33), "the board size must be from 0 to 32, not 33"),
     ] {
         assert!(refusal(text).starts_with(message), "{text:?} gave {}", refusal(text));
@@ -150,12 +153,5 @@ proptest! {
             expected.retain(|solution| solution[6 - rank] != file);
         }
         prop_assert_eq!(oracle::solutions(board.problem()), expected);
-    }
-
-    #[test]
-    fn a_board_that_is_read_holds_no_more_cells_than_its_text(text in r#"[.QX#a1é\x00,\[\]" \r\n]{0,40}"#) {
-        if let Ok(board) = Board::read(text.as_bytes()) {
-            prop_assert!(board.size().pow(2) <= text.matches(['.', 'Q', 'X', '#']).count());
-        }
     }
 }

@@ -34,6 +34,46 @@ fn a_faulty_file_is_refused_with_its_name_and_the_place() {
 }
 
 #[test]
+fn what_was_read_goes_to_standard_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("board.csv", ",Q,,\n,,,\n,,,\nX,,,X\n");
+    sandbox.run("--board board.csv").prints("1").says("board: 4 by 4, 1 queen (b4), 2 barred squares");
+    sandbox.run("list --format perm --board board.csv").prints("2 4 1 3").says("board: 4 by 4");
+    assert_eq!(sandbox.run("--board board.csv --quiet").prints("1").stderr, "");
+}
+
+#[test]
+fn a_listed_solution_is_a_board() {
+    let sandbox = Sandbox::new();
+    for format in ["", "--format perm", "--format jsonl"] {
+        let list = |problem: &str| sandbox.run(&format!("list {problem} {format}")).exits(0).stdout;
+        let first = list("11 --limit 1");
+        sandbox.write("board", &first);
+        assert_eq!(list("--board board"), first);
+        sandbox.write("board", &list("11 --limit 2"));
+        sandbox.run("--board board").refuses(2).says("board: line ");
+    }
+}
+
+#[test]
+fn squares_are_parted_by_commas_or_spaces() {
+    for queens in ["'b4 d5'", "'B4, D5'", "'b4\r\nd5\r'", "b4 --queens d5"] {
+        Sandbox::new().run(&format!("8 --queens {queens}")).prints("2").says("2 queens (b4, d5)");
+    }
+    Sandbox::new().refuses_each(&[("8 --queens ' '", "not a square"), ("8 --blocked 'a1 5'", "\"5\" is not a square")]);
+}
+
+#[test]
+fn a_file_sends_no_control_bytes_to_the_terminal() {
+    let sandbox = Sandbox::new();
+    for text in ["..\n.\x1b\n..", "letting n = \x1b[2J", "num(1). \x07", r#"{"board":[],"\u001b]0;":1}"#] {
+        sandbox.write("board", text);
+        let message = sandbox.run("--board board").refuses(2).says("line ").stderr;
+        assert!(!message.trim_end().contains(char::is_control), "{message:?}");
+    }
+}
+
+#[test]
 fn a_board_full_of_queens_gets_a_short_note() {
     let sandbox = Sandbox::new();
     sandbox.write("board.txt", &format!("{}\n", "Q".repeat(32)).repeat(32));

@@ -175,7 +175,8 @@ mod tests {
     #[test]
     fn bit_columns_transpose_the_bytes() {
         for (isa, block) in Isa::all().flat_map(|isa| blocks().map(move |blocks| (isa, blocks[0]))) {
-            let column = |bit| (0..).zip(bytes_of(&block)).map(|(i, byte)| u64::from(byte >> bit & 1) << i).sum();
+            let column =
+                |bit| (0..).zip(bytes_of(&block)).map(|(i, byte)| u64::from(byte >> bit & 1) << i).sum::<u64>();
             assert_eq!(dispatch!(isa, simd => simd.bit_columns(block)), from_fn(column), "{isa:?}");
         }
     }

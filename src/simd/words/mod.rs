@@ -92,7 +92,7 @@ mod tests {
         for lanes in 0..1u32 << width {
             let flags: [u32; MAX_LANES] = std::array::from_fn(|lane| (lanes >> lane & 1) << (2 * lane + 1));
             let (vector, flagged) = (simd.load_words(&words), simd.load_words(&flags));
-            let (set, clear): (Vec<_>, Vec<_>) =
+            let (set, clear): (Vec<u32>, Vec<u32>) =
                 words[..width].iter().partition(|&&word| lanes >> (word & 15) & 1 == 1);
             assert_eq!(chosen(vector, flagged, simd.splat_word(0)), set);
             assert_eq!(chosen(vector, vector, flagged), clear);

@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, bail};
-use nqueens::{Board, Square};
+use nqueens::{Board, MAX_SIZE, Square};
 
 use crate::console::Console;
 use crate::exit::Usage;
-use crate::phrase::quantity;
+use crate::phrase::{joined, quantity};
 
 /// A board full of queens has tens of thousands.
 const MOST_CONFLICTS_NAMED: usize = 10;
@@ -18,21 +19,35 @@ const MOST_CONFLICTS_NAMED: usize = 10;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Constraints")]
 pub struct Constraints {
-    /// Queens that are already placed, such as b4,d5; a1 is at the bottom left
-    #[arg(long, value_name = "SQUARES", value_delimiter = ',')]
-    queens: Vec<Square>,
+    /// Queens that are already placed, such as b4,d5 or "b4 d5"; a1 is at the bottom left
+    #[arg(long, value_name = "SQUARES")]
+    queens: Vec<Squares>,
 
     /// Squares that no queen may use, such as a1,c3
-    #[arg(long, value_name = "SQUARES", value_delimiter = ',')]
-    blocked: Vec<Square>,
+    #[arg(long, value_name = "SQUARES")]
+    blocked: Vec<Squares>,
 
-    /// A grid, top rank first: Q is a queen, X or # is barred, . is free; - reads standard input
+    /// A grid (Q is a queen, X is barred, . is free), a table, FEN, CSPLib or ASP; - reads standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
 }
 
+/// One or more squares, parted by commas, semicolons or spaces.
+#[derive(Clone)]
+struct Squares(Vec<Square>);
+
+impl FromStr for Squares {
+    type Err = nqueens::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let names = text.split(|c: char| c.is_whitespace() || ",;\u{feff}".contains(c)).filter(|name| !name.is_empty());
+        let squares: Vec<Square> = names.map(str::parse).collect::<Result<_, _>>()?;
+        if squares.is_empty() { Err(nqueens::Error::NotASquare(text.to_owned())) } else { Ok(Self(squares)) }
+    }
+}
+
 impl Constraints {
-    /// The board of the size that was given, or of the file's size. Notes any queens that attack each other.
+    /// The board of the size that was given, or of the file's size. Notes its constraints, and any conflicts.
     pub fn board(&self, size: Option<usize>, console: Console) -> anyhow::Result<Board> {
         let mut board = match (&self.board, size) {
             (Some(path), _) => read(path)?,
@@ -42,8 +57,11 @@ impl Constraints {
         if let Some(size) = size.filter(|&size| size != board.size()) {
             bail!(Usage(format!("the size is given as {size}, but the board is {0} by {0}", board.size())));
         }
-        self.queens.iter().try_for_each(|&queen| board.place(queen))?;
-        self.blocked.iter().try_for_each(|&square| board.block(square))?;
+        self.queens.iter().flat_map(|list| &list.0).try_for_each(|&queen| board.place(queen))?;
+        self.blocked.iter().flat_map(|list| &list.0).try_for_each(|&square| board.block(square))?;
+        if self.has_file() || !self.queens.is_empty() || !self.blocked.is_empty() {
+            console.note(summary(&board));
+        }
         note_conflicts(&board, console);
         Ok(board)
     }
@@ -52,6 +70,16 @@ impl Constraints {
     pub fn has_file(&self) -> bool {
         self.board.is_some()
     }
+}
+
+/// What was read, so that a board that is not the one meant shows at once.
+fn summary(board: &Board) -> String {
+    let (size, number) = (board.size(), board.queens().len());
+    let mut queens = quantity(number, "queen");
+    if (1..=MAX_SIZE).contains(&number) {
+        queens += &format!(" ({})", joined(board.queens(), ", "));
+    }
+    format!("board: {size} by {size}, {queens}, {}", quantity(board.blocked().len(), "barred square"))
 }
 
 fn note_conflicts(board: &Board, console: Console) {

@@ -244,7 +244,7 @@ mod tests {
             let parts = source.bucket(simd, label, &mut scratch);
             list.push(simd, number, parts, quarter.width(), builder.shortener);
             let matches = |&x: &Key| parts.all_keys().filter(|y| x & y == 0).count() as u32;
-            expected.push(std::array::from_fn(|bucket| x[bucket].iter().map(matches).sum()));
+            expected.push(std::array::from_fn(|bucket| x[bucket].iter().map(matches).sum::<u32>()));
         }
         list.finish();
         assert!(expected.as_flattened().iter().any(|&count| count > 1000));
