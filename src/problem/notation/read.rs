@@ -28,13 +28,13 @@ impl Board {
     /// ```
     pub fn read(source: impl Read) -> Result<Self> {
         let text = text::read(source)?;
-        let lines = text::lines(&text);
-        if jsonl::is_start(&text) {
-            jsonl::read(&text)
+        let (lines, code) = (text::lines(&text), text::without_fences(&text));
+        if jsonl::is_start(&code) {
+            jsonl::read(&code)
         } else if lines.iter().copied().any(asp::is_fact) {
-            asp::read(&text)
+            asp::read(&code)
         } else if csplib::is_parameter_file(&lines) {
-            csplib::read(&lines)
+            csplib::read(&text::lines(&code))
         } else if drawing::has_rows(&lines) {
             let board = drawing::read(&lines)?;
             captions::check_agree(&lines, &board)?;

@@ -77,6 +77,7 @@ fn drawings(board: &Board) -> Vec<String> {
         drawn(&spaces, ["|", "|", "|"]),
         drawn(&labelled(&dots), [" ", " ", ""]),
         drawn(&labelled(&empty), ["", ",", ""]),
+        drawn(&labelled(&empty), ["\"", "\",\"", "\""]),
         drawn(&turned, ["", " ", ""]),
         framed.replace('|', "│").replace('-', "─").replace('+', "┼"),
         framed,
@@ -153,7 +154,7 @@ proptest! {
         let numbers = String::from_iter((1..=size).map(|number| format!("num({number}). ")));
         for text in [
             format!("$ blocked\nletting n = {size}\nletting blocks = {blocks}"),
-            format!("% blocked\nnum(1..{size}).\n{facts}"),
+            format!("```prolog\n% blocked\nnum(1..{size}).\n{facts}```"),
             format!("{facts}%* block(1,1).\n*% {numbers}"),
         ] {
             prop_assert_eq!(read(&text), Ok(board(size, &[], &blocked)), "\n{}", text);
@@ -177,7 +178,7 @@ proptest! {
         let board = board(size, &Vec::from_iter(columns.iter().map(|column| column - 1).enumerate()), &[]);
         let rows = Vec::from_iter(cells(&board, ["Q", "", "."]).iter().map(|row| row.concat()));
         let object = format!(r#"{{"n":{size},"columns":{columns:?},"board":{rows:?}}}"#);
-        for text in [Vec::from_iter(columns.iter().map(usize::to_string)).join(" "), object] {
+        for text in [Vec::from_iter(columns.iter().map(usize::to_string)).join(" "), format!("```json\n{object}\n```"), object] {
             prop_assert_eq!(read(&text), Ok(board.clone()), "\n{}", text);
         }
     }
@@ -213,7 +214,7 @@ fn a_file_that_could_mean_another_board_is_refused() {
         (",,Q,", "line 1: blanks could be"),
         ("\n\tQ\n\n\n", "line 2: blanks could be"),
         ("K,,,\n,,K,\n,,,X\n,,,K", "line 1, column 1: unknown character 'K'"),
-        (",Q,,,\n,,,,\n,,,,\n,,,,", "line 1: the grid that starts here is not square"),
+        (",Q,,,\n,,,,\n,,,,\n,,,,", "line 1: the grid that starts here is not square: it is 4 high and 5 wide, blank"),
         ("4 . . . .\n3 . Q . .\n1 . . . .\n2 . . . .", "line 1: the labels of the rows"),
         (&format!("{GRID}a b c d"), "line 6: these labels must name the board's 5 files"),
         (&format!("{GRID}..?.."), "line 6: this could be another board"),
@@ -221,7 +222,7 @@ fn a_file_that_could_mean_another_board_is_refused() {
         (&format!("{GRID}Blocked: a3, b2"), "line 6: this names a square that is free"),
         (&format!("Queens on c5 and a1\n{GRID}"), "line 1: this names a square that is free"),
         ("4/4/4/4\nb1 is barred", "line 2: this names a square that is free"),
-        ("1 2 3 4\n- - - -\n- Q - -\n- - - -\n- - - -", "line 1, column 1: unknown character '1'"),
+        ("1 2 3 4\n- - - -\n- Q - -\n- - - -\n- - - -", "line 2, column 1: unknown character '-'"),
         ("2 4 1 3\no Q o o", "line 2: this could be another board"),
         ("4/4/4/4\n4/4/4/Q3", "line 2: this could be another board"),
         ("2 4 1 3\n3 1 4 2", "line 2: this could be another board"),

@@ -30,6 +30,12 @@ fn without_bold(line: &str) -> String {
     Vec::from_iter(line.split('|').map(plain)).join("|")
 }
 
+/// The text with nothing left on the lines that fence a block of code in Markdown.
+pub(super) fn without_fences(text: &str) -> String {
+    let is_fence = |line: &str| line.trim().strip_prefix("```").is_some_and(|tag| tag.chars().all(char::is_alphabetic));
+    text.lines().flat_map(|line| [if is_fence(line) { "" } else { line }, "\n"]).collect()
+}
+
 /// A line of the file, and its number from 1.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {

@@ -67,11 +67,18 @@ impl Alphabet {
         let start = line.text.trim_start_matches(is_separator);
         let after = start.trim_start_matches(|c: char| c.is_ascii_digit());
         let left = label(&start[..start.len() - after.len()]);
-        let text = if left.is_some() { after.strip_prefix([':', ')']).unwrap_or(after) } else { line.text };
+        let text = if left.is_some() { after.strip_prefix([':', ')', '"']).unwrap_or(after) } else { line.text };
         let end = text.trim_end_matches(is_separator);
         let before = end.trim_end_matches(|c: char| c.is_ascii_digit());
         let right = label(&end[before.len()..]).filter(|_| self == Self::Signs);
-        Labelled { left, inner: Line { text: if right.is_some() { before } else { text }, ..line }, right }
+        Labelled {
+            left,
+            inner: Line {
+                text: if right.is_some() { before.strip_suffix('"').unwrap_or(before) } else { text },
+                ..line
+            },
+            right,
+        }
     }
 
     /// Whether most rows have a label. If not, a line such as `8x8` is a title.

@@ -53,3 +53,14 @@ pub(super) fn check_no_trimmed_rows(rows: &[Row], lines: &[Line]) -> Result<(), 
     }
     Ok(())
 }
+
+/// A table with blank cells that is not square may be padded, or may have lost its blank ends. Nothing tells which.
+pub(super) fn explain(error: GridError, rows: &[Row]) -> GridError {
+    match error {
+        GridError::NotSquare { line, rows: height, columns } if rows::cells(rows).any(|cell| cell == BLANK) => {
+            let shape = format!("the grid that starts here is not square: it is {height} high and {columns} wide");
+            GridError::malformed(line, shape + ", blank cells included; write a . on each free square")
+        }
+        _ => error,
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::alphabet::{self, Alphabet};
 use super::table::Table;
-use super::{array, grid, labels, margins};
+use super::{array, blanks, grid, labels, margins};
 use crate::error::{GridError, Result};
 use crate::problem::board::Board;
 use crate::problem::notation::rows;
@@ -17,7 +17,8 @@ pub(in crate::problem::notation) fn has_rows(lines: &[Line]) -> bool {
 
 /// The error for a file that is in no notation.
 pub(in crate::problem::notation) fn why_no_rows(lines: &[Line]) -> GridError {
-    let first_unknown = || lines.iter().find_map(|&line| Alphabet::Signs.unknown_character(line, false));
+    let likely_rows = lines.iter().filter(|&&line| !line.is_prose() && !labels::is_file_labels(line));
+    let first_unknown = || likely_rows.chain(lines).find_map(|&line| Alphabet::Signs.unknown_character(line, false));
     margins::slip(lines, Alphabet::Signs).or_else(first_unknown).unwrap_or(GridError::Empty)
 }
 
@@ -36,7 +37,8 @@ pub(in crate::problem::notation) fn read(lines: &[Line]) -> Result<Board> {
     let last_line = array.and_then(<[Line]>::last).map_or(last.line, |line| line.number);
     let (above, below) = (&lines[..first.line - 1], &lines[last_line..]);
     let around = [above, below].concat();
-    rows::check_square(&rows).map_err(|error| margins::slip(&around, alphabet).unwrap_or(error))?;
+    rows::check_square(&rows)
+        .map_err(|error| margins::slip(&around, alphabet).unwrap_or(blanks::explain(error, &rows)))?;
     alphabet::check_signs(&rows)?;
     labels::orient(&mut rows, &around)?;
     margins::check(above, below, alphabet, rows.len())?;
