@@ -17,7 +17,7 @@ die() {
 
 submit() {
     [[ $# -ge 4 && $2 =~ ^[1-9][0-9]*$ ]] || die "$USAGE"
-    local folder=$1 shards=$2 options=() nqueens array merge
+    local folder=$1 shards=$2 options=() nqueens pattern array merge
     shift 2
     while [[ $# -gt 0 && $1 != -- ]]; do
         [[ $1 != --array* && $1 != -a* ]] || die "SHARDS sets the array, so $1 cannot be used"
@@ -26,18 +26,21 @@ submit() {
     done
     [[ $# -ge 2 ]] || die "$USAGE"
     shift
-    nqueens=$(command -v "${NQUEENS:-nqueens}") || die "cannot find nqueens: put it on the PATH, or set NQUEENS"
-    nqueens=$(realpath "$nqueens")
-    mkdir -p "$folder"
-    folder=$(realpath "$folder")
+    nqueens=$(command -v -- "${NQUEENS:-nqueens}") || die "cannot find nqueens: put it on the PATH, or set NQUEENS"
+    nqueens=$(realpath -- "$nqueens")
+    mkdir -p -- "$folder"
+    folder=$(realpath -- "$folder")
+    # In the name of a log, Slurm expands what follows a single %, and nothing at all once there is a backslash.
+    [[ $folder != *\\* ]] || die "Slurm cannot keep logs in $folder, because its path has a backslash"
+    pattern=${folder//%/%%}
 
     array=$(sbatch --parsable --job-name=nqueens --array="0-$((shards - 1))" \
-        --requeue --signal="B:USR1@$WARNING_SECONDS" --open-mode=append --output="$folder/%a-of-$shards.log" \
+        --requeue --signal="B:USR1@$WARNING_SECONDS" --open-mode=append --output="$pattern/%a-of-$shards.log" \
         "${options[@]}" "$0" --as-shard "$nqueens" "$folder" "$shards" "$@")
     array=${array%%;*}
     # The merge runs however the tasks end, because it is what names any work that is missing.
     merge=$(sbatch --parsable --job-name=nqueens-merge "${options[@]}" --cpus-per-task=1 --dependency="afterany:$array" \
-        --open-mode=truncate --output="$folder/total.txt" --error="$folder/merge.log" \
+        --open-mode=truncate --output="$pattern/total.txt" --error="$pattern/merge.log" \
         "$0" --as-merge "$nqueens" "$folder")
     echo "$array ${merge%%;*}"
 }

@@ -13,11 +13,13 @@ readonly COUNT=(18 --engine backtrack) TOTAL=666090624 SHARDS=4
 readonly PATIENCE_SECONDS=300
 
 scratch=$(mktemp -d)
+# Slurm would put the job's id in place of a bare %j.
+folder=$scratch/-p%j
 daemons=()
 
 fail() {
     echo "FAILED: $1" >&2
-    tail -n 20 "$scratch"/*.log "$scratch"/run/*.log >&2 || true
+    tail -n 20 "$scratch"/*.log "$folder"/*.log >&2 || true
     exit 1
 }
 
@@ -131,18 +133,18 @@ fi
 configure_cluster
 start_cluster
 
-jobs=$(scripts/slurm-submit.sh "$scratch/run" "$SHARDS" --cpus-per-task=1 -- "${COUNT[@]}")
+jobs=$(scripts/slurm-submit.sh "$folder" "$SHARDS" --cpus-per-task=1 -- "${COUNT[@]}")
 read -r array merge <<<"$jobs"
 
 # The last task is the hard one to requeue, since it shares its job id with the array.
 task=$((SHARDS - 1))
-shard=$scratch/run/$task-of-$SHARDS
+shard=$folder/$task-of-$SHARDS
 wait_until "task $task has finished a unit" grep -qs '^unit ' "$shard.journal"
 scancel --batch --signal=USR1 "${array}_$task"
 wait_until "the merge has run" queue_is_empty
 
-[[ $(cat "$scratch"/run/*.journal | grep -c '^start ') == $((SHARDS + 1)) ]] || fail "task $task did not start twice"
+[[ $(cat "$folder"/*.journal | grep -c '^start ') == $((SHARDS + 1)) ]] || fail "task $task did not start twice"
 grep '^resuming' "$shard.log" || fail "task $task did not resume from its journal"
-[[ $(<"$scratch/run/total.txt") == "$TOTAL" ]] || fail "the total is not $TOTAL"
-cat "$scratch/run/merge.log"
+[[ $(<"$folder/total.txt") == "$TOTAL" ]] || fail "the total is not $TOTAL"
+cat "$folder/merge.log"
 echo "passed: $TOTAL from $SHARDS shards on two nodes, with task $task requeued in mid-run"

@@ -49,3 +49,42 @@ fn chunks_with_no_row_sets_do_not_crowd_a_sample() {
     sandbox.write("colorsplit_n14.ckpt", &void);
     assert_eq!(sandbox.run("audit colorsplit_n14.ckpt --json").exits(0).json()["engine"]["checked"], 2048);
 }
+
+#[test]
+fn a_line_that_a_crash_tore_in_the_middle_of_a_checkpoint_is_left_out() {
+    let sandbox = Sandbox::new();
+    for torn in ["4062 17", "4062 17 3 o", "4062 174063 384 9 ok", "40624063 384 9 ok", "\0\0\0"] {
+        sandbox.write("n25.ckpt", &format!("4061 2112 17 ok\n{torn}\n4063 384 9 ok\n"));
+        let json = sandbox.run("audit n25.ckpt --json").exits(0).says("line 2 was cut short").json();
+        assert_eq!(json["engine"]["checked"], 2);
+    }
+}
+
+#[test]
+fn two_sums_for_one_chunk_fail_an_audit_that_recomputes_neither() {
+    let sandbox = Sandbox::new();
+    let (first, second) = ("4063 384 9 ok\n7 900000000000008 5 ok\n", "7 900000000000016 5 ok\n");
+    for (name, text) in [("a", first), ("b", second), ("both", &format!("{first}{second}")), ("same", &first.repeat(2))]
+    {
+        sandbox.write(name, text);
+    }
+    let audit = |files| sandbox.run(&format!("audit {files} --size 25 --sample 1 --seed 3"));
+    audit("a b").exits(1).says("chunk 7 differs: a, line 2 has 900000000000008, but b, line 1 has 900000000000016");
+    audit("both").exits(1).says("chunk 7 differs");
+    audit("same").exits(0);
+}
+
+#[test]
+fn a_whole_checkpoint_must_add_up_to_the_published_total() {
+    let sandbox = Sandbox::new();
+    let sums =
+        Vec::from_iter((0..2048).map(|chunk| nqueens::Options::new().threads(1).chunk(12, chunk).unwrap().value()));
+    let audit = |chunks: std::ops::Range<usize>, extra| {
+        let line = |chunk| format!("{chunk} {} 1 ok\n", sums[chunk] + if chunk == 1000 { extra } else { 0 });
+        sandbox.write("n12.ckpt", &String::from_iter(chunks.map(line)));
+        sandbox.run("audit n12.ckpt --sample 1 --seed 0")
+    };
+    audit(0..2048, 0).exits(0);
+    audit(0..2048, 8).exits(1).says("add up to 14208, but the published value is 14200");
+    audit(1001..2048, 0).exits(0);
+}

@@ -66,7 +66,7 @@ fn counts_that_are_killed_at_random_moments_resume_and_end_with_the_exact_total(
 }
 
 #[test]
-fn a_long_count_keeps_a_journal_unless_it_cannot_or_may_not() {
+fn a_long_count_keeps_a_journal_or_refuses_to_start() {
     let sandbox = Sandbox::new();
     assert!(first_words(&sandbox, "24 --no-journal --threads 1").contains("% done"));
     assert_eq!(sandbox.files(), [""; 0]);
@@ -74,26 +74,34 @@ fn a_long_count_keeps_a_journal_unless_it_cannot_or_may_not() {
     assert!(first_words(&sandbox, "24").ends_with("nqueens-24.journal"));
     assert!(sandbox.read("nqueens-24.journal").starts_with("nqueens-journal 1 size=24 "));
 
+    let first_copy = std::fs::File::open(sandbox.path("nqueens-24.journal")).unwrap();
+    first_copy.lock().unwrap();
+    sandbox.run("24").refuses(2).says("another run is writing").says("--no-journal");
+    drop(first_copy);
+
     sandbox.write("nqueens-24.journal", "my thesis\n");
-    assert!(first_words(&sandbox, "24").starts_with("warning: going on without a journal"));
+    sandbox.run("24").refuses(2).says("not a journal").says("--no-journal");
     assert_eq!(sandbox.read("nqueens-24.journal"), "my thesis\n");
 }
 
 #[cfg(unix)]
 mod unix {
     use std::io::Read;
-    use std::process::Command;
 
     use super::*;
-    use crate::sandbox::{BINARY, Ran};
+    use crate::sandbox::Ran;
 
-    fn shell(sandbox: &Sandbox, script: &str) -> Ran {
-        Command::new("sh").args(["-c", script, BINARY]).current_dir(sandbox.path(".")).output().unwrap().into()
+    const INT: i32 = 2;
+    const TERM: i32 = 15;
+
+    fn stop(sandbox: &Sandbox, child: Child, signal: i32) -> Ran {
+        sandbox.shell(&format!("kill -{signal} {}", child.id())).exits(0);
+        Ran::from(child.wait_with_output().unwrap()).dies_by(signal)
     }
 
     #[test]
     fn a_signal_stops_a_count_and_says_how_to_resume() {
-        for (signal, status, engine) in [("INT", 130, "split"), ("TERM", 143, "backtrack")] {
+        for (signal, engine) in [(INT, "split"), (TERM, "backtrack")] {
             let sandbox = Sandbox::new();
             let child = spawn(&sandbox, &format!("20 --journal j --threads 1 --engine {engine} --kernel portable"));
             while !std::fs::read_to_string(sandbox.path("j")).is_ok_and(|text| text.contains("\nunit ")) {
@@ -101,9 +109,8 @@ mod unix {
             }
             let (second_writer, reader) = (sandbox.run("20 --journal j"), sandbox.run("status j --json"));
             let follower = sandbox.run("20 --after j --shard 999999/1000000 --json");
-            shell(&sandbox, &format!("kill -{signal} {}", child.id())).exits(0);
 
-            Ran::from(child.wait_with_output().unwrap()).refuses(status).says("To resume").says("20 --journal j");
+            assert_eq!(stop(&sandbox, child, signal).says("To resume").says("20 --journal j").stdout, "");
             assert_eq!(follower.exits(0).json()["engine"], engine);
             second_writer.refuses(2).says("another run is writing");
             assert!(reader.exits(3).json()["done"].as_u64().unwrap() > 0);
@@ -118,16 +125,70 @@ mod unix {
             let mut child = spawn(&sandbox, &format!("{line} --threads 1 --engine backtrack"));
             let mut progress = [0];
             child.stderr.as_mut().unwrap().read_exact(&mut progress).unwrap();
-            shell(&sandbox, &format!("kill -TERM {}", child.id())).exits(0);
-            Ran::from(child.wait_with_output().unwrap()).refuses(143).says(advice);
+            assert_eq!(stop(&sandbox, child, TERM).says(advice).stdout, "");
         }
+    }
+
+    #[test]
+    fn a_signal_ends_an_estimate_and_a_benchmark_and_leaves_a_stress_test_its_summary() {
+        let sandbox = Sandbox::new();
+        sandbox.shell("mkfifo board").exits(0);
+        let estimate = spawn(&sandbox, "estimate --board board --budget 1h");
+        // This waits for the reader, which by then is watching for signals.
+        sandbox.write("board", &format!("{}\n", ".".repeat(22)).repeat(22));
+        assert_eq!(stop(&sandbox, estimate, INT).says("start again").stdout, "");
+
+        let mut bench = spawn(&sandbox, "bench --preset long --threads 1");
+        bench.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        assert!(!stop(&sandbox, bench, TERM).stdout.contains("Seconds:"));
+
+        let mut stress = spawn(&sandbox, "bench --stress 1h --threads 1 --json");
+        stress.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        let json = stop(&sandbox, stress, INT).json();
+        assert!(
+            json["stopped"] == true && json["counts"].as_u64() > Some(0) && json["seconds"].as_f64() < Some(3600.0)
+        );
+    }
+
+    #[test]
+    fn a_redo_that_is_killed_resumes() {
+        let sandbox = Sandbox::new();
+        sandbox.run("16 --engine backtrack --journal j").prints("14772512");
+        let units = Vec::from_iter(recorded(&sandbox, "unit").iter().map(usize::to_string));
+        let line = format!("16 --journal j --redo {}", units.join(","));
+        let mut child = spawn_until_recorded(&sandbox, &format!("{line} --threads 1 --kernel portable"), "redo");
+        child.kill().unwrap();
+        child.wait().unwrap();
+
+        let done = recorded(&sandbox, "redo").len();
+        // On a very fast machine, the kill comes too late.
+        if done < units.len() {
+            sandbox.run(&line).prints("14772512").says(&format!("resuming the redo after {done} unit"));
+        }
+        assert_eq!(recorded(&sandbox, "redo").len(), units.len());
+    }
+
+    #[test]
+    fn a_journal_that_is_deleted_in_mid_run_comes_back_and_a_file_in_its_place_ends_the_run() {
+        let sandbox = Sandbox::new();
+        let mut child = spawn_until_recorded(&sandbox, "21 --journal j --threads 1 --engine backtrack", "unit");
+        let before = recorded(&sandbox, "unit");
+        std::fs::remove_file(sandbox.path("j")).unwrap();
+        while !recorded(&sandbox, "unit").starts_with(&before) {
+            assert_eq!(child.try_wait().unwrap(), None);
+            sleep(Duration::from_millis(10));
+        }
+        sandbox.shell("echo my thesis >draft; mv draft j").exits(0);
+        Ran::from(child.wait_with_output().unwrap()).refuses(1).says("written afresh").says("saved as");
+        assert_eq!(sandbox.read("j"), "my thesis\n");
+        assert!(sandbox.shell("nqueens status *.saved --json").exits(3).json()["done"].as_u64() > Some(0));
     }
 
     #[test]
     fn a_full_disk_leaves_a_journal_that_resumes() {
         let sandbox = Sandbox::new();
         let line = "14 --engine backtrack --journal j";
-        shell(&sandbox, &format!("ulimit -f 2; exec \"$0\" {line}")).refuses(1).says("cannot write the journal");
+        sandbox.shell(&format!("ulimit -f 2; nqueens {line}")).refuses(1).says("cannot write the journal");
         sandbox.run(line).prints("365596").says("resuming");
     }
 }

@@ -1,6 +1,6 @@
 //! Journals, shards, `merge` and `status`.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, add_to_value};
 
 #[test]
 fn a_count_resumes_on_its_journals_own_engine() {
@@ -68,12 +68,81 @@ fn a_conflict_comes_with_the_command_that_settles_it() {
 }
 
 #[test]
+fn a_count_and_a_merge_see_the_conflicts_of_the_file_that_they_write() {
+    let sandbox = Sandbox::new();
+    let total = sandbox.run("11 --blocked b2 --journal good").exits(0).stdout;
+    sandbox.forge("good", "bad", 24);
+    sandbox.forge("good", "merged", 24);
+    let change = "warning: unit 0 was ";
+
+    let conflict = sandbox.run("11 --blocked b2 --journal bad --after good").refuses(1).says("unit 0 conflict");
+    sandbox.run(&format!("{} --quiet", conflict.advice())).prints(total.trim_end()).says(change);
+    sandbox.run("11 --blocked b2 --journal bad --after good").prints(total.trim_end());
+
+    let conflict = sandbox.run("merge good --output merged").refuses(1).says("unit 0 conflict");
+    let (line, claim) = conflict.stderr.split_once("merged, line ").unwrap().1.split_once(" has ").unwrap();
+    let record = format!("unit 0 {} ", claim.split(' ').next().unwrap());
+    assert!(sandbox.read("merged").lines().nth(line.parse::<usize>().unwrap() - 1).unwrap().starts_with(&record));
+    sandbox.run(conflict.advice()).exits(0).says(change);
+    sandbox.run(&format!("merge merged {} --quiet", sandbox.files()[3])).prints(total.trim_end()).says(change);
+}
+
+#[test]
+fn a_flood_of_conflicts_gets_a_short_report_and_a_short_remedy() {
+    let sandbox = Sandbox::new();
+    sandbox.run("13 --engine backtrack --journal good").prints("73712");
+    sandbox.edit("good", "bad", |body| if body.starts_with("unit ") { add_to_value(body, 3) } else { body.into() });
+    let status = sandbox.run("status good bad --json").exits(1).json();
+    assert_eq!(status["conflicts"], status["units"]);
+
+    let conflict = sandbox.run("merge good bad").refuses(1).says("more conflicts").says("--redo conflicts");
+    assert!(conflict.stderr.lines().count() < 110);
+    sandbox.run(conflict.advice()).prints("73712");
+    sandbox.run(&format!("merge {}", sandbox.files().join(" "))).prints("73712");
+}
+
+#[test]
+fn no_command_takes_a_header_that_is_not_its_plans() {
+    let sandbox = Sandbox::new();
+    sandbox.run("10 --blocked a1 --engine backtrack --journal good").exits(0);
+    for (from, to) in [("divisor=1", "divisor=2"), ("backtrack-1", "backtrack-7"), ("units=", "units=1")] {
+        sandbox.edit("good", "bad", |body| body.replace(from, to));
+        for command in ["merge", "merge -o new", "status", "audit", "10 --blocked a1 --journal"] {
+            sandbox.run(&format!("{command} bad")).refuses(2).says("has no plan");
+        }
+    }
+}
+
+#[test]
+fn status_has_a_row_for_each_journal_in_which_a_dead_worker_stands_out() {
+    let sandbox = Sandbox::new();
+    let share = |index| sandbox.run(&format!("12 --shard {index}/3 --deal 4 --journal {index} --json")).exits(0).json();
+    let units = [0, 1].map(|index| share(index)["units"].as_u64().unwrap());
+    let start = "start time=1000000 shard=1/3 deal=4 host=node7 cpu=Z80 at 4 MHz";
+    sandbox.edit("1", "1", |body| if body.starts_with("start ") { start.into() } else { body.into() });
+    sandbox.write("1", &String::from_iter(sandbox.read("1").split_inclusive('\n').take(3)));
+    sandbox.write("2", "");
+
+    let json = sandbox.run("status 0 1 2 0 --json").exits(3).json();
+    let [live, dead, new, again] = &json["journals"].as_array().unwrap()[..] else { panic!("{json}") };
+    let row = |row: &serde_json::Value| ["file", "shard", "done", "missing"].map(|key| row[key].to_string()).join(" ");
+    assert_eq!([row(live), row(again)], [0; 2].map(|_| format!(r#""0" "0/3" {} 0"#, units[0])));
+    assert_eq!([row(dead), row(new)], [format!(r#""1" "1/3" 1 {}"#, units[1] - 1), r#""2" null 0 null"#.into()]);
+    assert!(live["seconds_since_write"].as_f64().unwrap() < 1e6 && dead["seconds_since_write"].as_f64().unwrap() > 1e9);
+
+    let table = sandbox.run("status 0 1").exits(3).stdout;
+    let last = table.lines().last().unwrap();
+    assert!(last.contains("1/3 of deal 4") && last.ends_with("years ago  node7, Z80 at 4 MHz"), "{table}");
+}
+
+#[test]
 fn a_wrong_total_is_printed_and_loud() {
     let sandbox = Sandbox::new();
     sandbox.run("12 --engine split --journal good").prints("14200");
     sandbox.forge("good", "bad", 4);
     let merged = sandbox.run("merge bad --quiet").exits(1).says("does not match").says("fails the symmetry check");
-    let counted = sandbox.run("12 --journal bad --quiet").exits(1).says("WRONG RESULT");
+    let counted = sandbox.run("12 --journal bad --quiet").exits(1).says("WRONG RESULT").says("symmetry check");
+    sandbox.run("status bad").exits(0).says("the total is wrong");
     assert_eq!([merged.stdout, counted.stdout], ["14204\n"; 2]);
 }
 

@@ -9,5 +9,7 @@ mod crashes;
 mod journals;
 mod list;
 mod sandbox;
+#[cfg(unix)]
+mod shell;
 mod usage;
 mod verify;

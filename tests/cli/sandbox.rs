@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Command, ExitStatus, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -25,6 +25,13 @@ impl Sandbox {
 
     pub fn run(&self, line: &str) -> Ran {
         self.command(line).output().unwrap().into()
+    }
+
+    /// Runs a script in `sh`, where `nqueens` is the binary.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Ran {
+        let script = format!("binary=$0; nqueens() {{ \"$binary\" \"$@\"; }}; {script}");
+        Command::new("sh").args(["-c", &script, BINARY]).current_dir(&self.0).output().unwrap().into()
     }
 
     /// Expects each line to get status 2 and one error that names its cause, and to leave no file behind.
@@ -56,23 +63,33 @@ impl Sandbox {
         names
     }
 
-    /// Copies a journal with more in unit 0, and a true checksum by the recipe in `docs/journal.md`.
+    /// Copies a journal with more in unit 0.
     pub fn forge(&self, from: &str, to: &str, extra: u128) {
-        let text = self.read(from);
-        let body = |line: &str| line.rsplit_once(' ').unwrap().0.to_owned();
-        let line = text.lines().find(|line| line.starts_with("unit 0 ")).unwrap();
-        let mut words = Vec::from_iter(body(line).split(' ').map(String::from));
-        words[2] = (words[2].parse::<u128>().unwrap() + extra).to_string();
-        let forged = words.join(" ");
-        let checksum = crc32fast::hash((body(text.lines().next().unwrap()) + &forged).as_bytes());
-        self.write(to, &text.replace(line, &format!("{forged} {checksum:08x}")));
+        self.edit(from, to, |body| if body.starts_with("unit 0 ") { add_to_value(body, extra) } else { body.into() });
     }
+
+    /// Copies a journal with each line's body edited, and true checksums by the recipe in `docs/journal.md`.
+    pub fn edit(&self, from: &str, to: &str, edit: impl Fn(&str) -> String) {
+        let bodies = Vec::from_iter(self.read(from).lines().map(|line| edit(line.rsplit_once(' ').unwrap().0)));
+        let line = |(index, body): (usize, &String)| {
+            let covered = if index == 0 { body.clone() } else { bodies[0].clone() + body };
+            format!("{body} {:08x}\n", crc32fast::hash(covered.as_bytes()))
+        };
+        self.write(to, &String::from_iter(bodies.iter().enumerate().map(line)));
+    }
+}
+
+/// The body of a record, with more in its value.
+pub fn add_to_value(body: &str, extra: u128) -> String {
+    let mut words = Vec::from_iter(body.split(' ').map(String::from));
+    words[2] = (words[2].parse::<u128>().unwrap() + extra).to_string();
+    words.join(" ")
 }
 
 /// A finished run.
 #[derive(Debug)]
 pub struct Ran {
-    pub status: Option<i32>,
+    pub status: ExitStatus,
     pub stdout: String,
     pub stderr: String,
 }
@@ -80,14 +97,14 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self { status: output.status, stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 }
 
 impl Ran {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, Some(status), "{self:#?}");
+        assert_eq!(self.status.code(), Some(status), "{self:#?}");
         self
     }
 
@@ -103,6 +120,14 @@ impl Ran {
     pub fn refuses(self, status: i32) -> Self {
         assert_eq!(self.stdout, "", "{self:#?}");
         self.exits(status)
+    }
+
+    /// Expects death by this signal, which no exit status can stand in for, after a word of farewell.
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn dies_by(self, signal: i32) -> Self {
+        assert_eq!(std::os::unix::process::ExitStatusExt::signal(&self.status), Some(signal), "{self:#?}");
+        self.says("stopped; ")
     }
 
     /// Expects this somewhere on standard error.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::check::{self, Verdict};
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::exit::Status;
 use crate::phrase::{duration, joined, quantity};
 
@@ -47,8 +47,7 @@ impl Answer {
     /// The number of solutions of a board.
     pub fn solutions(board: &Board, solutions: u128) -> Self {
         let answer = Self::new(solutions, Solutions { n: board.size(), solutions: solutions.to_string() });
-        let published = check::term(Sequence::Solutions, board.size(), &[solutions]);
-        answer.checked(published.filter(|_| Sequence::Solutions.applies_to(board)))
+        answer.checked(check::solutions(board, solutions))
     }
 
     /// Turns the number of solutions into the number of classes.
@@ -130,6 +129,7 @@ impl Answer {
 
     fn print_as(self, text: String, console: Console) -> anyhow::Result<Status> {
         console.result(text, self.json)?;
+        let console = Console { quiet: console.quiet || console::is_unread(), ..console };
         self.notes.iter().for_each(|note| console.note(note));
         Ok(self.verdicts.iter().map(|verdict| verdict.announce(console)).fold(Status::Done, Status::max))
     }

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use nqueens::{Audit, Coverage, Difference, Error, FileFault, Ledger, Sample};
+use nqueens::{Audit, Basis, Coverage, Difference, Error, FileFault, Sample};
 use serde::Serialize;
 
 use crate::args::{self, Resources};
 use crate::console::{self, Console};
-use crate::exit::{Status, Usage};
+use crate::exit::Status;
 use crate::phrase::{duration, quantity};
 
 #[derive(clap::Args)]
@@ -47,14 +47,15 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     // A seed of 32 bits is short to type, and exact in any reader of JSON.
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-    let (audit, noun) = audit(&args, seed)?;
+    let audit = audit(&args, seed)?;
+    let noun = if audit.is_of_checkpoints { "chunk" } else { "unit" };
 
     let checked = audit.by_engine.checked + audit.by_reference.checked;
     let mut lines = vec![
         format!("seed       {seed}"),
         format!("engine     recomputed {}", describe(audit.by_engine, audit.present, noun)),
     ];
-    if noun == "unit" {
+    if !audit.is_of_checkpoints {
         lines.push(format!(
             "reference  recomputed one piece each of {}",
             describe(audit.by_reference, audit.present, noun)
@@ -70,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     audit.differences.iter().for_each(console::error);
     if audit.present == 0 {
         console::warn("the files hold no finished work");
-    } else if checked == 0 {
+    } else if checked == 0 && audit.differences.is_empty() {
         console::warn(format_args!("no check fits in {}: raise --budget", duration(args.budget)));
     }
     Ok(match audit.differences.len() {
@@ -80,34 +81,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     })
 }
 
-/// Audits the files as journals, or else as checkpoints, and says what they hold.
-fn audit(args: &Args, seed: u64) -> anyhow::Result<(Audit, &'static str)> {
-    let options = args.resources.options();
+fn audit(args: &Args, seed: u64) -> anyhow::Result<Audit> {
     let sample = Sample::new(seed, args.budget).limit(args.sample.map_or(usize::MAX, NonZero::get));
-    let begin = || args.console.note(format_args!("auditing for up to {}", duration(args.budget)));
-    match Ledger::read(&args.files, &options) {
-        Err(Error::File { path, fault: FileFault::NotAJournal }) if path == args.files[0] => {
-            begin();
-            match options.audit_checkpoints(&args.files, args.size, &sample) {
-                unsized_file @ Err(Error::File { fault: FileFault::UnknownSize, .. }) => {
-                    unsized_file.context("this checkpoint needs --size")
-                }
-                unread @ Err(Error::File { .. }) => unread.context("neither journals nor ColorSplit's checkpoints"),
-                audit => Ok(audit?),
-            }
-            .map(|audit| (audit, "chunk"))
+    args.console.note(format_args!("auditing for up to {}", duration(args.budget)));
+    let audit = args.resources.options().audit_files(&args.files, args.size, &sample);
+    let Err(Error::File { fault, .. }) = &audit else { return Ok(audit?) };
+    match fault {
+        FileFault::UnknownSize => audit.context("this checkpoint needs --size"),
+        FileFault::NotACheckpoint(_) => audit.context("neither journals nor ColorSplit's checkpoints"),
+        FileFault::OtherSize { expected, .. } if args.size == Some(*expected) => {
+            let size = *expected;
+            audit.with_context(|| format!("--size is {size}"))
         }
-        ledger => {
-            let ledger = ledger?;
-            if let Some(size) = args.size.filter(|&size| size != ledger.board().size()) {
-                anyhow::bail!(Usage(format!(
-                    "--size is {size}, but the journals are for N = {}",
-                    ledger.board().size()
-                )));
-            }
-            begin();
-            Ok((options.audit(&ledger, &sample)?, "unit"))
-        }
+        _ => Ok(audit?),
     }
 }
 
@@ -159,7 +145,12 @@ impl Report {
         let coverage = |Coverage { checked, share, .. }| CoverageReport { checked, share };
         let difference = |difference: &Difference| DifferenceReport {
             subject: difference.subject.clone(),
-            method: if difference.by_reference { "reference" } else { "engine" },
+            method: match difference.basis {
+                Basis::Reference => "reference",
+                Basis::Record(_) => "record",
+                Basis::Published => "published",
+                _ => "engine",
+            },
             file: difference.place.path.to_string_lossy().into(),
             line: difference.place.line,
             recorded: difference.recorded.to_string(),

@@ -1,5 +1,6 @@
 //! Compares results with what others have published. A match is a note; a mismatch is an error that no option hides.
 
+use nqueens::Board;
 use nqueens::published::{self, Sequence};
 
 use crate::console::{self, Console};
@@ -38,13 +39,19 @@ pub fn term(sequence: Sequence, size: usize, computed: &[u128]) -> Option<Verdic
     Some(compare(computed, sequence.row(size)?, &source))
 }
 
+/// Compares a board's number of solutions with the published one, if there is one.
+pub fn solutions(board: &Board, total: u128) -> Option<Verdict> {
+    term(Sequence::Solutions, board.size(), &[total]).filter(|_| Sequence::Solutions.applies_to(board))
+}
+
 /// Compares a chunk's sum with ColorSplit's, if that is recorded.
 pub fn chunk(size: usize, chunk: usize, computed: u128) -> Option<Verdict> {
     Some(compare(&[computed], &[published::chunk(size, chunk)?], "the sum that ColorSplit published"))
 }
 
 /// Tests a total against the published symmetric counts, which reach further than the published totals.
-pub fn symmetry(size: usize, solutions: u128) -> Option<Verdict> {
+pub fn symmetry(board: &Board, solutions: u128) -> Option<Verdict> {
+    let size = Sequence::HalfTurn.applies_to(board).then_some(board.size())?;
     let fixed = Sequence::HalfTurn.value(size)? + 2 * Sequence::QuarterTurn.value(size)?;
     let rule = "Q + half-turn count + 2 * quarter-turn count = 0 (mod 8)";
     (size > 1).then(|| match (solutions % 8 + fixed) % 8 {
@@ -78,9 +85,9 @@ mod tests {
 
     #[test]
     fn one_total_in_eight_passes_the_symmetry_check_beyond_the_published_ones() {
-        for size in 30..=32 {
-            assert_eq!((0..8).filter(|&total| matches!(symmetry(size, total), Some(Verdict::Agrees(_)))).count(), 1);
+        for board in (30..=32).map(|size| Board::new(size).unwrap()) {
+            assert_eq!((0..8).filter(|&total| matches!(symmetry(&board, total), Some(Verdict::Agrees(_)))).count(), 1);
         }
-        assert_eq!(symmetry(1, 1), None);
+        assert_eq!(symmetry(&Board::new(1).unwrap(), 1), None);
     }
 }

@@ -1,12 +1,16 @@
-//! Results go to standard output, alone. Everything else goes to standard error.
+//! Results go to standard output, alone. Everything else goes to standard error. Neither gets a control character
+//! from here, other than the line end.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use nqueens::Options;
 use serde::Serialize;
 
-use crate::progress;
+use crate::{progress, quote};
+
+static IS_UNREAD: AtomicBool = AtomicBool::new(false);
 
 /// The options that shape a command's output.
 #[derive(Clone, Copy, clap::Args)]
@@ -26,8 +30,7 @@ impl Console {
     pub fn result(self, text: impl Display, json: impl Serialize) -> io::Result<()> {
         // Going through a `Value` sorts the keys.
         let json = serde_json::to_value(json)?;
-        progress::clear();
-        if self.json { writeln!(io::stdout(), "{json}") } else { writeln!(io::stdout(), "{text}") }
+        if self.json { print(json) } else { print(text) }
     }
 
     /// Prints a remark, unless the user asked for quiet.
@@ -43,10 +46,26 @@ impl Console {
     }
 }
 
+/// Writes a line to standard output. A reader that has gone is no error, so a command still ends with its own status.
+pub fn print(text: impl Display) -> io::Result<()> {
+    progress::clear();
+    let written = writeln!(io::stdout(), "{}", quote::lines(&text.to_string()));
+    if written.as_ref().is_err_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        IS_UNREAD.store(true, Ordering::Relaxed);
+        return Ok(());
+    }
+    written
+}
+
+/// Whether the reader of standard output has gone, so that more results would be wasted.
+pub fn is_unread() -> bool {
+    IS_UNREAD.load(Ordering::Relaxed)
+}
+
 /// Writes a line to standard error. If nobody is listening, the work still goes on.
 pub fn say(message: impl Display) {
     progress::clear();
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = io::stderr().write_all(quote::lines(&format!("{message}\n")).as_bytes());
 }
 
 pub fn warn(message: impl Display) {

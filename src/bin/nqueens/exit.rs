@@ -24,22 +24,23 @@ pub enum Status {
 #[error("{0}")]
 pub struct Usage(pub String);
 
-/// Reports a command's error, if it has one, and gives the program's exit status.
+/// Reports a command's error, if it has one, and gives the program's exit status, unless a signal has stopped it.
 pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
-    let error = match result {
-        Ok(status) => return ExitCode::from(status as u8),
-        Err(error) => error,
-    };
+    let status = result.unwrap_or_else(|error| report(&error));
+    signals::exit_if_stopped();
+    ExitCode::from(status as u8)
+}
+
+fn report(error: &anyhow::Error) -> Status {
+    // Only a stream that has no verdict, such as a listing, gets here with a closed pipe. See `console::print`.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return Status::Done;
     }
     if let Some(Error::Cancelled) = error.downcast_ref() {
         signals::exit_if_stopped();
     }
     console::error(format_args!("{error:#}"));
-    let status =
-        if error.is::<Usage>() { Status::Usage } else { error.downcast_ref().map_or(Status::Failed, status_of) };
-    ExitCode::from(status as u8)
+    if error.is::<Usage>() { Status::Usage } else { error.downcast_ref().map_or(Status::Failed, status_of) }
 }
 
 /// The library's errors blame the machine or the data, or else refuse what it was asked.

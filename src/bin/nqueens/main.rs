@@ -1,8 +1,8 @@
 //! The `nqueens` command: arguments, progress and output around the library. It uses only the public API.
 //!
 //! Each command is one module, which no other imports. They share `args` (options), `answer` and `check` (a result, and
-//! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress` and `phrase`
-//! (output), and `exit` and `signals` (how the program ends). No module imports this file.
+//! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress`, `phrase` and
+//! `quote` (output), and `exit` and `signals` (how the program ends). No module imports this file.
 
 mod answer;
 mod args;
@@ -20,6 +20,7 @@ mod list;
 mod merge;
 mod phrase;
 mod progress;
+mod quote;
 mod remedy;
 mod rowset;
 mod signals;
@@ -104,8 +105,19 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(with_command(std::env::args_os().collect()));
+    let cli = parse(&with_command(std::env::args_os().collect()));
     exit::finish(signals::watch().and_then(|()| cli.command.run()))
+}
+
+fn parse(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        // Such a message repeats the argument at fault, which may be a file's name or its text.
+        if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
+            console::say(error.render().to_string().trim_end());
+            std::process::exit(error.exit_code());
+        }
+        error.exit()
+    })
 }
 
 /// Supplies the command where the user left it out: `help` for no arguments, and `count` before a size or an option.

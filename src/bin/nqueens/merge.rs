@@ -2,13 +2,10 @@
 
 use std::path::PathBuf;
 
-use nqueens::published::Sequence;
 use nqueens::{Engine, Ledger};
 use serde::Serialize;
 
-use crate::answer::Answer;
 use crate::args::{Grouping, Resources};
-use crate::check::{self, Verdict};
 use crate::console::Console;
 use crate::exit::Status;
 use crate::phrase::{duration, quantity};
@@ -44,29 +41,24 @@ struct Report<'a> {
     cumulative_seconds: f64,
 }
 
-pub fn run(Args { files, output, grouping, resources, console }: Args) -> anyhow::Result<Status> {
+pub fn run(Args { mut files, output, grouping, resources, console }: Args) -> anyhow::Result<Status> {
     let options = console.with_progress(resources.options());
-    let ledger = Ledger::read(&files, &options)?;
-    let board = ledger.board();
-    grouping.check(board)?;
+    let mut ledger = Ledger::read(&files, &options)?;
+    grouping.check(ledger.board())?;
     if let Some(output) = output {
-        ledger.write(&output, &options)?;
+        let is_another_source = !files.contains(&output) && output.exists();
+        ledger = ledger.merge_into(&output, &options)?;
         console.note(format_args!("wrote {}", output.display()));
+        files.extend(is_another_source.then_some(output));
     }
     if let status @ (Status::Failed | Status::Incomplete) = remedy::report(&ledger, &files) {
         return Ok(status);
     }
 
-    let total = ledger.total()?;
-    let symmetry = check::symmetry(board.size(), total).filter(|_| Sequence::HalfTurn.applies_to(board));
-    let answer = match symmetry {
-        // Such a total cannot be sorted into classes.
-        Some(Verdict::Differs(_)) => Answer::solutions(board, total),
-        _ => grouping.answer(board, total, &options)?,
-    };
     let (units, core, wall) = (ledger.units(), ledger.core_time(), ledger.wall_time());
     let journals = quantity(files.len(), "journal");
-    answer
+    grouping
+        .answer_from_journals(ledger.board(), ledger.total()?, &options)?
         .with(Report {
             engine: ledger.engine().map(Engine::name),
             plan: ledger.plan_name(),
@@ -75,6 +67,5 @@ pub fn run(Args { files, output, grouping, resources, console }: Args) -> anyhow
             cumulative_seconds: wall.as_secs_f64(),
         })
         .noting(format!("{} from {journals}, made in {} of core time", quantity(units, "unit"), duration(core)))
-        .checked(symmetry)
         .print(console)
 }

@@ -5,57 +5,76 @@ use std::path::{Path, PathBuf};
 
 use nqueens::{Job, Ledger};
 
-use crate::console;
 use crate::exit::Status;
 use crate::phrase::{joined, quantity};
+use crate::{console, quote};
+
+/// What `--redo` takes for all of the units in conflict.
+pub const ALL_CONFLICTS: &str = "conflicts";
+
+/// A faulty machine may leave millions, which no screen or command line holds.
+const MOST_CONFLICTS_NAMED: usize = 100;
+
+/// The status that a ledger's conflicts and gaps call for.
+pub fn status(ledger: &Ledger) -> Status {
+    match (ledger.each_dispute().next(), ledger.missing()) {
+        (None, 0) => Status::Done,
+        (None, _) => Status::Incomplete,
+        _ => Status::Failed,
+    }
+}
 
 /// Reports conflicts and gaps, each with its remedy, and gives the status that they call for.
 pub fn report(ledger: &Ledger, files: &[PathBuf]) -> Status {
-    let (disputes, missing) = (ledger.disputes(), ledger.missing());
-    if missing > 0 {
-        let (units, fill) = (quantity(ledger.units(), "unit"), count_command(ledger, files, "fill", &[]));
+    if let missing @ 1.. = ledger.missing() {
+        let units = quantity(ledger.units(), "unit");
+        let fill = count_command(ledger, &[], &unused_name(ledger, files, "fill"), files);
         console::say(format_args!(
             "missing {missing} of {units}. Unless a run is still at work on them, fill the gaps with"
         ));
         console::say(format_args!("  {fill}\nand merge its journal with the others."));
     }
-    if !disputes.is_empty() {
-        disputes.iter().for_each(console::error);
-        let units = joined(disputes.iter().map(|dispute| dispute.unit), ",");
-        let redo = count_command(ledger, files, "redo", &["--redo", &units]);
-        console::say(format_args!(
-            "Settle this on a machine that you trust with\n  {redo}\nand merge its journal with the others."
-        ));
+    let status = status(ledger);
+    if status == Status::Failed {
+        report_conflicts(ledger, &unused_name(ledger, files, "redo"), files);
+        console::say("and merge its journal with the others.");
     }
-    match (disputes.len(), missing) {
-        (0, 0) => Status::Done,
-        (0, _) => Status::Incomplete,
-        _ => Status::Failed,
-    }
+    status
 }
 
-/// Words as a line to paste into a shell.
-pub fn command(words: impl IntoIterator<Item = OsString>) -> String {
-    let quote = |word: OsString| {
-        let word = word.to_string_lossy();
-        shlex::try_quote(&word).map_or_else(|_| word.to_string(), String::from)
+/// Names a ledger's conflicts, and the redo in `journal` that settles them.
+pub fn report_conflicts(ledger: &Ledger, journal: &Path, after: &[PathBuf]) {
+    let mut disputes = ledger.each_dispute();
+    let named = Vec::from_iter(disputes.by_ref().take(MOST_CONFLICTS_NAMED));
+    named.iter().for_each(console::error);
+    let units = match disputes.count() {
+        0 => joined(named.iter().map(|dispute| dispute.unit), ","),
+        rest => {
+            console::error(format_args!("and {}", quantity(rest, "more conflict")));
+            ALL_CONFLICTS.into()
+        }
     };
-    joined(words.into_iter().map(quote), " ")
+    let redo = count_command(ledger, &["--redo", &units], journal, after);
+    console::say(format_args!("Settle this on a machine that you trust with\n  {redo}"));
 }
 
-/// A count of the ledger's problem that comes after its files, and keeps a new journal beside them.
-fn count_command(ledger: &Ledger, files: &[PathBuf], purpose: &str, options: &[&str]) -> String {
+/// A count of the ledger's problem.
+fn count_command(ledger: &Ledger, options: &[&str], journal: &Path, after: &[PathBuf]) -> String {
     let mut words: Vec<OsString> = vec!["nqueens".into(), "count".into(), ledger.board().size().to_string().into()];
     if !ledger.board().is_free() {
         words.extend(["--blocked".into(), joined(ledger.barred_squares(), ",").into()]);
     }
     words.extend(options.iter().map(OsString::from));
-    let stem = format!("{}-{purpose}", Job::name_for(ledger.board()));
-    words.extend(["--journal".into(), unused_name(&files[0], &stem).into(), "--after".into()]);
-    command(words.into_iter().chain(files.iter().map(OsString::from)))
+    words.extend(["--journal".into(), quote::argument(journal)]);
+    words.extend((!after.is_empty()).then(|| "--after".into()));
+    quote::command(words.into_iter().chain(after.iter().map(|path| quote::argument(path))))
 }
 
-fn unused_name(beside: &Path, stem: &str) -> PathBuf {
-    let mut names = (1..).map(|number: u64| beside.with_file_name(format!("{stem}-{number}.journal")));
+/// A name for a new journal: beside the others, or in the working folder if they all came through pipes.
+fn unused_name(ledger: &Ledger, files: &[PathBuf], purpose: &str) -> PathBuf {
+    let beside = files.iter().find(|path| path.is_file() && !path.starts_with("/dev/stdin"));
+    let (folder, stem) =
+        (beside.and_then(|path| path.parent()).unwrap_or(Path::new("")), Job::name_for(ledger.board()));
+    let mut names = (1..).map(|number: u64| folder.join(format!("{stem}-{purpose}-{number}.journal")));
     names.find(|name| !name.exists()).expect("the numbers never run out")
 }

@@ -1,4 +1,4 @@
-//! SIGINT and SIGTERM: stop the work, let it save what is finished, and say how to go on.
+//! SIGINT and SIGTERM: stop the work, let it save what is finished, say how to go on, and die by the signal.
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -17,9 +17,11 @@ const POLL: Duration = Duration::from_millis(50);
 /// How long the work has to stop by itself. Planning, and reading a stalled input, never would.
 const GRACE: Duration = Duration::from_millis(1200);
 
+const DEFAULT_ADVICE: &str = "there is nothing to resume: to start again, run the same command";
+
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
-static ADVICE: Mutex<String> = Mutex::new(String::new());
+static ADVICE: Mutex<Option<String>> = Mutex::new(None);
 
 /// Starts to watch for signals.
 pub fn watch() -> anyhow::Result<()> {
@@ -48,16 +50,20 @@ pub fn cancel() -> Cancel {
 
 /// Sets what to tell the user on a stop from now on.
 pub fn advise(advice: impl Display) {
-    *ADVICE.lock().unwrap_or_else(PoisonError::into_inner) = format!("; {advice}");
+    *ADVICE.lock().unwrap_or_else(PoisonError::into_inner) = Some(advice.to_string());
 }
 
-/// Ends the program with 128 + the signal, if there was one.
+/// Dies by the signal, if there was one. A shell takes a mere status of 130 as "handled", and goes on with its loop.
 pub fn exit_if_stopped() {
     let signal = SIGNAL.load(Ordering::Relaxed);
     if signal != 0 {
         // The lock is held to the end, so that only one caller speaks.
         let advice = ADVICE.lock().unwrap_or_else(PoisonError::into_inner);
-        console::say(format_args!("stopped{advice}"));
+        console::say(format_args!("stopped; {}", advice.as_deref().unwrap_or(DEFAULT_ADVICE)));
+        // The first process of a container cannot die by its own signal.
+        if process::id() != 1 {
+            let _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+        }
         process::exit(128 + signal as i32);
     }
 }

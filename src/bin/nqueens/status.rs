@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use nqueens::Ledger;
+use nqueens::{Ledger, Source};
 use serde::Serialize;
 
 use crate::args::Resources;
-use crate::console::Console;
+use crate::check::{self, Verdict};
+use crate::console::{self, Console};
 use crate::exit::Status;
-use crate::phrase::{duration, quantity};
-use crate::remedy;
+use crate::phrase::{duration, joined, quantity, seconds};
+use crate::{quote, remedy};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,13 +34,28 @@ struct Report<'a> {
     core_seconds: f64,
     cumulative_seconds: f64,
     core_seconds_left: Option<f64>,
+    journals: Vec<Row>,
+}
+
+/// One journal, and its last run.
+#[derive(Serialize)]
+struct Row {
+    file: String,
+    shard: Option<String>,
+    deal: Option<u64>,
+    done: usize,
+    missing: Option<usize>,
+    host: Option<String>,
+    cpu: Option<String>,
+    seconds_since_write: Option<f64>,
 }
 
 pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
     let ledger = Ledger::read(&files, &Resources::default().options())?;
     let (size, is_free, plan) = (ledger.board().size(), ledger.board().is_free(), ledger.plan_name());
-    let (units, missing, conflicts) = (ledger.units(), ledger.missing(), ledger.disputes().len());
+    let (units, missing, conflicts) = (ledger.units(), ledger.missing(), ledger.each_dispute().count());
     let (core, wall, left) = (ledger.core_time(), ledger.wall_time(), ledger.core_time_left());
+    let journals = Vec::from_iter(ledger.sources().into_iter().map(Row::new));
 
     let text = [
         format!("problem     N = {size}{}, plan {plan}", if is_free { "" } else { " with constraints" }),
@@ -48,6 +64,7 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
         format!("conflicts   {conflicts}"),
         format!("time spent  {} of core time, in runs of {} in all", duration(core), duration(wall)),
         format!("time left   {}", left.map_or("unknown".into(), |left| format!("{} of core time", duration(left)))),
+        format!("\n{}", table(&journals)),
     ];
     let json = Report {
         n: size,
@@ -59,11 +76,61 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
         core_seconds: core.as_secs_f64(),
         cumulative_seconds: wall.as_secs_f64(),
         core_seconds_left: left.map(|left| left.as_secs_f64()),
+        journals,
     };
     console.result(text.join("\n"), json)?;
-    Ok(match (conflicts, missing) {
-        (0, 0) => Status::Done,
-        (0, _) => Status::Incomplete,
-        _ => remedy::report(&ledger, &files),
+    Ok(match remedy::status(&ledger) {
+        Status::Failed => remedy::report(&ledger, &files),
+        Status::Done => {
+            warn_of_a_wrong_total(&ledger);
+            Status::Done
+        }
+        status => status,
     })
+}
+
+fn warn_of_a_wrong_total(ledger: &Ledger) {
+    let total = match ledger.total() {
+        Ok(total) => total,
+        Err(error) => return console::warn(error),
+    };
+    for verdict in [check::solutions(ledger.board(), total), check::symmetry(ledger.board(), total)] {
+        if let Some(Verdict::Differs(fault)) = verdict {
+            console::warn(format_args!("the total is wrong: {fault}"));
+        }
+    }
+}
+
+impl Row {
+    fn new(Source { path, done, shard, deal, missing, host, cpu, last_write, .. }: Source) -> Self {
+        let (file, shard) = (path.to_string_lossy().into(), shard.map(|shard| shard.to_string()));
+        // The worker's clock may be ahead of this one.
+        let seconds_since_write = last_write.map(|time| time.elapsed().unwrap_or_default().as_secs_f64());
+        Self { file, shard, deal, done, missing, host, cpu, seconds_since_write }
+    }
+
+    fn cells(&self) -> [String; 6] {
+        let deal = self.deal.filter(|&deal| deal != 0).map_or(String::new(), |deal| format!(" of deal {deal}"));
+        let machine = [&self.host, &self.cpu].into_iter().flatten();
+        let cells = [
+            Some(self.file.clone()),
+            self.shard.clone().map(|shard| shard + &deal),
+            Some(self.done.to_string()),
+            self.missing.map(|missing| missing.to_string()),
+            self.seconds_since_write.map(|age| format!("{} ago", seconds(age))),
+            Some(joined(machine, ", ")).filter(|machine| !machine.is_empty()),
+        ];
+        cells.map(|cell| cell.map_or("-".into(), |cell| quote::line(&cell)))
+    }
+}
+
+fn table(journals: &[Row]) -> String {
+    let heading = ["journal", "shard", "done", "missing", "last wrote", "machine"].map(String::from);
+    let rows = Vec::from_iter([heading].into_iter().chain(journals.iter().map(Row::cells)));
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let [a, b, c, d, e] = std::array::from_fn(width);
+    let line = |[file, shard, done, missing, age, machine]: &[String; 6]| {
+        format!("{file:a$}  {shard:b$}  {done:>c$}  {missing:>d$}  {age:>e$}  {machine}")
+    };
+    joined(rows.iter().map(line), "\n")
 }

@@ -4,6 +4,7 @@ use anyhow::bail;
 use nqueens::{Board, Options};
 
 use crate::answer::Answer;
+use crate::check::{self, Verdict};
 use crate::exit::Usage;
 
 /// The options that turn a number of solutions into numbers of classes.
@@ -37,6 +38,17 @@ impl Grouping {
             Self { classes: true, .. } => answer.classes(size, &options.classify(size, solutions)?),
             _ => answer,
         })
+    }
+
+    /// The same for a total from journals. Other machines may have made it, so it gets one more check.
+    pub fn answer_from_journals(self, board: &Board, total: u128, options: &Options) -> anyhow::Result<Answer> {
+        let symmetry = check::symmetry(board, total);
+        let answer = match symmetry {
+            // Such a total cannot be sorted into classes.
+            Some(Verdict::Differs(_)) => Answer::solutions(board, total),
+            _ => self.answer(board, total, options)?,
+        };
+        Ok(answer.checked(symmetry))
     }
 }
 

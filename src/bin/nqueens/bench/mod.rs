@@ -8,7 +8,7 @@ mod stress;
 mod timing;
 mod workload;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nqueens::{Kernel, Machine};
 use report::{Benchmark, StressTest};
@@ -105,22 +105,33 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
     let jobs = Vec::from_iter(stress::JOBS.into_iter().filter(|job| args.wants(job)));
     let stress = Stress { jobs: &jobs, threads, duration: length, counter: &workload::count, options };
 
-    let mut next_note = STRESS_NOTE_GAP;
+    let (began, mut next_note) = (Instant::now(), STRESS_NOTE_GAP);
     let counts = stress.run(&signals::cancel(), |elapsed, counts| {
         if elapsed >= next_note {
             next_note += STRESS_NOTE_GAP;
             args.console.note(format_args!("{} right after {}", quantity(counts, "count"), duration(elapsed)));
         }
     })?;
-    anyhow::ensure!(counts > 0, Usage(format!("no count finished in {}: give --stress longer", duration(length))));
+    let stopped = signals::cancel().is_cancelled();
+    let (verdict, length) = if stopped { ("stopped", began.elapsed()) } else { ("passed", length) };
+    anyhow::ensure!(
+        counts > 0 || stopped,
+        Usage(format!("no count finished in {}: give --stress longer", duration(length)))
+    );
 
     let text = format!(
-        "passed: {} in {} on {}",
+        "{verdict}: {} in {} on {}",
         quantity(counts, "right count"),
         duration(length),
         quantity(threads, "thread")
     );
-    let json =
-        StressTest { counts, seconds: length.as_secs_f64(), threads, kernel: kernel.name(), cpu: Machine::cpu() };
+    let json = StressTest {
+        stopped,
+        counts,
+        seconds: length.as_secs_f64(),
+        threads,
+        kernel: kernel.name(),
+        cpu: Machine::cpu(),
+    };
     Ok(args.console.result(text, json)?)
 }

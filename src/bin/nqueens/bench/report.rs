@@ -86,9 +86,10 @@ impl Benchmark {
     }
 }
 
-/// A stress test that passed, as JSON.
+/// A stress test with no wrong count, as JSON.
 #[derive(Serialize)]
 pub struct StressTest {
+    pub stopped: bool,
     pub counts: usize,
     pub seconds: f64,
     pub threads: usize,

@@ -48,7 +48,6 @@ impl Stress<'_> {
             let mut workers = workers.context("cannot start the threads")?.into_iter();
             workers.try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })?;
-        anyhow::ensure!(!interrupt.is_cancelled(), Error::Cancelled);
         Ok(right.into_inner())
     }
 
@@ -87,9 +86,13 @@ mod tests {
     }
 
     #[test]
-    fn an_interrupted_test_does_not_pass() {
+    fn an_interrupted_test_gives_its_counts_so_far() {
         let interrupt = Cancel::new();
-        let error = endless(&workload::count).run(&interrupt, |_, _| interrupt.cancel()).unwrap_err();
-        assert!(matches!(error.downcast_ref(), Some(Error::Cancelled)));
+        let stop_after_five = |_, counts| {
+            if counts >= 5 {
+                interrupt.cancel();
+            }
+        };
+        assert!(endless(&workload::count).run(&interrupt, stop_after_five).unwrap() >= 5);
     }
 }

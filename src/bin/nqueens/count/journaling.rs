@@ -8,13 +8,17 @@ use serde::Serialize;
 
 use crate::answer::Answer;
 use crate::console::{self, Console};
+use crate::exit::Status;
 use crate::phrase::{duration, quantity};
-use crate::{remedy, signals};
+use crate::{quote, remedy, signals};
 
 /// A count that is at least as much work as this free board keeps a journal unasked.
 const LONG_RUN_SIZE: usize = 24;
 
 const NOTHING_KEPT: &str = "no work was kept. With --journal FILE, a count resumes where it stopped";
+
+const NO_DEFAULT_JOURNAL: &str =
+    "this long count cannot keep its journal (name another with --journal FILE, or risk all work with --no-journal)";
 
 const NEED_ONE_PLAN: [&str; 2] = ["symmetric", "by_first_column"];
 const NEED_THE_TOTAL: [&str; 5] = ["symmetric", "by_first_column", "unique", "classes", "no_journal"];
@@ -43,10 +47,26 @@ pub struct Journaling {
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = NEED_THE_TOTAL)]
     after: Vec<PathBuf>,
 
-    /// Recompute only these units, with records that supersede their others
-    #[arg(long, value_name = "UNIT", value_delimiter = ',', allow_negative_numbers = true)]
+    /// Recompute only these units, or all `conflicts`, with records that supersede their others
+    #[arg(long, value_name = "UNIT", value_delimiter = ',', value_parser = redo, allow_negative_numbers = true)]
     #[arg(conflicts_with_all = NEED_THE_TOTAL)]
-    redo: Vec<usize>,
+    redo: Vec<Redo>,
+}
+
+#[derive(Clone, Copy)]
+enum Redo {
+    Unit(usize),
+    Conflicts,
+}
+
+fn redo(text: &str) -> Result<Redo, String> {
+    match text {
+        remedy::ALL_CONFLICTS => Ok(Redo::Conflicts),
+        _ => text
+            .parse()
+            .map(Redo::Unit)
+            .map_err(|_| format!("expected a unit's number, or `{}`", remedy::ALL_CONFLICTS)),
+    }
 }
 
 impl Journaling {
@@ -68,13 +88,14 @@ impl Journaling {
         }
         let path = self.journal.clone().unwrap_or_else(|| self.default_name(board).into());
         let shard = self.shard.map(|shard| shard.deal(self.deal.unwrap_or(0)));
-        let job = shard.into_iter().fold(Job::new(&path), Job::shard).after(&self.after).redo(self.redo.clone());
+        let job = shard.into_iter().fold(Job::new(&path), Job::shard).after(&self.after);
+        let units = self.redo.iter().filter_map(|&redo| if let Redo::Unit(unit) = redo { Some(unit) } else { None });
+        let has_conflicts = self.redo.iter().any(|redo| matches!(redo, Redo::Conflicts));
+        let job = if has_conflicts { job.redo_disputes() } else { job }.redo(units);
         advise_resuming(&path);
         let journal = match job.open(board, options) {
             Err(error @ Error::File { .. }) if !self.is_asked_for() => {
-                console::warn(format_args!("going on without a journal: {error}"));
-                signals::advise(NOTHING_KEPT);
-                return Ok(None);
+                return Err(anyhow::Error::from(error).context(NO_DEFAULT_JOURNAL));
             }
             opened => opened?,
         };
@@ -82,7 +103,11 @@ impl Journaling {
             console.note(format_args!("keeping a journal in {}", std::path::absolute(&path)?.display()));
         }
         note_head_start(&journal, &path, console);
-        Ok(Some(OpenJournal { journal, path, size: board.size(), shard: shard.unwrap_or(Shard::WHOLE) }))
+        let has_work = journal.units_held() + journal.units_skipped() < journal.units();
+        if let Some(dispute) = journal.ledger().each_dispute().next().filter(|_| has_work && self.redo.is_empty()) {
+            console::warn(format_args!("{dispute}. This run's work will be kept, but it can give no result"));
+        }
+        Ok(Some(OpenJournal { journal, path, after: self.after.clone(), shard: shard.unwrap_or(Shard::WHOLE) }))
     }
 
     fn default_name(&self, board: &Board) -> String {
@@ -99,7 +124,7 @@ fn is_long(board: &Board, engine: Option<Engine>) -> anyhow::Result<bool> {
 }
 
 fn advise_resuming(path: &Path) {
-    let command = remedy::command(std::env::args_os());
+    let command = quote::command(std::env::args_os());
     signals::advise(format!("finished work is in {}. To resume, run the same command:\n  {command}", path.display()));
 }
 
@@ -108,6 +133,9 @@ fn note_head_start(journal: &Journal, path: &Path, console: Console) {
     if let held @ 1.. = journal.units_held() {
         let time = duration(journal.wall_time());
         console.note(format_args!("resuming: {held} of {units} come from {}, after {time}", path.display()));
+    }
+    if let redone @ 1.. = journal.units_redone() {
+        console.note(format_args!("resuming the redo after {}", quantity(redone, "unit")));
     }
     if let skipped @ 1.. = journal.units_skipped() {
         console.note(format_args!("skipping {skipped} of {units}, which other journals hold"));
@@ -137,19 +165,34 @@ struct PartialReport {
 pub struct OpenJournal {
     journal: Journal,
     path: PathBuf,
-    size: usize,
+    after: Vec<PathBuf>,
     shard: Shard,
 }
 
 impl OpenJournal {
-    /// Does the work that is left. `total` makes the answer if that completes the count.
-    pub fn finish(self, total: impl FnOnce(u128) -> anyhow::Result<Answer>) -> anyhow::Result<Answer> {
-        let Self { mut journal, path, size, shard } = self;
+    /// Does the work that is left, and prints the answer. `total` makes the answer if that completes the count.
+    pub fn finish(
+        self,
+        total: impl FnOnce(u128) -> anyhow::Result<Answer>,
+        console: Console,
+    ) -> anyhow::Result<Status> {
+        let Self { mut journal, path, after, shard } = self;
         let (began, resumed) = (Instant::now(), journal.units_held());
-        let count = journal.finish().map_err(with_advice)?;
+        let count = match journal.finish() {
+            Err(Error::Dispute(_)) => {
+                remedy::report_conflicts(journal.ledger(), &path, &after);
+                return Ok(Status::Failed);
+            }
+            Err(error @ Error::File { fault: FileFault::Io(_), .. }) => {
+                return Err(
+                    anyhow::Error::from(error).context("cannot write the journal (the same command resumes from it)")
+                );
+            }
+            count => count?,
+        };
         let answer = match count.value() {
             Sum::Total(solutions) => total(solutions)?,
-            Sum::Partial { sum, divisor } => partial(size, shard, sum, divisor),
+            Sum::Partial { sum, divisor } => partial(journal.ledger().board().size(), shard, sum, divisor),
         };
         let (wall, core) = (journal.wall_time(), journal.core_time());
         let answer = answer.made_by(&count, began.elapsed()).with(JournalReport {
@@ -160,7 +203,7 @@ impl OpenJournal {
             core_seconds: core.as_secs_f64(),
         });
         let cumulative = format!("cumulative time over all runs: {} ({} of core time)", duration(wall), duration(core));
-        Ok(if resumed > 0 { answer.noting(cumulative) } else { answer })
+        if resumed > 0 { answer.noting(cumulative) } else { answer }.print(console)
     }
 }
 
@@ -169,15 +212,4 @@ fn partial(size: usize, shard: Shard, sum: u128, divisor: u128) -> Answer {
     let scale = if divisor == 1 { String::new() } else { format!(", which is their sum over {divisor}") };
     Answer::new(format!("partial {shard} {sum}"), json)
         .noting(format!("`nqueens merge` on the journals of all parts gives the total{scale}"))
-}
-
-fn with_advice(error: Error) -> anyhow::Error {
-    let advice = match &error {
-        Error::File { fault: FileFault::Io(_), .. } => {
-            "cannot write the journal (the same command resumes from it)".into()
-        }
-        Error::Dispute(dispute) => format!("the journal contradicts itself (`--redo {}` settles it)", dispute.unit),
-        _ => return error.into(),
-    };
-    anyhow::Error::from(error).context::<String>(advice)
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 use self::journaling::Journaling;
 use crate::answer::Answer;
 use crate::args::{self, Constraints, EngineChoice, Grouping, Resources, need_free_board};
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::joined;
 use crate::{check, signals};
@@ -86,10 +86,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         _ => None,
     };
     match journal {
-        Some(journal) => journal.finish(|solutions| args.grouping.answer(&board, solutions, &options))?,
-        None => answer(&args, &board, &options)?,
+        Some(journal) => {
+            journal.finish(|total| args.grouping.answer_from_journals(&board, total, &options), args.console)
+        }
+        None => answer(&args, &board, &options)?.print(args.console),
     }
-    .print(args.console)
 }
 
 fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> anyhow::Result<Status> {
@@ -103,6 +104,9 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     for size in sizes.clone() {
         signals::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));
         status = status.max(answer(args, &board(args, Some(size))?, options)?.print_row(size, args.console)?);
+        if console::is_unread() {
+            break;
+        }
     }
     Ok(status)
 }

@@ -4,7 +4,7 @@
 
 mod term;
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
@@ -14,7 +14,7 @@ use serde::Serialize;
 use term::Term;
 
 use crate::args::{self, Resources};
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::{duration, joined, quantity};
 
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> anyhow::Result<Status> {
     let began = Instant::now();
     let (mut checked, mut wrong) = (0, 0);
-    for &sequence in if args.sequences.is_empty() { Sequence::ALL } else { &args.sequences } {
+    'all: for &sequence in if args.sequences.is_empty() { Sequence::ALL } else { &args.sequences } {
         let limit = args.up_to.unwrap_or_else(|| term::default_limit(sequence));
         let sizes = *sequence.sizes().start()..=limit.min(*sequence.sizes().end());
         if sizes.is_empty() {
@@ -59,13 +59,18 @@ fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> a
             for term in term::checks(sequence, size)? {
                 checked += 1;
                 wrong += usize::from(!table.check(term, &compute)?);
+                if console::is_unread() {
+                    break 'all;
+                }
             }
         }
     }
     anyhow::ensure!(checked > 0, Usage("nothing to verify: no published term is that small".into()));
     let checked = quantity(checked, "value");
     anyhow::ensure!(wrong == 0, "WRONG RESULT: {wrong} of {checked} did not match the published ones");
-    args.console.note(format_args!("{checked} checked in {}; none differs", duration(began.elapsed())));
+    if !console::is_unread() {
+        args.console.note(format_args!("{checked} checked in {}; none differs", duration(began.elapsed())));
+    }
     Ok(Status::Done)
 }
 
@@ -93,9 +98,8 @@ impl Table {
         let widths = sizes.clone().filter_map(|size| sequence.row(size)).map(|row| joined(row, ",").len());
         let width = widths.fold("published".len(), usize::max);
         if !console.json {
-            let mut out = io::stdout().lock();
-            writeln!(out, "\n{sequence}: {}", sequence.title())?;
-            writeln!(out, " N  {:>width$}  {:>width$}  engine           time", "computed", "published")?;
+            console::print(format_args!("\n{sequence}: {}", sequence.title()))?;
+            console::print(format_args!(" N  {:>width$}  {:>width$}  engine           time", "computed", "published"))?;
         }
         Ok(Self { console, width })
     }
