@@ -1,6 +1,7 @@
 //! The run-time choice of instruction set.
 
 use super::bits::Bits;
+use super::shorts::Shorts;
 #[cfg(target_arch = "aarch64")]
 use super::token::Neon;
 #[cfg(target_arch = "x86_64")]
@@ -11,9 +12,9 @@ use crate::error::{Error, Result};
 use crate::terms::Kernel;
 
 /// An instruction set that this CPU has, with all its operations.
-pub(crate) trait Simd: Token + Bits + Words {}
+pub(crate) trait Simd: Token + Bits + Shorts + Words {}
 
-impl<S: Token + Bits + Words> Simd for S {}
+impl<S: Token + Bits + Shorts + Words> Simd for S {}
 
 /// The token of whichever instruction set was chosen.
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,9 @@
 
 pub(crate) mod bits;
 mod isa;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod operators;
+pub(crate) mod shorts;
 mod token;
 pub(crate) mod words;
 

@@ -80,6 +80,15 @@ impl IceLake {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+impl Skylake {
+    /// The token of AVX2, which this one includes.
+    #[inline(always)]
+    pub(super) fn as_avx2(self) -> Avx2 {
+        Avx2(())
+    }
+}
+
 /// The token of either generation of AVX-512.
 ///
 /// # Safety

@@ -3,8 +3,6 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use proptest::prelude::*;
-
 use super::model::{Class, MOST_ROWS, RowSet};
 use super::partial::Listed;
 use super::plan::{Bands, RowSetPlan};
@@ -15,7 +13,6 @@ use crate::oracle;
 use crate::plan::{Outcome, Plan, Task, Work};
 use crate::problem::Problem;
 use crate::published::Sequence;
-use crate::seeded;
 use crate::simd::Isa;
 use crate::terms::MAX_SIZE;
 
@@ -187,22 +184,4 @@ fn a_cancelled_unit_gives_no_value() {
     let outcome = plan.worker(fastest(), plan.memory().most).evaluate(Task::whole(0), 0, &cancel);
     assert!(matches!(outcome, Err(Error::Cancelled)));
     assert!(matches!(plan.reference(0, 0, &cancel), Err(Error::Cancelled)));
-}
-
-fn constrained_boards() -> impl Strategy<Value = Problem> {
-    let row = |n: usize| prop_oneof![8 => any::<[u32; 2]>().prop_map(|[a, b]| a | b), 1 => (0..n).prop_map(|c| 1 << c)];
-    let rows = (1..=11usize).prop_flat_map(move |n| prop::collection::vec(row(n), n));
-    rows.prop_map(|rows| Problem::from_allowed(&rows).unwrap())
-}
-
-proptest! {
-    #![proptest_config(seeded::cases(200))]
-
-    #[test]
-    fn constrained_boards_equal_the_oracle(problem in constrained_boards()) {
-        let expected = oracle::solutions(&problem).len() as u128;
-        for isa in Isa::all() {
-            prop_assert_eq!(total(&Bands::new(&problem), isa), expected);
-        }
-    }
 }

@@ -25,6 +25,6 @@ impl<P: RowSetPlan> Work for P {
     }
 
     fn worker(&self, isa: Isa, memory: u64) -> Box<dyn Worker + '_> {
-        cpu::worker(self, isa, memory)
+        cpu::worker(self, cpu::Method::best, isa, memory)
     }
 }

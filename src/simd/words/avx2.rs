@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{WordVector, Words};
+use crate::simd::operators::operators;
 use crate::simd::token::Avx2;
 
 #[derive(Clone, Copy)]

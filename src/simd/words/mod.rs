@@ -1,6 +1,6 @@
 //! Vectors of 32-bit words, for the backtracker's nodes and the colour split's lists.
 //!
-//! May import: `simd::token`.
+//! May import: `simd::token`, `simd::operators`.
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
@@ -46,23 +46,6 @@ pub(crate) trait WordVector:
 
     /// Writes the chosen lanes side by side at the start of `to`, and anything in the rest of a vector's width.
     fn pack(self, choice: Self::Choice, to: &mut [u32]);
-}
-
-/// Implements operators for a vector type that wraps one register, each as an expression of intrinsics.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-macro_rules! operators {
-    ($vector:ident, |$a:ident, $b:ident| $($operator:ident::$method:ident => $body:expr,)+) => {$(
-        impl std::ops::$operator for $vector {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                let ($a, $b) = (self.0, other.0);
-                // SAFETY: a vector exists, so the CPU has its instructions.
-                Self(unsafe { $body })
-            }
-        }
-    )+};
 }
 
 #[cfg(target_arch = "x86_64")]

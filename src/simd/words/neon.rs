@@ -3,6 +3,7 @@
 use std::arch::aarch64::*;
 
 use super::{WordVector, Words};
+use crate::simd::operators::operators;
 use crate::simd::token::Neon;
 
 #[derive(Clone, Copy)]

@@ -32,10 +32,13 @@ impl Extrapolation {
 
     /// Turns a list so that any of its items is as likely to be in the sample.
     pub fn turn<T>(&mut self, items: &mut [T]) {
-        if let Some((_, seed)) = &mut self.sample {
-            items.rotate_left((*seed % items.len().max(1) as u64) as usize);
-            *seed = seed.rotate_left(21);
-        }
+        items.rotate_left(self.turning(items.len()));
+    }
+
+    /// The item of so many to start from: the first, unless this is a sample.
+    pub fn turning(&mut self, items: usize) -> usize {
+        let Some((_, seed)) = &mut self.sample else { return 0 };
+        (std::mem::replace(seed, seed.rotate_left(21)) % items.max(1) as u64) as usize
     }
 
     /// Calls `step` with the number of items done, until all are; it returns how many more it did. Once a sample's time

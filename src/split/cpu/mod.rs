@@ -2,13 +2,18 @@
 //!
 //! May import: `split::plan`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`.
 
+mod cells;
 mod cost;
 #[cfg(test)]
 mod crowded;
 mod extrapolation;
 mod joins;
+mod method;
 mod parts;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 pub(crate) use cost::expected_seconds;
-pub(crate) use worker::{memory, tasks, worker};
+pub(crate) use method::{Method, memory, tasks};
+pub(crate) use worker::worker;

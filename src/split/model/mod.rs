@@ -2,7 +2,6 @@
 //!
 //! May import: `problem`.
 
-#[expect(dead_code)]
 mod cell;
 mod class;
 mod demand;
@@ -14,11 +13,10 @@ mod runs;
 mod symmetry;
 mod weights;
 
-#[expect(unused_imports)]
-pub(crate) use cell::{Cell, CellLabels, Cells, Row};
+pub(crate) use cell::{Cell, CellLabels, Row};
 pub(crate) use class::Class;
 pub(crate) use demand::Demand;
-pub(crate) use halves::{Parity, bits, subsets};
+pub(crate) use halves::{Parity, bits, own_half, subsets};
 pub(crate) use quarter::{Key, MOST_ROWS, Quarter};
 pub(crate) use row_set::RowSet;
 pub(crate) use runs::cut;

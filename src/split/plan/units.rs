@@ -17,7 +17,6 @@ pub(crate) trait RowSetPlan: Plan {
 
 /// The rectangle of halves in which a unit's row sets lie.
 #[derive(Clone, Copy, Debug)]
-#[expect(dead_code)]
 pub(crate) struct Outline {
     /// The size of their odd halves.
     pub size: usize,

@@ -1,0 +1,58 @@
+//! Every instruction set against scalar code.
+
+use std::array::from_fn;
+
+use bytemuck::{Zeroable, cast_slice};
+
+use super::*;
+use crate::hash::mix;
+use crate::simd::{Isa, dispatch};
+
+/// Shorts of which about a quarter are zero.
+fn shorts(seed: u64) -> [u16; MAX_LANES] {
+    from_fn(|lane| mix(seed << 8 | lane as u64)).map(|bits| if bits >> 62 == 0 { 0 } else { bits as u16 })
+}
+
+fn lanes_agree<S: Shorts>(simd: S, seed: u64) {
+    let width = S::ShortVector::LANES;
+    let (a, b, bits) = (shorts(2 * seed), shorts(2 * seed + 1), (seed % 17) as u16);
+    let (x, y) = (simd.load_shorts(&a), simd.load_shorts(&b));
+    let check = |vector: S::ShortVector, expected: &dyn Fn(u16, u16) -> u16| {
+        let mut stored = [0; MAX_LANES];
+        vector.store(&mut stored);
+        assert_eq!(stored[..width], from_fn::<_, MAX_LANES, _>(|lane| expected(a[lane], b[lane]))[..width]);
+    };
+    check(x.without(y), &|a, b| a & !b);
+    check(x.negated(), &|a, _| a.wrapping_neg());
+    check(x.least(y), &|a, b| a.min(b));
+    check(x * y, &|a, b| a.wrapping_mul(b));
+    check(x.shifted_right(bits), &|a, _| a.unbounded_shr(bits.into()));
+    check(x.sparser_first(y)[0], &|a, b| if a.count_ones() > b.count_ones() { b } else { a });
+    check(x.sparser_first(y)[1], &|a, b| if a.count_ones() > b.count_ones() { a } else { b });
+
+    let ((choice, count), mut packed) = (y.choose(), [0; MAX_LANES]);
+    x.pack(choice, &mut packed);
+    assert_eq!(packed[..count], Vec::from_iter((0..width).filter(|&lane| b[lane] != 0).map(|lane| a[lane])));
+}
+
+fn entries_saturate_and_sums_do_not_wrap<S: Shorts>(simd: S) {
+    let mut entries = Entries(from_fn(|i| 4000 * i as u16));
+    (0..10_000).for_each(|_| simd.increment(&mut entries, 0x8105));
+    let added = |i: usize| if 0x8105 >> i & 1 == 1 { 10_000 } else { 0 };
+    assert_eq!(entries.0, from_fn(|i| (4000 * i as u16).saturating_add(added(i))));
+    assert_eq!(entries.0[15], u16::MAX);
+
+    let (full, rising) = (Entries([MOST_SELECTED; 16]), Entries(from_fn(|i| MOST_SELECTED - i as u16)));
+    let add = |sums, _| simd.add_selected(sums, [&full, &rising], &[0xffff, 0x8013]);
+    let sums = [(0..1 << 15).fold(S::Sums::zeroed(), add)];
+    let total: u64 = cast_slice::<_, u32>(&sums).iter().copied().map(u64::from).sum();
+    assert_eq!(total, (20 * u64::from(MOST_SELECTED) - (1 + 4 + 15)) << 15);
+}
+
+#[test]
+fn every_instruction_set_agrees_with_scalar_code() {
+    for isa in Isa::all() {
+        (0..2000).for_each(|seed| dispatch!(isa, simd => lanes_agree(simd, seed)));
+        dispatch!(isa, simd => entries_saturate_and_sums_do_not_wrap(simd));
+    }
+}

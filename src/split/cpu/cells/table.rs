@@ -1,0 +1,97 @@
+//! A colour's counts by the even half of their columns, laid out so that a leaf takes one vector operation.
+//!
+//! A leaf has taken all its columns but one, and may take any of several as the last. So the table has 16 entries for
+//! each such set, one for each last column. The count of a label of `k` columns is thus *spread* over `k` entries.
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut, zeroed_box};
+
+use super::level::{Level, ROOM};
+use crate::simd::Simd;
+use crate::simd::shorts::Entries;
+use crate::split::model::{bits, subsets};
+
+/// Leaves are handled this many at a time.
+const STEP: usize = 8;
+
+/// Where the entries of some labels of one size lie.
+pub(super) struct Layout {
+    size: usize,
+    /// For each label in turn, the numbers of its entries.
+    entries: Vec<u32>,
+    /// The sets of columns that a leaf can have, as places in the table.
+    places: Vec<u16>,
+}
+
+impl Layout {
+    /// The labels have `size` of `width` columns. The size is at least 1.
+    pub fn new(labels: impl Iterator<Item = u32>, width: usize, size: usize) -> Self {
+        let entries = |label: u32| bits(label.into()).map(move |last| (label ^ 1 << last) / 2 * 16 + last as u32);
+        let places = subsets(width, size - 1).map(|columns| (columns / 2) as u16).collect();
+        Self { size, entries: labels.flat_map(entries).collect(), places }
+    }
+}
+
+/// The entries for each set of columns. The first column is left out of its place, since the set's size implies it.
+/// Only the lower half is ever used, but so any short is a place, with no check.
+pub(super) struct Table(Box<[Entries; 1 << 16]>);
+
+impl Table {
+    pub fn new() -> Self {
+        Self(zeroed_box())
+    }
+
+    pub fn clear(&mut self, layout: &Layout) {
+        layout.places.iter().for_each(|&place| self.0[usize::from(place)] = Entries::zeroed());
+    }
+
+    /// Counts the placements that some leaves stand for. An entry goes up by at most 1 for each leaf, and saturates.
+    pub fn tally<S: Simd>(&mut self, simd: S, leaves: &mut Level) {
+        let table = &mut *self.0;
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let (places, masks) = leaves.take_leaves::<STEP>();
+                for (places, masks) in places.iter().zip(masks) {
+                    for (&place, &mask) in places.iter().zip(masks) {
+                        simd.increment(&mut table[usize::from(place)], mask);
+                    }
+                }
+            },
+        );
+    }
+
+    /// The sum of the entries of the placements that some leaves stand for.
+    pub fn gather<S: Simd>(&self, simd: S, leaves: &mut Level) -> u64 {
+        const { assert!(ROOM / 2 <= 1 << 15, "the sums hold a level") };
+        let table = &*self.0;
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let (places, masks) = leaves.take_leaves::<STEP>();
+                let mut sums = S::Sums::zeroed();
+                for (places, masks) in places.iter().zip(masks) {
+                    for (&[a, b], masks) in places.as_chunks().0.iter().zip(masks.as_chunks().0) {
+                        sums = simd.add_selected(sums, [&table[usize::from(a)], &table[usize::from(b)]], masks);
+                    }
+                }
+                cast_slice::<_, u32>(&[sums]).iter().copied().map(u64::from).sum()
+            },
+        )
+    }
+
+    /// Adds each label's entries to its count.
+    pub fn fold(&self, layout: &Layout, counts: &mut [u64]) {
+        let table: &[u16; 1 << 20] = cast_slice(&self.0[..]).try_into().expect("16 entries for each place");
+        for (count, entries) in counts.iter_mut().zip(layout.entries.chunks_exact(layout.size)) {
+            *count += entries.iter().fold(0, |sum, &entry| sum + u64::from(table[entry as usize]));
+        }
+    }
+
+    /// Writes a value for each label into all its entries.
+    pub fn spread(&mut self, layout: &Layout, values: impl Iterator<Item = u16>) {
+        let table: &mut [u16; 1 << 20] = cast_slice_mut(&mut self.0[..]).try_into().expect("16 entries for each place");
+        for (value, entries) in values.zip(layout.entries.chunks_exact(layout.size)) {
+            entries.iter().for_each(|&entry| table[entry as usize] = value);
+        }
+    }
+}

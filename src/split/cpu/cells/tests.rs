@@ -1,0 +1,33 @@
+//! The cell search on single cells: past the widths of its entries, and at the ends of its range.
+
+use super::{CellCounter, applies_to};
+use crate::problem::Problem;
+use crate::simd::{Isa, dispatch};
+use crate::split::cpu::crowded::crowded_boards;
+use crate::split::model::{CellLabels, Class};
+use crate::terms::MAX_SIZE;
+
+/// One board has the large count on the colour that tallies, and the other on the colour that gathers.
+#[test]
+fn real_counts_past_sixteen_bits_are_exact() {
+    for ((problem, set, expected), isa) in
+        crowded_boards().iter().flat_map(|board| Isa::all().map(move |isa| (board, isa)))
+    {
+        let labels = CellLabels::new(Class::new(problem, 8));
+        let cells = labels.cells(&[*set]);
+        let value: u128 = dispatch!(isa, simd => {
+            let mut counter = CellCounter::new(simd);
+            (0..cells.len()).filter_map(|number| cells.get(number)).map(|cell| counter.value(cell)).sum()
+        });
+        assert_eq!(value, *expected, "{isa:?}");
+    }
+}
+
+#[test]
+fn every_possible_class_from_sixteen_on_can_be_searched() {
+    for problem in (16..=MAX_SIZE).map(|n| Problem::free(n).unwrap()) {
+        for class in (0..=problem.size() / 2).map(|size| Class::new(&problem, size)) {
+            assert_eq!(applies_to(class), class.is_possible(), "{}", problem.size());
+        }
+    }
+}
