@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes the journals that pin an engine's newest plan to tests/journals/PLAN/.
+# Writes the journals that pin the newest plan of a family to tests/journals/PLAN/.
 #
 # Run it once for each new plan. Those of a released plan are what every later release must resume, so it will not
 # replace a folder that exists.
@@ -7,12 +7,15 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Boards of both parities: small ones to count whole, and the biggest of which a test can afford one unit.
-engine=${1-}
-case $engine in
-    split) small=(14 15) big=(20 21) ;;
-    backtrack) small=(12 13) big=(19 20) ;;
+# The last two families are taken only for boards with `tight` rows or columns. Their sizes have solutions.
+family=${1-} tight=
+case $family in
+    split) engine=split small=(14 15) big=(20 21) ;;
+    backtrack) engine=backtrack small=(12 13) big=(19 20) ;;
+    split-transposed) engine=split small=(18 19) big=(20 21) tight=columns ;;
+    tightest) engine=backtrack small=(19 20) big=(21 25) tight=rows ;;
     *)
-        echo "usage: [NQUEENS=BINARY] $0 split|backtrack" >&2
+        echo "usage: [NQUEENS=BINARY] $0 split|backtrack|split-transposed|tightest" >&2
         exit 2
         ;;
 esac
@@ -31,9 +34,29 @@ fi
 draft=$(mktemp -d)
 trap 'rm -rf "$draft"' EXIT
 
+# Draws a board whose last rows or columns keep four squares of one colour each, and whose first eleven are free.
+tight_board() {
+    awk -v n="$1" -v tight="$tight" 'BEGIN {
+        for (row = 0; row < n; row++) {
+            for (column = 0; column < n; column++) {
+                line = tight == "rows" ? row : column
+                along = row + column - line
+                first = 5 * line % (n - 12) + int(line / 2) % 2
+                printf "%s", (line < 11 || along >= first && along <= first + 12 && (along - first) % 4 == 0) ? "." : "X"
+            }
+            print ""
+        }
+    }'
+}
+
 # journal NAME N [OPTION...]
 journal() {
-    "$NQUEENS" count "${@:2}" --engine "$engine" --threads 1 --journal "$draft/$1.journal" --quiet >/dev/null
+    local board=()
+    if [[ $tight ]]; then
+        tight_board "$2" >"$draft/.board"
+        board=(--board "$draft/.board")
+    fi
+    "$NQUEENS" count "${@:2}" "${board[@]}" --engine "$engine" --threads 1 --journal "$draft/$1.journal" --quiet >/dev/null
 }
 
 header() {
@@ -42,25 +65,33 @@ header() {
     rm "$draft/header.journal"
 }
 
-header 0
-folder=tests/journals/$(grep -oE "$engine-[0-9]+" "$draft/headers.txt")
+header "${small[0]}"
+folder=tests/journals/$(grep -oE "$family-[0-9]+" "$draft/headers.txt")
 if [[ -e $folder ]]; then
     echo "$folder exists. If that plan has never been released, remove it first." >&2
     exit 2
 fi
 
-for size in {1..32}; do
+if [[ $tight ]]; then
+    sizes=("${small[@]}" "${big[@]}" 24 32)
+else
+    sizes=({0..32})
+fi
+rm "$draft/headers.txt"
+for size in "${sizes[@]}"; do
     header "$size"
-done
-for size in 8 9 20 21 26; do
-    header "$size" "${CONSTRAINTS[@]}"
 done
 for size in "${small[@]}"; do
     journal "whole-$size" "$size"
     journal "half-$size" "$size" "${HALF[@]}"
 done
-journal whole-constrained "${small[0]}" "${CONSTRAINTS[@]}"
-journal half-constrained "${small[1]}" "${CONSTRAINTS[@]}" "${HALF[@]}"
+if [[ ! $tight ]]; then
+    for size in 8 9 20 21 26; do
+        header "$size" "${CONSTRAINTS[@]}"
+    done
+    journal whole-constrained "${small[0]}" "${CONSTRAINTS[@]}"
+    journal half-constrained "${small[1]}" "${CONSTRAINTS[@]}" "${HALF[@]}"
+fi
 for size in "${big[@]}"; do
     journal "one-unit-$size" "$size" --redo 7
 done

@@ -1,6 +1,8 @@
 //! Knuth's estimate of the size of a search: follow random paths, and multiply the choices on the way.
 
-use super::model::{Branch, Region, Tree, bits};
+use super::model::{Branch, Line, Region, Tree, bits};
+use super::plan::PrefixPlan;
+use super::steering::{LeafSize, Move};
 use crate::hash;
 use crate::problem::{Problem, Turn};
 
@@ -9,6 +11,18 @@ const FRONTIER_NODE_SECONDS: f64 = 0.5e-9;
 
 /// The same for the scalar search of symmetric solutions.
 const ORBIT_NODE_SECONDS: f64 = 8e-9;
+
+/// The time to place one queen outside the kernel, and to choose the next move.
+const STEERED_NODE_SECONDS: f64 = 0.4e-6;
+
+/// What a call of the kernel costs beside its nodes.
+const LEAF_SECONDS: f64 = 2e-6;
+
+/// What a unit costs beside its search: its plan, its witness and its record.
+const UNIT_SECONDS: f64 = 10e-6;
+
+/// Paths for each undecided row of a constrained board. They take longer than a free board's, and differ less.
+const STEERED_PATHS_PER_ROW: usize = 12;
 
 /// Paths for each undecided row, shared among the sectors. A free board comes within about a third.
 const PATHS_PER_ROW: usize = 48;
@@ -21,21 +35,71 @@ impl Dice {
         Self(seed)
     }
 
-    /// The position of a random set bit.
-    pub fn bit_of(&mut self, mask: u32) -> Option<usize> {
-        bits(mask).nth((((hash::next(&mut self.0) >> 32) * u64::from(mask.count_ones())) >> 32) as usize)
+    /// A random open square.
+    pub fn square_of(&mut self, line: Line) -> Option<(usize, usize)> {
+        line.squares().nth((((hash::next(&mut self.0) >> 32) * line.choices() as u64) >> 32) as usize)
     }
 }
 
-/// The rough core time of a problem. It depends on the problem alone, and takes milliseconds at most.
+/// The rough core time of [`PrefixPlan::new`]. It depends on the problem alone, and takes milliseconds at most.
 pub(crate) fn expected_seconds(problem: &Problem) -> f64 {
-    let tree = Tree::new(problem);
-    tree.roots().map(|root| seconds(&tree, &root)).sum()
+    plan_seconds(&Tree::new(problem))
+}
+
+/// The same for [`PrefixPlan::tightest_first`].
+pub(crate) fn tightest_first_seconds(problem: &Problem) -> f64 {
+    plan_seconds(&Tree::tightest_first(problem))
+}
+
+fn plan_seconds(tree: &Tree) -> f64 {
+    let of_root = |root| {
+        if tree.is_constrained() {
+            steered_mean(&tree.board, |dice| plan_seconds_by_one_path(tree, root, dice))
+        } else {
+            seconds(tree, &root)
+        }
+    };
+    tree.roots().map(of_root).sum()
+}
+
+fn steered_mean(region: &Region, mut by_one_path: impl FnMut(&mut Dice) -> f64) -> f64 {
+    let (paths, mut dice) = (1 + STEERED_PATHS_PER_ROW * region.undecided(), Dice::new(0));
+    (0..paths).map(|_| by_one_path(&mut dice)).sum::<f64>() / paths as f64
+}
+
+/// Follows a plan's order down to a unit, which is not free to choose its first lines, and the steering from there.
+fn plan_seconds_by_one_path(tree: &Tree, mut branch: Branch, dice: &mut Dice) -> f64 {
+    let (enough, mut width, mut seconds) = (PrefixPlan::enough(tree), 1, 0.0);
+    while !enough(branch.depth(), width)
+        && let Some(line) = tree.next_line(&branch)
+    {
+        width *= line.choices();
+        seconds += width as f64 * STEERED_NODE_SECONDS;
+        match dice.square_of(line).map(|square| tree.child(branch, square)) {
+            Some(child) if tree.is_live(&child) => branch = child,
+            _ => return seconds,
+        }
+    }
+    seconds + width as f64 * (UNIT_SECONDS + steered_seconds_by_one_path(branch.region, dice))
+}
+
+fn steered_seconds_by_one_path(region: Region, dice: &mut Dice) -> f64 {
+    let Some(region) = region.settled() else { return 0.0 };
+    match Move::best_for(&region, LeafSize::FOR_ALL_SOLUTIONS) {
+        Move::Search(leaf) => LEAF_SECONDS + FRONTIER_NODE_SECONDS * nodes_by_one_path(leaf.region, None, dice),
+        Move::Fill(line) => dice.square_of(line).map_or(0.0, |(row, column)| {
+            let child = steered_seconds_by_one_path(region.with_queen(row, column), dice);
+            line.choices() as f64 * (STEERED_NODE_SECONDS + child)
+        }),
+    }
 }
 
 /// The rough core time of a branch. The same branch always gets the same answer.
 pub(crate) fn seconds(tree: &Tree, branch: &Branch) -> f64 {
     let Some(region) = branch.region.settled() else { return 0.0 };
+    if tree.is_constrained() {
+        return steered_mean(&region, |dice| steered_seconds_by_one_path(region, dice));
+    }
     let paths = 1 + PATHS_PER_ROW * region.undecided() / tree.sectors.len();
     let mut dice = Dice::new(0);
     let nodes = (0..paths).map(|_| nodes_by_one_path(region, tree.turn, &mut dice)).sum::<f64>() / paths as f64;
@@ -44,10 +108,10 @@ pub(crate) fn seconds(tree: &Tree, branch: &Branch) -> f64 {
 
 fn nodes_by_one_path(mut region: Region, turn: Option<Turn>, dice: &mut Dice) -> f64 {
     let (mut width, mut nodes) = (1.0, 0.0);
-    while let Some(row) = bits(region.unplaced()).next()
-        && let Some(column) = dice.bit_of(region.rows()[row])
+    while let Some(line) = bits(region.unplaced()).next().map(|row| Line::row(&region, row))
+        && let Some((row, column)) = dice.square_of(line)
     {
-        width *= f64::from(region.rows()[row].count_ones());
+        width *= line.choices() as f64;
         nodes += width;
         region.place_orbit(turn, row, column);
         if !region.is_live() {

@@ -1,20 +1,14 @@
 //! Solutions in lexicographic order.
-//!
-//! The frontier finds solutions in no useful order. So a plain depth-first [`Walk`] cuts the board, in order, into
-//! regions with little left to place, and a [`Lister`] finds each one's solutions with the kernel and sorts them.
 
 use std::iter::FusedIterator;
 use std::{fmt, vec};
 
-use super::kernel::{Frontier, Placement};
-use super::model::{Region, Tree, bits};
+use super::lister::{Kind, Lister, Walk};
+use super::model::{Region, Tree};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::{Board, Problem, Solution};
 use crate::simd::Isa;
-
-/// A region that rooks could fill in about this many ways holds a few thousand solutions, and fills the vectors.
-/// A limit on rows alone would leave them nearly empty on big boards, where few squares of each row are open.
-const MOST_ROOK_PLACEMENTS: f64 = 3e7;
 
 /// Every solution of a board, in lexicographic order of columns, top row first.
 ///
@@ -31,7 +25,8 @@ const MOST_ROOK_PLACEMENTS: f64 = 3e7;
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 pub fn solutions(board: &Board) -> Solutions {
-    Solutions::new(vec![Region::new(board.problem())], false)
+    let kind = if board.problem().is_unconstrained() { Kind::Free } else { Kind::Constrained };
+    Solutions::new(vec![Region::new(board.problem())], kind)
 }
 
 /// The least solution of each class that turns and reflections make on a free board, in lexicographic order.
@@ -43,7 +38,7 @@ pub fn solutions(board: &Board) -> Solutions {
 pub fn unique_solutions(size: usize) -> Result<Solutions> {
     // The sectors are in lexicographic order, and hold the least board of every class.
     let sectors = Tree::new(&Problem::free(size)?).sectors;
-    Ok(Solutions::new(sectors.iter().map(|sector| sector.region).collect(), true))
+    Ok(Solutions::new(sectors.iter().map(|sector| sector.region).collect(), Kind::Unique))
 }
 
 /// Every solution of a free board as rows of `.` and `Q`, as the classic exercise asks.
@@ -68,10 +63,9 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    fn new(regions: Vec<Region>, unique: bool) -> Self {
+    fn new(regions: Vec<Region>, kind: Kind) -> Self {
         let isa = Isa::all().next().expect("the portable kernel runs anywhere");
-        let lister = Lister { frontier: Frontier::new(isa), unique };
-        Self { ready: Vec::new().into_iter(), walk: Walk { ahead: regions.into_iter().rev().collect() }, lister }
+        Self { ready: Vec::new().into_iter(), walk: Walk::new(regions), lister: Lister::new(isa, kind) }
     }
 }
 
@@ -79,8 +73,9 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        while self.ready.len() == 0 {
-            self.ready = self.lister.list(&self.walk.advance(1)?).into_iter();
+        while self.ready.len() == 0 && !self.walk.is_over() {
+            let found = self.lister.list(&mut self.walk, 1, &Cancel::new());
+            self.ready = found.expect("nobody else holds the flag").into_iter();
         }
         self.ready.next()
     }
@@ -94,78 +89,12 @@ impl fmt::Debug for Solutions {
     }
 }
 
-/// Settled regions that follow each other, each small enough to list at once.
-pub(crate) struct Stretch(Vec<Region>);
-
-/// A depth-first search through the upper rows.
-pub(crate) struct Walk {
-    /// What is left of the board, the last region first.
-    ahead: Vec<Region>,
-}
-
-impl Walk {
-    /// Visits up to `steps` nodes, unless the walk is over. Dead ends count, so a call never takes long.
-    pub(crate) fn advance(&mut self, steps: usize) -> Option<Stretch> {
-        self.ahead.last()?;
-        Some(Stretch((0..steps).filter_map(|_| self.step()).collect()))
-    }
-
-    fn step(&mut self) -> Option<Region> {
-        let region = self.ahead.pop()?.settled()?;
-        if is_small(&region) {
-            return Some(region);
-        }
-        let (row, first) = (region.unplaced().trailing_zeros() as usize, self.ahead.len());
-        self.ahead.extend(bits(region.rows()[row]).map(|column| region.with_queen(row, column)));
-        self.ahead[first..].reverse();
-        None
-    }
-}
-
-/// Whether a settled region can be listed at once: its solutions fit in a placement, and there are not too many.
-fn is_small(region: &Region) -> bool {
-    let levels = region.unplaced().count_ones();
-    let shares = bits(region.unplaced()).map(|row| f64::from(region.rows()[row].count_ones()) / f64::from(levels));
-    let rook_placements = shares.zip(1..).map(|(share, columns_left)| share * f64::from(columns_left));
-    levels as usize <= Placement::LEVELS && rook_placements.product::<f64>() <= MOST_ROOK_PLACEMENTS
-}
-
-/// The buffers that turn stretches into solutions.
-pub(crate) struct Lister {
-    frontier: Frontier<{ Placement::WORDS }>,
-    unique: bool,
-}
-
-impl Lister {
-    /// A lister of the same solutions, with buffers of its own.
-    pub(crate) fn fork(&self, isa: Isa) -> Self {
-        Self { frontier: Frontier::new(isa), unique: self.unique }
-    }
-
-    pub(crate) fn list(&mut self, stretch: &Stretch) -> Vec<Solution> {
-        let mut found = Vec::new();
-        for region in &stretch.0 {
-            let mut placements = self.frontier.placements(region);
-            placements.sort_unstable();
-            let mut solution = Solution::blank(region.size());
-            region.rows().iter().enumerate().for_each(|(row, open)| solution.set(row, open.trailing_zeros() as usize));
-            for placement in placements {
-                bits(region.unplaced()).zip(placement.columns()).for_each(|(row, column)| solution.set(row, column));
-                if !self.unique || solution.is_least_of_class() {
-                    found.push(solution);
-                }
-            }
-        }
-        found
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::backtrack::tests::{constrained_boards, nearly_full};
+    use crate::backtrack::tests::{constrained_boards, images, nearly_full, with_tight_rows};
     use crate::{oracle, seeded};
 
     fn columns(solutions: impl Iterator<Item = Solution>) -> Vec<Vec<usize>> {
@@ -190,6 +119,32 @@ mod tests {
     fn boards_too_large_for_one_placement_equal_the_oracle() {
         assert_listed_in_order_on_every_kernel(&nearly_full(0xC0FF_0C03));
         assert_listed_in_order_on_every_kernel(&nearly_full(0xFFFC_0000));
+    }
+
+    #[test]
+    fn a_board_with_tight_lines_is_listed_in_order_any_way_up() {
+        for image in images(&with_tight_rows(12, 0xE00, 4)) {
+            assert_listed_in_order_on_every_kernel(&image);
+        }
+    }
+
+    #[test]
+    fn more_solutions_than_are_held_at_once_keep_their_order() {
+        let mut rows = [u32::MAX; 14];
+        rows[13] = 0x3F0;
+        let listed = Vec::from_iter(solutions(&Board::of(Problem::from_allowed(&rows).unwrap())));
+        let is_allowed = |solution: &Solution| rows[13] >> solution.columns()[13] & 1 == 1;
+        assert!(listed.len() > 1 << 17);
+        assert!(listed.into_iter().eq(solutions(&Board::new(14).unwrap()).filter(is_allowed)));
+    }
+
+    #[test]
+    fn a_dead_end_in_the_last_rows_is_seen_from_the_top() {
+        // Five rows share four columns.
+        let rows = Vec::from_iter((0..32).map(|row| if row < 27 { u32::MAX } else { 0x0101_0101 }));
+        for image in images(&Problem::from_allowed(&rows).unwrap()) {
+            assert_eq!(solutions(&Board::of(image)).next(), None);
+        }
     }
 
     proptest! {

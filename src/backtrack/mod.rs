@@ -1,20 +1,24 @@
 //! The backtracker: a row-by-row search, run as a vector frontier.
 //!
 //! Everything that narrows a search (constraints, symmetry, the prefix of a unit) is a region: a mask of open squares
-//! for each row. The kernel counts or lists the solutions of any region.
+//! for each row. The kernel counts or lists the solutions of any region, and `steering` cuts a constrained one
+//! into parts that suit it.
 //!
 //! May import: `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
 
 mod cost;
 mod kernel;
+mod lister;
 mod listing;
 mod model;
 mod plan;
 mod reference;
+mod steering;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-pub(crate) use cost::expected_seconds;
+pub(crate) use cost::{expected_seconds, tightest_first_seconds};
+pub(crate) use lister::{Lister, Walk};
 pub use listing::{Solutions, boards, solutions, unique_solutions};
-pub(crate) use plan::{BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1};
+pub(crate) use plan::{BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1};

@@ -1,14 +1,15 @@
-//! The plans `backtrack-1`, `half-turn-1` and `quarter-turn-1`, whose units are prefixes of one length.
+//! The plans `backtrack-1`, `tightest-1`, `half-turn-1` and `quarter-turn-1`, whose units are prefixes of one length.
 //!
 //! `docs/plan-backtrack.md` specifies them. Journals depend on every constant here, so none may ever change.
 
 use std::cmp::Reverse;
 
-use super::model::{Branch, Prefix, Tree, bits};
+use super::model::{Branch, Order, Prefix, Tree, bits};
 use crate::plan::Plan;
 use crate::problem::{Problem, Turn};
 
 pub(crate) const BACKTRACK_1: &str = "backtrack-1";
+pub(crate) const TIGHTEST_1: &str = "tightest-1";
 pub(crate) const HALF_TURN_1: &str = "half-turn-1";
 pub(crate) const QUARTER_TURN_1: &str = "quarter-turn-1";
 
@@ -17,6 +18,9 @@ const LEAST_DEPTH: usize = 2;
 
 /// Up to this many rows to choose in, a board is too small to share out. Each further row doubles the units wanted.
 const SMALL_SPAN: usize = 7;
+
+/// The tightest lines add little work, so a plan that begins with them reckons with this many rows fewer.
+const TIGHT_ROWS: usize = 3;
 
 /// The most units wanted. One more row multiplies them by at most 32, so no plan has 2^20.
 const MOST_WANTED: usize = 1 << 15;
@@ -37,14 +41,28 @@ pub(crate) struct PrefixPlan {
 
 impl PrefixPlan {
     pub fn new(problem: &Problem) -> Self {
-        let tree = Tree::new(problem);
+        Self::of(Tree::new(problem))
+    }
+
+    pub fn tightest_first(problem: &Problem) -> Self {
+        Self::of(Tree::tightest_first(problem))
+    }
+
+    fn of(tree: Tree) -> Self {
+        let enough = Self::enough(&tree);
+        Self::cut(tree, enough)
+    }
+
+    /// Whether prefixes of some length and number make a tree's units.
+    pub fn enough(tree: &Tree) -> impl Fn(usize, usize) -> bool + use<> {
         let span = match tree.turn {
+            None if tree.order == Order::TightestFirst => tree.board.undecided().saturating_sub(TIGHT_ROWS),
             None => tree.board.undecided(),
             Some(Turn::Half) => tree.size() * 3 / 4,
             Some(Turn::Quarter) => tree.size() / 2,
         };
         let wanted = MOST_WANTED.min(1 << span.saturating_sub(SMALL_SPAN));
-        Self::cut(tree, |depth, units| depth >= LEAST_DEPTH && units >= wanted)
+        move |depth, units| depth >= LEAST_DEPTH && units >= wanted
     }
 
     /// Lengthens the prefixes until they fill the board, or their length and number are `enough`.
@@ -70,10 +88,16 @@ impl PrefixPlan {
     /// The piece of a unit that `pick` selects: its digits, in a mixed radix, choose the further queens.
     pub fn witness(&self, mut piece: Branch, mut pick: u64) -> Branch {
         let least_depth = piece.depth() + WITNESS_EXTRA_ROWS;
-        while piece.depth() < least_depth || piece.region.undecided() > WITNESS_UNDECIDED {
-            let radix = u64::from(piece.choices().count_ones()).max(1);
-            let Some(column) = bits(piece.choices()).nth((pick % radix) as usize) else { break };
-            piece = self.tree.child(piece, column);
+        let undecided = |piece: &Branch| match self.tree.order {
+            Order::TopDown => piece.region.undecided(),
+            Order::TightestFirst => self.tree.size() - piece.depth(),
+        };
+        while (piece.depth() < least_depth || undecided(&piece) > WITNESS_UNDECIDED)
+            && let Some(line) = self.tree.next_line(&piece)
+        {
+            let radix = line.choices().max(1) as u64;
+            let Some(square) = line.squares().nth((pick % radix) as usize) else { break };
+            piece = self.tree.child(piece, square);
             pick /= radix;
         }
         piece
@@ -86,15 +110,21 @@ fn weight(tree: &Tree, prefix: &Prefix) -> u64 {
         return 1;
     }
     let branch = tree.branch(prefix);
-    let later_rows = branch.region.rows().iter().zip(tree.board.rows()).skip(branch.depth());
-    let squares = |row: &u32| u64::from(row.count_ones());
+    let squares = |row: u32| u64::from(row.count_ones());
+    let most = |row: usize| match tree.order {
+        Order::TopDown => squares(tree.board.rows()[row]).max(1),
+        Order::TightestFirst => (tree.size() - branch.depth()) as u64,
+    };
     let full = FULL_WEIGHT * tree.sector(prefix).effort;
-    later_rows.fold(full, |weight, (open, all)| weight * squares(open) / squares(all).max(1)).max(1)
+    bits(branch.region.unplaced())
+        .fold(full, |weight, row| weight * squares(branch.region.rows()[row]) / most(row))
+        .max(1)
 }
 
 impl Plan for PrefixPlan {
     fn name(&self) -> &'static str {
         match self.tree.turn {
+            None if self.tree.order == Order::TightestFirst => TIGHTEST_1,
             None => BACKTRACK_1,
             Some(Turn::Half) => HALF_TURN_1,
             Some(Turn::Quarter) => QUARTER_TURN_1,
@@ -110,7 +140,11 @@ impl Plan for PrefixPlan {
     }
 
     fn identity(&self, unit: usize) -> Vec<u64> {
-        self.units[unit].1.columns().iter().map(|&column| column.into()).collect()
+        let number = |(row, column): (usize, usize)| match self.tree.order {
+            Order::TopDown => column as u64,
+            Order::TightestFirst => (row * self.tree.size() + column) as u64,
+        };
+        self.units[unit].1.queens().map(number).collect()
     }
 
     fn divisor(&self) -> u128 {

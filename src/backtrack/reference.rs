@@ -6,9 +6,14 @@ use crate::error::Result;
 use crate::problem::Turn;
 use crate::terms::MAX_SIZE;
 
-/// The worth of a sector's solutions that start with `prefix`, and that `turn` leaves unchanged if there is one.
-pub(crate) fn value(sector: &Sector, turn: Option<Turn>, prefix: &[u8], cancel: &Cancel) -> Result<u128> {
-    Search { sector, turn, prefix, cancel }.extend(&Queens::NONE, 0)
+/// The worth of a sector's solutions with queens on the squares of `prefix`, and that `turn` leaves unchanged if there is one.
+pub(crate) fn value(sector: &Sector, turn: Option<Turn>, prefix: &[(usize, usize)], cancel: &Cancel) -> Result<u128> {
+    let search = Search { sector, turn, cancel };
+    let queens = prefix.iter().try_fold(Queens::NONE, |queens, &(row, column)| {
+        // A turn may have placed it already.
+        if queens.of_row[row] == Some(column as u8) { Some(queens) } else { search.with_queen(&queens, row, column) }
+    });
+    queens.filter(|queens| search.has_room(queens)).map_or(Ok(0), |queens| search.extend(&queens, 0))
 }
 
 #[derive(Clone)]
@@ -40,7 +45,6 @@ impl Queens {
 struct Search<'a> {
     sector: &'a Sector,
     turn: Option<Turn>,
-    prefix: &'a [u8],
     cancel: &'a Cancel,
 }
 
@@ -59,6 +63,15 @@ impl Search<'_> {
         placements.map(|queens| self.extend(&queens, row + 1)).sum()
     }
 
+    /// Whether each row and each column has a queen, or a square for one. A witness that fails this may be very short.
+    fn has_room(&self, queens: &Queens) -> bool {
+        let lines = 0..self.sector.region.size();
+        lines.clone().all(|line| {
+            (queens.of_row[line].is_some() || lines.clone().any(|column| self.may_stand(queens, line, column)))
+                && (queens.columns[line] || lines.clone().any(|row| self.may_stand(queens, row, line)))
+        })
+    }
+
     /// Adds a queen and its turned images, if all may stand.
     fn with_queen(&self, queens: &Queens, row: usize, column: usize) -> Option<Queens> {
         let mut queens = self.may_stand(queens, row, column).then(|| queens.clone())?;
@@ -71,8 +84,6 @@ impl Search<'_> {
     }
 
     fn may_stand(&self, queens: &Queens, row: usize, column: usize) -> bool {
-        !queens.attack(row, column)
-            && self.sector.region.rows()[row] >> column & 1 == 1
-            && self.prefix.get(row).is_none_or(|&wanted| usize::from(wanted) == column)
+        !queens.attack(row, column) && self.sector.region.rows()[row] >> column & 1 == 1
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::cost::expected_seconds;
-use super::model::{Region, Tree, bits};
+use super::cost::{expected_seconds, tightest_first_seconds};
+use super::model::{Orientation, Region, Tree, bits};
 use super::plan::PrefixPlan;
 use super::worker::PrefixWorker;
 use crate::cancel::Cancel;
@@ -64,6 +64,52 @@ pub(crate) fn nearly_full(unplaced: u32) -> Problem {
     Problem::from_allowed(region.rows()).unwrap()
 }
 
+/// A board that has a solution, and whose `tight` rows keep only about `squares` squares.
+pub(crate) fn with_tight_rows(size: usize, tight: u32, squares: usize) -> Problem {
+    assert!(matches!(size % 6, 0 | 4), "the knight's staircase is a solution");
+    let mut seed = 1;
+    let row = |row: usize| {
+        let staircase = 1 << if row < size / 2 { 2 * row + 1 } else { 2 * row - size };
+        let kept = (1..squares).fold(staircase, |kept, _| kept | 1 << (hash::next(&mut seed) % size as u64));
+        if tight >> row & 1 == 1 { kept } else { u32::MAX }
+    };
+    Problem::from_allowed(&Vec::from_iter((0..size).map(row))).unwrap()
+}
+
+pub(crate) fn images(problem: &Problem) -> impl Iterator<Item = Problem> {
+    Orientation::all().map(|way| Problem::from_allowed(way.image(&Region::new(problem)).rows()).unwrap())
+}
+
+#[test]
+fn each_square_of_an_image_has_its_source() {
+    for board in [with_tight_rows(10, u32::MAX, 4), nearly_full(0x0FF0_0FF1)] {
+        let size = board.size();
+        for (way, image) in Orientation::all().zip(images(&board)) {
+            for (row, column) in (0..size * size).map(|square| (square / size, square % size)) {
+                let (from_row, from_column) = way.source(size, row, column);
+                assert_eq!(image.allowed()[row] >> column & 1, board.allowed()[from_row] >> from_column & 1);
+            }
+        }
+        assert_eq!(images(&board).nth(1), Some(board.transposed()));
+    }
+}
+
+#[test]
+fn a_board_and_its_images_share_one_plan_of_the_tightest_lines() {
+    for (tight, squares) in [(0xF_FFF0, 3), (0x3F_F03F, 2)] {
+        let board = with_tight_rows(22, tight, squares);
+        let expected = oracle::solutions(&board).len() as u128;
+        let units = |plan: &PrefixPlan| Vec::from_iter((0..plan.units()).map(|unit| plan.identity(unit)));
+        let plan = PrefixPlan::tightest_first(&board);
+        assert_eq!(total(&plan, best_isa()), expected);
+        for image in images(&board) {
+            assert_eq!(units(&PrefixPlan::tightest_first(&image)), units(&plan));
+            assert_eq!(tightest_first_seconds(&image), tightest_first_seconds(&board));
+            assert_eq!(total(&PrefixPlan::cut(Tree::new(&image), |depth, _| depth == 1), best_isa()), expected);
+        }
+    }
+}
+
 #[test]
 fn free_boards_equal_the_oracle_on_every_kernel() {
     for size in 0..=10 {
@@ -101,7 +147,9 @@ proptest! {
         for isa in Isa::all() {
             prop_assert_eq!(total(&PrefixPlan::new(&board), isa), expected);
         }
-        prop_assert_eq!(total(&PrefixPlan::cut(Tree::new(&board), |reached, _| reached == depth), best_isa()), expected);
+        for tree in [Tree::new(&board), Tree::tightest_first(&board)] {
+            prop_assert_eq!(total(&PrefixPlan::cut(tree, |reached, _| reached == depth), best_isa()), expected);
+        }
     }
 }
 
@@ -113,6 +161,7 @@ fn the_largest_board_is_counted_with_twenty_queens_in_any_rows() {
         assert!(expected > 0 && expected_seconds(&board) < 0.1);
         for isa in Isa::all() {
             assert_eq!(total(&PrefixPlan::new(&board), isa), expected, "rows {unplaced:#x} on {isa:?}");
+            assert_eq!(total(&PrefixPlan::tightest_first(&board), isa), expected, "rows {unplaced:#x} on {isa:?}");
         }
     }
 }

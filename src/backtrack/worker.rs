@@ -1,11 +1,13 @@
 //! One thread's evaluation of prefixes.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::cost::Dice;
 use super::kernel::{Frontier, OrbitSearch};
-use super::model::Branch;
+use super::model::{Branch, Order};
 use super::plan::PrefixPlan;
+use super::steering::{Leaf, LeafSize, for_each_leaf};
 use super::{cost, reference};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -19,7 +21,8 @@ const SAMPLES: f64 = 64.0;
 const LEAST_SAMPLE: f64 = 2e-3;
 
 enum Counter {
-    All(Frontier<0>),
+    Free(Frontier<0>),
+    Constrained(Frontier<0>),
     Symmetric(OrbitSearch),
 }
 
@@ -31,7 +34,8 @@ pub(crate) struct PrefixWorker<'a> {
 impl<'a> PrefixWorker<'a> {
     pub fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
         let counter = match plan.tree.turn {
-            None => Counter::All(Frontier::new(isa)),
+            None if plan.tree.is_constrained() => Counter::Constrained(Frontier::new(isa)),
+            None => Counter::Free(Frontier::new(isa)),
             Some(turn) => Counter::Symmetric(OrbitSearch::new(plan.tree.size(), turn)),
         };
         Self { plan, counter }
@@ -47,9 +51,18 @@ impl<'a> PrefixWorker<'a> {
         cancel.check()?;
         let sector = self.plan.tree.sector(&branch.prefix);
         match &mut self.counter {
-            Counter::All(frontier) => (sector.cases(branch.region))
+            Counter::Free(frontier) => (sector.cases(branch.region))
                 .map(|case| Ok(case.value(frontier.count(&case.region, case.last_tie, cancel)?)))
                 .sum(),
+            Counter::Constrained(frontier) => {
+                let mut solutions = 0;
+                let mut count = |leaf: Leaf| {
+                    solutions += frontier.count(&leaf.region, 0, cancel)?.all;
+                    Ok(ControlFlow::Continue(()))
+                };
+                for_each_leaf(branch.region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut count)
+                    .map(|_| sector.worth * solutions)
+            }
             Counter::Symmetric(search) => Ok(sector.worth * search.count(&branch.region, cancel)?),
         }
     }
@@ -59,10 +72,11 @@ impl<'a> PrefixWorker<'a> {
     fn sample(&self, mut branch: Branch, share: f64, dice: &mut Dice) -> (Branch, f64) {
         let mut stands_for = 1.0;
         while stands_for < share
-            && let Some(column) = dice.bit_of(branch.choices())
+            && let Some(line) = self.plan.tree.next_line(&branch)
+            && let Some(square) = dice.square_of(line)
         {
-            stands_for *= f64::from(branch.choices().count_ones());
-            branch = self.plan.tree.child(branch, column);
+            stands_for *= line.choices() as f64;
+            branch = self.plan.tree.child(branch, square);
         }
         (branch, stands_for)
     }
@@ -98,12 +112,16 @@ impl Worker for PrefixWorker<'_> {
 
 impl Work for PrefixPlan {
     fn piece(&self, unit: usize, pick: u64) -> String {
-        format!("prefix {:?}", self.witness(self.unit(unit), pick).prefix.columns())
+        let piece = self.witness(self.unit(unit), pick).prefix;
+        match self.tree.order {
+            Order::TopDown => format!("prefix {:?}", Vec::from_iter(piece.queens().map(|(_, column)| column))),
+            Order::TightestFirst => format!("prefix {:?}", Vec::from_iter(piece.queens())),
+        }
     }
 
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
         let piece = self.witness(self.unit(unit), pick).prefix;
-        reference::value(self.tree.sector(&piece), self.tree.turn, piece.columns(), cancel)
+        reference::value(self.tree.sector(&piece), self.tree.turn, &Vec::from_iter(piece.queens()), cancel)
     }
 
     fn memory(&self) -> Memory {

@@ -50,6 +50,12 @@ impl Problem {
         self.allowed[row] &= !(1 << square.file());
     }
 
+    /// The problem with its rows and columns exchanged.
+    pub fn transposed(&self) -> Self {
+        let column = |column| self.allowed.iter().rev().fold(0, |rows, row| rows << 1 | row >> column & 1);
+        Self { allowed: (0..self.size()).map(column).collect(), ..self.clone() }
+    }
+
     pub fn size(&self) -> usize {
         self.allowed.len()
     }

@@ -6,7 +6,7 @@
 use super::count::Count;
 use super::exact::{exact_quotient, sum};
 use super::options::Options;
-use super::registry::newest_plan;
+use super::registry::chosen_plan;
 use crate::error::Result;
 use crate::problem::{Board, Problem, Turn};
 use crate::terms::Engine;
@@ -73,7 +73,7 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn symmetric(&self, size: usize, turn: Turn) -> Result<Count> {
-        self.count_plan(Engine::Backtrack, || Ok(newest_plan(Engine::Backtrack, &Problem::symmetric(size, turn)?)))
+        self.count_plan(Engine::Backtrack, || Ok(chosen_plan(Engine::Backtrack, &Problem::symmetric(size, turn)?)))
     }
 
     /// Counts the solutions of a free board and their [`Classes`].

@@ -4,9 +4,11 @@ use std::time::Instant;
 
 use super::count::Count;
 use super::options::Options;
-use crate::error::Result;
+use super::registry::chosen_plan;
+use super::scheduler::least_memory;
+use crate::error::{Error, Result};
 use crate::problem::Board;
-use crate::terms::Square;
+use crate::terms::{Engine, Square};
 
 impl Options {
     /// Counts the solutions for each column of the first row's queen. On a free board this is a row of A059963.
@@ -27,12 +29,19 @@ impl Options {
         let counted = if board.problem().has_left_right_symmetry() { size.div_ceil(2) } else { size };
         let boards = (0..counted).map(with_queen).collect::<Result<Vec<_>>>()?;
 
-        // One engine serves every column, and the one with the most work decides which.
-        let engine = self.chosen_engine(boards.iter().max_by_key(|board| open_squares(board)).unwrap_or(board));
+        let engine = self.engine.unwrap_or_else(|| Engine::best_for_all(&boards));
+        // A budget that is too small is told what would do for every column.
+        let for_all_columns = |error| match error {
+            Error::Memory { budget, least } => {
+                let needs = boards.iter().map(|board| least_memory(chosen_plan(engine, board.problem()).as_ref()));
+                Error::Memory { budget, least: needs.fold(least, u64::max) }
+            }
+            error => error,
+        };
         let mut row = Vec::with_capacity(size);
         let mut threads = self.chosen_threads()?;
         for (column, board) in boards.iter().enumerate() {
-            let count = self.for_stage(column, counted, began).engine(engine).count(board)?;
+            let count = self.for_stage(column, counted, began).engine(engine).count(board).map_err(for_all_columns)?;
             threads = threads.min(count.threads());
             row.push(count.value());
         }
@@ -41,8 +50,4 @@ impl Options {
         }
         Ok(Count { value: row, engine, kernel: self.chosen_kernel(), threads, elapsed: began.elapsed() })
     }
-}
-
-fn open_squares(board: &Board) -> u32 {
-    board.problem().allowed().iter().map(|row| row.count_ones()).sum()
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::exact::{exact_quotient, sum};
 use super::options::Options;
-use super::registry::newest_plan;
+use super::registry::chosen_plan;
 use super::scheduler::Scheduler;
 use crate::error::Result;
 use crate::plan::Work;
@@ -86,7 +86,7 @@ impl Options {
     /// ```
     pub fn count(&self, board: &Board) -> Result<Count> {
         let engine = self.chosen_engine(board);
-        self.count_plan(engine, || Ok(newest_plan(engine, board.problem())))
+        self.count_plan(engine, || Ok(chosen_plan(engine, board.problem())))
     }
 
     /// Makes a plan and evaluates all of it.

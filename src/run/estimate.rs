@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::machine::Machine;
 use super::notice::Notice;
 use super::options::Options;
-use super::registry::newest_plan;
+use super::registry::chosen_plan;
 use super::scheduler::{Scheduler, default_budget};
 use crate::error::Result;
 use crate::hash;
@@ -80,7 +80,7 @@ impl Options {
     /// limit memory, that one is taken to have as much for each thread as this one.
     pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
         let engine = self.chosen_engine(board);
-        self.estimate_plan(engine, || newest_plan(engine, board.problem()), budget)
+        self.estimate_plan(engine, || chosen_plan(engine, board.problem()), budget)
     }
 
     pub(super) fn estimate_plan(
@@ -120,7 +120,9 @@ impl Options {
     fn with_memory_to_scale(&self) -> Result<Self> {
         let scale = self.chosen_threads()?.div_ceil(Machine::threads()) as u64;
         let memory = self.memory.or_else(|| Some(default_budget()?.saturating_mul(scale)));
-        Ok(memory.into_iter().fold(self.clone(), Self::memory))
+        let mut options = memory.into_iter().fold(self.clone(), Self::memory);
+        options.is_projected = true;
+        Ok(options)
     }
 
     /// Times the units that were drawn, each once and in order, until the budget is spent.
@@ -136,7 +138,9 @@ impl Options {
         let units = Vec::from_iter(draws.iter().copied().filter(|&unit| seen.insert(unit)));
         let allowance = budget.mul_f64(ALLOWANCE);
         let (mut times, mut has_warned) = (HashMap::new(), false);
-        scheduler.limited_to(Machine::threads()).spread(
+        let wanted = scheduler.limited_to(Machine::threads());
+        let scheduler = Scheduler::new(&self.clone().threads(wanted.threads).memory(wanted.peak_memory(plan)), plan)?;
+        scheduler.spread(
             &units,
             || scheduler.worker(plan),
             |worker, &unit, cancel| Ok((unit, worker.time(unit, hash::pick(unit), allowance, cancel)?)),

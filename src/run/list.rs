@@ -5,13 +5,14 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 
-use super::notice::Notice;
 use super::options::Options;
-use super::scheduler::pool;
-use crate::backtrack::Solutions;
-use crate::error::{Error, Result};
+use super::scheduler::{StopOnDrop, TICK, fit, pool};
+use crate::backtrack::{Lister, Solutions, Walk};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::plan::Memory;
 use crate::problem::Solution;
 
 /// One batch for a thread to work on, and enough ahead of it that a long batch at the front idles nobody.
@@ -48,52 +49,52 @@ impl Options {
         prepare: impl Fn(Vec<Solution>) -> T + Sync,
         mut consume: impl FnMut(T) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let (isa, threads) = (self.isa()?, self.listing_threads()?);
-        let Solutions { ready, mut walk, lister } = solutions;
+        let (isa, need) = (self.isa()?, Memory { least: THREAD_BYTES, most: THREAD_BYTES });
+        let (threads, _) = fit(self, 0, need, self.chosen_threads()?)?;
+        let Solutions { ready, mut walk, mut lister } = solutions;
         let prepare = &|batch: Vec<Solution>| (!batch.is_empty()).then(|| prepare(batch));
         let mut next = prepare(ready.collect());
         let mut idle = Vec::from_iter((0..threads * BATCHES_PER_THREAD).map(|_| lister.fork(isa)));
-        let (mut in_flight, mut steps) = (VecDeque::new(), 1);
+        let (mut in_flight, mut steps, stop) = (VecDeque::new(), 1, &Cancel::new());
 
         pool(threads)?.in_place_scope(|scope| {
+            let _stop_on_exit = StopOnDrop(stop);
+            let start = |mut lister: Lister, mut stretch: Walk, steps| {
+                let (sender, receiver) = mpsc::sync_channel(1);
+                scope.spawn(move |_| {
+                    // Nobody is waiting if the listing has stopped.
+                    if let Ok(batch) = lister.list(&mut stretch, steps, stop) {
+                        let _ = sender.send((lister, stretch, resized(steps, batch.len()), prepare(batch)));
+                    }
+                });
+                receiver
+            };
             loop {
                 self.cancel.check()?;
                 if let Some(stop @ ControlFlow::Break(_)) = next.take().map(&mut consume) {
                     return Ok(stop);
                 }
-                while let Some(mut lister) = idle.pop()
-                    && let Some(stretch) = walk.advance(steps)
+                while !walk.is_over()
+                    && let Some(idle) = idle.pop()
                 {
-                    let (sender, receiver) = mpsc::sync_channel(1);
-                    in_flight.push_back(receiver);
-                    scope.spawn(move |_| {
-                        let batch = lister.list(&stretch);
-                        // Nobody is waiting if the listing has stopped.
-                        let _ = sender.send((lister, resized(steps, batch.len()), prepare(batch)));
-                    });
+                    in_flight.push_back(start(idle, lister.cut(&mut walk, steps, &self.cancel)?, steps));
                 }
-                // A batch is lost only to a panic in `prepare`, which the scope passes on.
-                let Some(Ok(done)) = in_flight.pop_front().map(|receiver| receiver.recv()) else {
-                    return Ok(ControlFlow::Continue(()));
-                };
-                let lister;
-                (lister, steps, next) = done;
-                idle.push(lister);
+                match in_flight.front().map(|receiver| receiver.recv_timeout(TICK)) {
+                    Some(Ok((lister, rest, later_steps, prepared))) => {
+                        in_flight.pop_front();
+                        if rest.is_over() {
+                            idle.push(lister);
+                        } else {
+                            in_flight.push_front(start(lister, rest, steps));
+                        }
+                        (steps, next) = (later_steps, prepared);
+                    }
+                    Some(Err(RecvTimeoutError::Timeout)) => {}
+                    // A batch is lost only to a panic in `prepare`, which the scope passes on.
+                    None | Some(Err(RecvTimeoutError::Disconnected)) => return Ok(ControlFlow::Continue(())),
+                }
             }
         })
-    }
-
-    fn listing_threads(&self) -> Result<usize> {
-        let wanted = self.chosen_threads()?;
-        match self.memory {
-            Some(budget) if budget < THREAD_BYTES => Err(Error::Memory { budget, least: THREAD_BYTES }),
-            Some(budget) if budget / THREAD_BYTES < wanted as u64 => {
-                let fitting = (budget / THREAD_BYTES) as usize;
-                self.notify(&Notice::FewerThreads(fitting));
-                Ok(fitting)
-            }
-            _ => Ok(wanted),
-        }
     }
 }
 
@@ -108,7 +109,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::{Board, Cancel, solutions, unique_solutions};
+    use crate::{Board, Error, solutions, unique_solutions};
 
     fn listed(options: &Options, solutions: Solutions) -> Result<Vec<Solution>> {
         let mut all = Vec::new();
@@ -131,6 +132,16 @@ mod tests {
                 listed(&options, unique_solutions(14).unwrap()).unwrap().into_iter().eq(unique_solutions(14).unwrap())
             );
         }
+    }
+
+    #[test]
+    fn a_region_with_more_solutions_than_a_batch_keeps_the_order() {
+        let mut board = Board::new(14).unwrap();
+        (6..14).for_each(|file| board.block(crate::Square::new(file, 0)).unwrap());
+        let expected = Vec::from_iter(solutions(&Board::new(14).unwrap()).filter(|found| found.columns()[13] < 6));
+        let mut rest = solutions(&board);
+        assert_eq!(rest.next(), Some(expected[0]));
+        assert!(listed(&Options::new().threads(3), rest).unwrap() == expected[1..]);
     }
 
     #[test]

@@ -2,8 +2,9 @@
 
 use std::num::NonZero;
 
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
+use super::limits::Limits;
 use crate::terms::MAX_THREADS;
 
 /// The computer that the program runs on. Each question is put to the system when it is asked.
@@ -31,19 +32,16 @@ impl Machine {
         std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS)
     }
 
-    /// The bytes that this process can still take, within the limit of its container or batch job, if the system says.
+    /// The bytes that this process can still take, within the limits of its shell, container or batch job, if the
+    /// system says.
     pub fn memory() -> Option<u64> {
+        let limits = Limits::of_this_process();
+        [Self::available_memory(), limits.addresses(), limits.memory()].into_iter().flatten().min()
+    }
+
+    pub(super) fn available_memory() -> Option<u64> {
         let mut system = System::new().ok()?;
         system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-        let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-        [available, container_memory(&mut system)].into_iter().flatten().min()
+        Some(system.available_memory()).filter(|&bytes| bytes > 0)
     }
-}
-
-/// The room left in this process's control group. Its cached files count as room, since the system can drop them.
-fn container_memory(system: &mut System) -> Option<u64> {
-    let id = sysinfo::get_current_pid().ok()?;
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
-    let limits = system.process(id).and_then(|process| process.cgroup_limits()).or_else(|| system.cgroup_limits())?;
-    Some(limits.total_memory.saturating_sub(limits.rss))
 }

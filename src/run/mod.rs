@@ -11,6 +11,7 @@ mod estimate;
 mod exact;
 mod file;
 mod journal;
+mod limits;
 mod list;
 mod machine;
 mod notice;

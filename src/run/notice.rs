@@ -16,6 +16,9 @@ use crate::terms::Place;
 pub enum Notice {
     /// The memory budget has room for only this many threads, fewer than were asked for.
     FewerThreads(usize),
+    /// The memory budget is too small because of a limit on the process, and [`Options::memory`](crate::Options::memory)
+    /// cannot raise it. The limit is named.
+    MemoryLimit(&'static str),
     /// A line of a journal fails its checksum, and is left out.
     DamagedLine(Place),
     /// A line was cut short by a crash, and is left out.
@@ -44,6 +47,7 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::FewerThreads(threads) => write!(f, "the memory budget limits the number of threads to {threads}"),
+            Self::MemoryLimit(limit) => write!(f, "{limit} leaves too little memory"),
             Self::DamagedLine(place) => write!(f, "{place} is damaged, and is left out"),
             Self::TornLine(place) => write!(f, "{place} was cut short, and is dropped"),
             Self::NoLock(path) => {

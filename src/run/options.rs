@@ -33,6 +33,8 @@ pub struct Options {
     pub(crate) engine: Option<Engine>,
     kernel: Option<Kernel>,
     pub(crate) memory: Option<u64>,
+    /// Whether the run is only imagined, so that this process's limits do not bind it.
+    pub(crate) is_projected: bool,
     pub(crate) cancel: Cancel,
     on_progress: Callback<Progress>,
     on_notice: Callback<Notice>,
@@ -59,7 +61,8 @@ impl Options {
         Self { kernel: Some(kernel), ..self }
     }
 
-    /// Holds at most this many bytes, over all threads. The default leaves a margin below [`Machine::memory`].
+    /// Holds at most this many bytes, over all threads. The default leaves a margin below [`Machine::memory`], and
+    /// a limit on the process, its container or its batch job holds in any case.
     ///
     /// Under a tight budget the work is sliced more finely, and then runs on fewer threads. A budget that is too small
     /// for one thread gives [`Error::Memory`] before any work is done.

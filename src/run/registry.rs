@@ -1,9 +1,9 @@
 //! The one place that turns a plan's name and a problem into a plan.
 
-use crate::backtrack::{BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1};
+use crate::backtrack::{self, BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1};
 use crate::plan::Work;
 use crate::problem::{Problem, Turn};
-use crate::split::{Bands, SPLIT_1};
+use crate::split::{self, Bands, SPLIT_1, SPLIT_TRANSPOSED_1};
 use crate::terms::Engine;
 
 /// A plan that journals can name. An entry is never changed or removed.
@@ -12,38 +12,66 @@ struct Released {
     engine: Engine,
     is_for: fn(&Problem) -> bool,
     make: fn(&Problem) -> Box<dyn Work>,
+    /// Roughly how long one core takes. It may be tuned, but is the same on every machine.
+    seconds: fn(&Problem) -> f64,
 }
 
-/// Of those that an engine has for one problem, the newest comes first.
+/// Older releases read only the older plans, so a later one has to save this factor, and these seconds besides.
+const LEAST_GAIN: (f64, f64) = (1.5, 0.05);
+
+/// Of those that an engine has for one problem, the oldest comes first.
 const PLANS: &[Released] = &[
     Released {
         name: SPLIT_1,
         engine: Engine::Split,
         is_for: |problem| problem.turn().is_none(),
         make: |problem| Box::new(Bands::new(problem)),
+        seconds: split::expected_seconds,
+    },
+    Released {
+        name: SPLIT_TRANSPOSED_1,
+        engine: Engine::Split,
+        is_for: can_be_turned,
+        make: |problem| Box::new(Bands::transposed(problem)),
+        seconds: |problem| split::expected_seconds(&problem.transposed()),
     },
     Released {
         name: BACKTRACK_1,
         engine: Engine::Backtrack,
         is_for: |problem| problem.turn().is_none(),
         make: prefixes,
+        seconds: backtrack::expected_seconds,
+    },
+    Released {
+        name: TIGHTEST_1,
+        engine: Engine::Backtrack,
+        is_for: can_be_turned,
+        make: |problem| Box::new(PrefixPlan::tightest_first(problem)),
+        seconds: backtrack::tightest_first_seconds,
     },
     Released {
         name: HALF_TURN_1,
         engine: Engine::Backtrack,
         is_for: |problem| problem.turn() == Some(Turn::Half),
         make: prefixes,
+        seconds: backtrack::expected_seconds,
     },
     Released {
         name: QUARTER_TURN_1,
         engine: Engine::Backtrack,
         is_for: |problem| problem.turn() == Some(Turn::Quarter),
         make: prefixes,
+        seconds: backtrack::expected_seconds,
     },
 ];
 
 fn prefixes(problem: &Problem) -> Box<dyn Work> {
     Box::new(PrefixPlan::new(problem))
+}
+
+/// Whether a board may differ from its turns and reflections, which have as many solutions.
+fn can_be_turned(problem: &Problem) -> bool {
+    problem.turn().is_none() && !problem.is_unconstrained() && problem.piece().is_mirror_symmetric()
 }
 
 fn find(problem: &Problem, is_wanted: impl Fn(&Released) -> bool) -> Option<&'static Released> {
@@ -55,9 +83,30 @@ pub(crate) fn named_plan(name: &str, problem: &Problem) -> Option<(Engine, Box<d
     find(problem, |plan| plan.name == name).map(|plan| (plan.engine, (plan.make)(problem)))
 }
 
-/// An engine's newest plan for a problem that it counts.
-pub(crate) fn newest_plan(engine: Engine, problem: &Problem) -> Box<dyn Work> {
-    (find(problem, |plan| plan.engine == engine).expect("the engine has a plan for the problem").make)(problem)
+/// The plan with which an engine begins a problem that it counts. The choice is the same on every machine.
+pub(crate) fn chosen_plan(engine: Engine, problem: &Problem) -> Box<dyn Work> {
+    let mut plans = plans_of(engine, problem);
+    let only = plans.next().filter(|_| plans.next().is_none());
+    (only.unwrap_or_else(|| quickest(engine, problem).0).make)(problem)
+}
+
+/// Roughly how long one core takes for that plan.
+pub(crate) fn expected_seconds(engine: Engine, problem: &Problem) -> f64 {
+    quickest(engine, problem).1
+}
+
+fn plans_of(engine: Engine, problem: &Problem) -> impl Iterator<Item = &'static Released> {
+    PLANS.iter().filter(move |plan| plan.engine == engine && (plan.is_for)(problem))
+}
+
+fn quickest(engine: Engine, problem: &Problem) -> (&'static Released, f64) {
+    let timed = |plan: &'static Released| (plan, (plan.seconds)(problem));
+    let mut plans = plans_of(engine, problem);
+    let oldest = timed(plans.next().expect("the engine has a plan for the problem"));
+    plans.fold(oldest, |best, plan| {
+        let to_beat = (best.1 - LEAST_GAIN.1) / LEAST_GAIN.0;
+        (to_beat > 0.0).then(|| timed(plan)).filter(|later| later.1 < to_beat).unwrap_or(best)
+    })
 }
 
 #[cfg(test)]
@@ -68,8 +117,11 @@ mod tests {
     fn a_name_finds_its_own_plan_and_only_for_its_own_problems() {
         let problems = [Problem::free(8), Problem::symmetric(8, Turn::Half), Problem::symmetric(8, Turn::Quarter)];
         let problems = problems.map(Result::unwrap);
+        let constrained = Problem::from_allowed(&[1, 7, 7]).unwrap();
         for released in PLANS {
-            let found = problems.iter().filter_map(|problem| named_plan(released.name, problem));
+            let is_for_constraints = [SPLIT_TRANSPOSED_1, TIGHTEST_1].contains(&released.name);
+            let problems = problems.iter().chain(is_for_constraints.then_some(&constrained));
+            let found = problems.filter_map(|problem| named_plan(released.name, problem));
             let found = Vec::from_iter(found.map(|(engine, plan)| (engine, plan.name())));
             assert_eq!(found, [(released.engine, released.name)]);
         }

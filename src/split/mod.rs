@@ -15,4 +15,4 @@ mod work;
 
 pub(crate) use cpu::expected_seconds;
 pub(crate) use partial::Listed;
-pub(crate) use plan::{Bands, SPLIT_1};
+pub(crate) use plan::{Bands, SPLIT_1, SPLIT_TRANSPOSED_1};

@@ -8,6 +8,8 @@ mod count;
 mod crashes;
 mod journals;
 mod list;
+mod memory;
+mod orientation;
 mod sandbox;
 #[cfg(unix)]
 mod shell;

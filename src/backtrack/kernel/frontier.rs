@@ -94,7 +94,7 @@ impl Frontier<0> {
 
 impl Frontier<{ Placement::WORDS }> {
     /// The solutions of a settled region with at most [`Placement::LEVELS`] rows unplaced, in no order.
-    pub fn placements(&mut self, region: &Region) -> Vec<Placement> {
+    pub fn placements(&mut self, region: &Region, cancel: &Cancel) -> Result<Vec<Placement>> {
         let levels = &Levels::new(region);
         let (mut placements, last) = (Vec::new(), levels.len().saturating_sub(1));
         let mut harvest = |leaves: &Stack<_>| {
@@ -102,8 +102,8 @@ impl Frontier<{ Placement::WORDS }> {
             placements
                 .extend(leaves.map(|(node, words)| Placement::new(with_queen_at(Portable, words, last, node.untried))));
         };
-        self.search(levels, &Cancel::new(), &mut harvest).expect("nobody else holds the flag");
-        placements
+        self.search(levels, cancel, &mut harvest)?;
+        Ok(placements)
     }
 }
 

@@ -2,10 +2,14 @@
 //!
 //! May import: `problem`, `terms`.
 
+mod line;
+mod orientation;
 mod region;
 mod sector;
 mod tree;
 
+pub(crate) use line::Line;
+pub(crate) use orientation::Orientation;
 pub(crate) use region::{Region, bits};
 pub(crate) use sector::Sector;
-pub(crate) use tree::{Branch, Prefix, Tree};
+pub(crate) use tree::{Branch, Order, Prefix, Tree};

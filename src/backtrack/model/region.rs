@@ -57,6 +57,41 @@ impl Region {
         !self.rows().contains(&0)
     }
 
+    /// Whether every column has an open square.
+    pub fn reaches_every_column(&self) -> bool {
+        self.rows().iter().fold(0, |reached, open| reached | open) == low_bits(self.size)
+    }
+
+    /// The region with its rows and columns exchanged.
+    pub fn transposed(&self) -> Self {
+        let mut open = [0; MAX_SIZE];
+        open[..self.size].copy_from_slice(self.rows());
+        // Exchanges the upper right and the lower left quarter of each block, for blocks of each size.
+        for (half, left) in [(16, 0xFFFF), (8, 0x00FF_00FF), (4, 0x0F0F_0F0F), (2, 0x3333_3333), (1, 0x5555_5555)] {
+            for block in open.chunks_exact_mut(2 * half) {
+                let (upper, lower) = block.split_at_mut(half);
+                for (upper, lower) in upper.iter_mut().zip(lower) {
+                    let change = (*upper >> half ^ *lower) & left;
+                    (*upper, *lower) = (*upper ^ change << half, *lower ^ change);
+                }
+            }
+        }
+        Self { size: self.size, open, placed: bits(self.placed).fold(0, |columns, row| columns | self.open[row]) }
+    }
+
+    pub fn upside_down(mut self) -> Self {
+        self.open[..self.size].reverse();
+        Self { placed: self.reversed(self.placed), ..self }
+    }
+
+    pub fn mirrored(self) -> Self {
+        Self { open: self.open.map(|open| self.reversed(open)), ..self }
+    }
+
+    fn reversed(&self, mask: u32) -> u32 {
+        mask.reverse_bits().unbounded_shr((MAX_SIZE - self.size) as u32)
+    }
+
     /// Closes some columns of a row.
     pub fn close(&mut self, row: usize, columns: u32) {
         self.open[row] &= !columns;

@@ -1,21 +1,24 @@
 //! A counting problem as a tree of prefixes.
 
+use super::line::Line;
 use super::region::{Region, bits};
 use super::sector::{Sector, THIRDS, sectors};
 use crate::problem::{Problem, Turn, low_bits};
 use crate::terms::MAX_SIZE;
 
-/// The queens of the first rows, in one sector.
+/// The first queens to be placed, in one sector.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prefix {
     sector: u8,
-    len: u8,
+    /// The rows that have a queen, as a mask.
+    rows: u32,
     columns: [u8; MAX_SIZE],
 }
 
 impl Prefix {
-    pub fn columns(&self) -> &[u8] {
-        &self.columns[..usize::from(self.len)]
+    /// Their rows and columns, from the top.
+    pub fn queens(&self) -> impl Iterator<Item = (usize, usize)> {
+        bits(self.rows).map(|row| (row, self.columns[row].into()))
     }
 }
 
@@ -28,13 +31,15 @@ pub(crate) struct Branch {
 
 impl Branch {
     pub fn depth(&self) -> usize {
-        usize::from(self.prefix.len)
+        self.prefix.rows.count_ones() as usize
     }
+}
 
-    /// The open columns of the next row; none if the board is full.
-    pub fn choices(&self) -> u32 {
-        self.region.rows().get(self.depth()).copied().unwrap_or(0)
-    }
+/// The line on which a prefix gets its next queen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    TopDown,
+    TightestFirst,
 }
 
 /// The answer is the worth of the sectors' solutions over the divisor.
@@ -44,6 +49,7 @@ pub(crate) struct Tree {
     pub divisor: u128,
     /// If set, only the solutions that this leaves unchanged count.
     pub turn: Option<Turn>,
+    pub order: Order,
 }
 
 impl Tree {
@@ -52,10 +58,19 @@ impl Tree {
         if let Some(turn) = problem.turn() {
             Self::symmetric(problem.size(), turn)
         } else if problem.has_all_symmetries() && problem.size() >= 2 {
-            Self { board: region, sectors: sectors(problem.size()), divisor: THIRDS, turn: None }
+            Self { sectors: sectors(problem.size()), divisor: THIRDS, ..Self::whole(region) }
         } else {
-            Self { board: region, sectors: vec![Sector::whole(region)], divisor: 1, turn: None }
+            Self::whole(region)
         }
+    }
+
+    /// The one tree that a board shares with its turns and reflections.
+    pub fn tightest_first(problem: &Problem) -> Self {
+        Self { order: Order::TightestFirst, ..Self::whole(Region::new(problem).least_image()) }
+    }
+
+    fn whole(board: Region) -> Self {
+        Self { board, sectors: vec![Sector::whole(board)], divisor: 1, turn: None, order: Order::TopDown }
     }
 
     /// The solutions of a free board that a turn leaves unchanged.
@@ -66,11 +81,16 @@ impl Tree {
             sector.region.close(0, !low_bits(size / 2));
             sector.worth = 2;
         }
-        Self { board: Region::free(size), sectors: vec![sector], divisor: 1, turn: Some(turn) }
+        Self { sectors: vec![sector], turn: Some(turn), ..Self::whole(Region::free(size)) }
     }
 
     pub fn size(&self) -> usize {
         self.board.size()
+    }
+
+    /// Whether the board has barred squares.
+    pub fn is_constrained(&self) -> bool {
+        self.board.rows() != Region::free(self.size()).rows()
     }
 
     pub fn sector(&self, prefix: &Prefix) -> &Sector {
@@ -83,25 +103,38 @@ impl Tree {
     }
 
     fn root(&self, sector: u8) -> Branch {
-        let prefix = Prefix { sector, len: 0, columns: [0; MAX_SIZE] };
+        let prefix = Prefix { sector, rows: 0, columns: [0; MAX_SIZE] };
         Branch { prefix, region: self.sector(&prefix).region }
     }
 
     pub fn branch(&self, prefix: &Prefix) -> Branch {
-        prefix.columns().iter().fold(self.root(prefix.sector), |branch, &column| self.child(branch, column.into()))
+        prefix.queens().fold(self.root(prefix.sector), |branch, queen| self.child(branch, queen))
     }
 
-    /// The branch with a queen in this column of the next row.
-    pub fn child(&self, mut branch: Branch, column: usize) -> Branch {
-        let row = branch.depth();
+    /// The line for a branch's next queen, unless the board is full.
+    pub fn next_line(&self, branch: &Branch) -> Option<Line> {
+        match self.order {
+            Order::TopDown => (branch.depth() < self.size()).then(|| Line::row(&branch.region, branch.depth())),
+            Order::TightestFirst => Line::tightest(&branch.region, &branch.region.transposed()),
+        }
+    }
+
+    /// The branch with a queen on this square of its next line.
+    pub fn child(&self, mut branch: Branch, (row, column): (usize, usize)) -> Branch {
         branch.region.place_orbit(self.turn, row, column);
         branch.prefix.columns[row] = column as u8;
-        branch.prefix.len += 1;
+        branch.prefix.rows |= 1 << row;
         branch
     }
 
-    /// The children that leave every row an open square, from left to right.
+    /// Whether a branch leaves an open square on every line that its order may come to.
+    pub fn is_live(&self, branch: &Branch) -> bool {
+        branch.region.is_live() && (self.order == Order::TopDown || branch.region.reaches_every_column())
+    }
+
+    /// The live children, in the order of their line's squares.
     pub fn live_children(&self, branch: Branch) -> impl Iterator<Item = Branch> {
-        bits(branch.choices()).map(move |column| self.child(branch, column)).filter(|child| child.region.is_live())
+        let squares = self.next_line(&branch).into_iter().flat_map(Line::squares);
+        squares.map(move |square| self.child(branch, square)).filter(|child| self.is_live(child))
     }
 }

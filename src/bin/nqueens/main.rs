@@ -2,12 +2,15 @@
 //!
 //! Each command is one module, which no other imports. They share `args` (options), `answer` and `check` (a result, and
 //! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress`, `phrase` and
-//! `quote` (output), and `exit` and `signals` (how the program ends). No module imports this file.
+//! `quote` (output), `allocator` and `budget` (memory), and `exit` and `signals` (how the program ends). No module
+//! imports this file.
 
+mod allocator;
 mod answer;
 mod args;
 mod audit;
 mod bench;
+mod budget;
 mod check;
 mod chunk;
 mod completions;
@@ -35,7 +38,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::exit::Status;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 const EXAMPLES: &str = "\
 Examples:

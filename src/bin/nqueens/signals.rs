@@ -32,15 +32,15 @@ pub fn watch() -> anyhow::Result<()> {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(std::sync::atomic::AtomicBool::new(false)))?;
 
-    thread::Builder::new().spawn(|| {
+    let watcher = thread::Builder::new().spawn(|| {
         while SIGNAL.load(Ordering::Relaxed) == 0 {
             thread::sleep(POLL);
         }
         CANCEL.cancel();
         thread::sleep(GRACE);
         exit_if_stopped();
-    })?;
-    Ok(())
+    });
+    watcher.map(drop).map_err(|cause| nqueens::Error::Spawn { threads: 1, cause }.into())
 }
 
 /// The flag that a signal raises.

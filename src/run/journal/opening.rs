@@ -11,14 +11,14 @@ use crate::error::{Error, FileFault, InFile, Result};
 use crate::problem::Board;
 use crate::run::file::TextFile;
 use crate::run::options::Options;
-use crate::run::registry::newest_plan;
+use crate::run::registry::chosen_plan;
 use crate::run::scheduler::Scheduler;
 use crate::run::shard::Shard;
 
 impl Job {
     /// Locks the journal, or makes it, and works out what is left to do.
     ///
-    /// The plan is that of the journal, or else of those that it comes after, or else the engine's newest. A file that
+    /// The plan is that of the journal, or else of those that it comes after, or else the engine's choice. A file that
     /// is refused, with [`Error::File`], is left untouched.
     pub fn open(&self, board: &Board, options: &Options) -> Result<Journal> {
         let path = self.path.as_path();
@@ -41,7 +41,7 @@ impl Job {
 
 fn new_plan(board: &Board, options: &Options) -> Planned {
     let engine = options.chosen_engine(board);
-    let plan = newest_plan(engine, board.problem());
+    let plan = chosen_plan(engine, board.problem());
     Planned::new(Header::new(board, plan.as_ref()), engine, plan)
 }
 

@@ -18,7 +18,7 @@ use crate::problem::{Board, Problem};
 use crate::run::audit::Sample;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
-use crate::run::registry::newest_plan;
+use crate::run::registry::chosen_plan;
 use crate::run::shard::Shard;
 use crate::run::tests::listening;
 use crate::seeded;
@@ -77,7 +77,7 @@ impl Fixture {
 }
 
 fn header_for(board: &Board, engine: Engine) -> Header {
-    Header::new(board, newest_plan(engine, board.problem()).as_ref())
+    Header::new(board, chosen_plan(engine, board.problem()).as_ref())
 }
 
 fn record(unit: usize, value: u128, round: u32) -> Record {

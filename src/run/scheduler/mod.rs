@@ -9,7 +9,7 @@ mod units;
 
 #[cfg(test)]
 pub(crate) use memory::BYTES_PER_UNIT;
-pub(crate) use memory::default_budget;
+pub(crate) use memory::{default_budget, fit, least_memory};
 pub(crate) use tasks::Finished;
-pub(crate) use threads::pool;
+pub(crate) use threads::{StopOnDrop, TICK, pool};
 pub(crate) use units::Scheduler;

@@ -14,7 +14,7 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
 /// How often the calling thread collects results. Waking it for each would cost more than a small unit does.
-const TICK: Duration = Duration::from_millis(100);
+pub(crate) const TICK: Duration = Duration::from_millis(100);
 
 /// Runs `work` on each job, in order, with one `state` a thread.
 ///
@@ -75,7 +75,7 @@ pub(crate) fn spread<J, S, R: Send>(
 }
 
 /// Stops the other threads when one fails or panics, since a scope waits for them all.
-struct StopOnDrop<'a>(&'a Cancel);
+pub(crate) struct StopOnDrop<'a>(pub &'a Cancel);
 
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {

@@ -5,5 +5,5 @@
 mod split_1;
 mod units;
 
-pub(crate) use split_1::{Bands, SPLIT_1};
+pub(crate) use split_1::{Bands, SPLIT_1, SPLIT_TRANSPOSED_1};
 pub(crate) use units::{Outline, RowSetPlan, picked};

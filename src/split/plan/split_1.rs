@@ -9,6 +9,7 @@ use crate::problem::Problem;
 use crate::split::model::{Class, Parity, Quarter, RowSet, cut, half_rank, leads, subsets};
 
 pub(crate) const SPLIT_1: &str = "split-1";
+pub(crate) const SPLIT_TRANSPOSED_1: &str = "split-transposed-1";
 
 /// How a board's row sets are cut into units.
 struct Shape {
@@ -57,6 +58,7 @@ struct Band {
 
 /// Every row set of a board, in bands.
 pub(crate) struct Bands {
+    name: &'static str,
     problem: Problem,
     /// By the size of the odd half.
     grids: Vec<Grid>,
@@ -73,7 +75,12 @@ impl Bands {
         bands.sort_by_key(|band| Reverse(band.weight));
         let mut starts = vec![0];
         bands.iter().for_each(|band| starts.push(starts[starts.len() - 1] + band.units));
-        Self { problem: problem.clone(), grids, bands, starts }
+        Self { name: SPLIT_1, problem: problem.clone(), grids, bands, starts }
+    }
+
+    /// The plan of the board with its rows and columns exchanged, which has as many solutions.
+    pub fn transposed(problem: &Problem) -> Self {
+        Self { name: SPLIT_TRANSPOSED_1, ..Self::new(&problem.transposed()) }
     }
 
     /// A unit's band, and its number within that.
@@ -85,7 +92,7 @@ impl Bands {
 
 impl Plan for Bands {
     fn name(&self) -> &'static str {
-        SPLIT_1
+        self.name
     }
 
     fn units(&self) -> usize {

@@ -20,7 +20,7 @@ use crate::args::{self, EngineChoice, Resources};
 use crate::console::Console;
 use crate::exit::{Status, Usage};
 use crate::phrase::{duration, quantity};
-use crate::signals;
+use crate::{budget, signals};
 
 /// How often a stress test says that it is still going.
 const STRESS_NOTE_GAP: Duration = Duration::from_secs(10);
@@ -84,12 +84,15 @@ impl Args {
 
 fn benchmark(args: &Args) -> anyhow::Result<()> {
     let options = args.console.with_progress(args.resources.options());
+    let schedule =
+        Vec::from_iter(timing::schedule(args.preset, args.threads()).into_iter().filter(|(job, _)| args.wants(job)));
+    budget::check(args.resources.memory, || least_memory(schedule.iter().map(|&(job, _)| job)))?;
     let as_table = !args.console.json;
     if as_table {
         report::print_heading(args.preset, args.kernel())?;
     }
     let mut timings = Vec::new();
-    for (job, threads) in timing::schedule(args.preset, args.threads()).into_iter().filter(|(job, _)| args.wants(job)) {
+    for (job, threads) in schedule {
         timings.push(Timing::measure(job, threads, &workload::count, &options)?);
         if as_table {
             report::print_row(&timings)?;
@@ -98,11 +101,15 @@ fn benchmark(args: &Args) -> anyhow::Result<()> {
     Ok(args.console.result(report::score_line(&timings), Benchmark::new(args.preset, args.kernel(), &timings))?)
 }
 
+fn least_memory(jobs: impl Iterator<Item = Job>) -> u64 {
+    budget::least(jobs, workload::count)
+}
+
 fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
     let (threads, kernel) = (args.most_threads(), args.kernel());
-    let memory = args.resources.memory.map(|total| total / threads as u64);
-    let options = Resources { memory, ..args.resources }.options();
     let jobs = Vec::from_iter(stress::JOBS.into_iter().filter(|job| args.wants(job)));
+    let memory = budget::for_each_of(threads, args.resources.memory, least_memory(jobs.iter().copied()))?;
+    let options = Resources { memory, ..args.resources }.options();
     let stress = Stress { jobs: &jobs, threads, duration: length, counter: &workload::count, options };
 
     let (began, mut next_note) = (Instant::now(), STRESS_NOTE_GAP);

@@ -83,7 +83,9 @@ impl Journaling {
         console: Console,
     ) -> anyhow::Result<Option<OpenJournal>> {
         signals::advise(NOTHING_KEPT);
-        if !self.is_asked_for() && (self.no_journal || !is_long(board, engine)?) {
+        // An earlier release may have begun one for constraints that it was slower on.
+        let is_begun = *board != Board::new(board.size())? && Path::new(&self.default_name(board)).exists();
+        if !self.is_asked_for() && (self.no_journal || !(is_begun || is_long(board, engine)?)) {
             return Ok(None);
         }
         let path = self.journal.clone().unwrap_or_else(|| self.default_name(board).into());

@@ -18,7 +18,7 @@ use crate::args::{self, Constraints, EngineChoice, Grouping, Resources, need_fre
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::joined;
-use crate::{check, signals};
+use crate::{budget, check, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -100,6 +100,8 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     if args.journaling.is_asked_for() {
         bail!(Usage("a journal or a shard is for one board, so it cannot be used with a range".into()));
     }
+    let count = |size, options: &Options| answer(args, &board(args, Some(size))?, &args.engine.apply(options.clone()));
+    budget::check(args.resources.memory, || budget::least(sizes.clone(), count))?;
     let mut status = Status::Done;
     for size in sizes.clone() {
         signals::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));

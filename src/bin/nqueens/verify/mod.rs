@@ -14,6 +14,7 @@ use serde::Serialize;
 use term::Term;
 
 use crate::args::{self, Resources};
+use crate::budget;
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::{duration, joined, quantity};
@@ -40,20 +41,30 @@ fn sequence() -> impl TypedValueParser<Value = Sequence> {
     PossibleValuesParser::new(values).try_map(|id| id.parse())
 }
 
+impl Args {
+    /// Each sequence that is asked for, with its sizes.
+    fn ranges(&self) -> impl Iterator<Item = (Sequence, RangeInclusive<usize>)> {
+        if self.sequences.is_empty() { Sequence::ALL } else { &self.sequences }.iter().map(|&sequence| {
+            let limit = self.up_to.unwrap_or_else(|| term::default_limit(sequence));
+            (sequence, *sequence.sizes().start()..=limit.min(*sequence.sizes().end()))
+        })
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let options = args.console.with_progress(args.resources.options());
+    budget::check(args.resources.memory, || {
+        let terms =
+            args.ranges().flat_map(|(sequence, sizes)| sizes.flat_map(move |size| term::checks(sequence, size)));
+        budget::least(terms.flatten().filter(|term| term.sequence != Sequence::FirstSolution), Term::compute)
+    })?;
     verify(&args, |term| term.compute(&options))
 }
 
 fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> anyhow::Result<Status> {
     let began = Instant::now();
     let (mut checked, mut wrong) = (0, 0);
-    'all: for &sequence in if args.sequences.is_empty() { Sequence::ALL } else { &args.sequences } {
-        let limit = args.up_to.unwrap_or_else(|| term::default_limit(sequence));
-        let sizes = *sequence.sizes().start()..=limit.min(*sequence.sizes().end());
-        if sizes.is_empty() {
-            continue;
-        }
+    'all: for (sequence, sizes) in args.ranges().filter(|(_, sizes)| !sizes.is_empty()) {
         let table = Table::begin(sequence, &sizes, args.console)?;
         for size in sizes {
             for term in term::checks(sequence, size)? {

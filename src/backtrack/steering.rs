@@ -1,0 +1,111 @@
+//! Steers the search of a constrained region, so that its cost does not depend on which way up it lies.
+//!
+//! The kernel fills rows from the top and sees only a few ahead, so it would try every filling of the loose rows before
+//! it met a tight one. Here the tightest row or column is filled first, one queen at a time. That is hundreds of times
+//! slower for each node, so it stops as soon as the rest is small, and hands the kernel the *leaf*, best way up.
+
+use std::ops::ControlFlow;
+
+use super::kernel::Placement;
+use super::model::{Line, Orientation, Region, bits};
+use crate::cancel::Cancel;
+use crate::error::Result;
+
+/// The most nodes in a leaf, as [`Forecast`] counts them, for each cube of the choices on its tightest line: the fewer
+/// those are, the more a further step saves.
+#[derive(Clone, Copy)]
+pub(crate) struct LeafSize(f64);
+
+impl LeafSize {
+    /// Speed is flat from 300 to 30,000.
+    pub const FOR_ALL_SOLUTIONS: Self = Self(1e4);
+    /// The kernel cannot stop at the first, so these take only microseconds.
+    pub const FOR_ONE_SOLUTION: Self = Self(1e2);
+}
+
+/// A settled region that the kernel searches quickly, as an image of a part of the board.
+pub(crate) struct Leaf {
+    pub region: Region,
+    pub orientation: Orientation,
+}
+
+pub(crate) enum Move {
+    Fill(Line),
+    Search(Leaf),
+}
+
+impl Move {
+    /// What to do with a settled region.
+    pub fn best_for(region: &Region, size: LeafSize) -> Self {
+        let transposed = region.transposed();
+        let Some(line) = Line::tightest(region, &transposed) else {
+            return Self::Search(Leaf { region: *region, orientation: Orientation::default() });
+        };
+        if region.unplaced().count_ones() as usize > Placement::LEVELS {
+            return Self::Fill(line);
+        }
+        let (by_rows, by_columns) = (Forecast::new(region), Forecast::new(&transposed));
+        let is_transposed = by_columns.least_nodes() < by_rows.least_nodes();
+        let forecast = if is_transposed { by_columns } else { by_rows };
+        if forecast.least_nodes() > size.0 * line.choices().pow(3) as f64 {
+            return Self::Fill(line);
+        }
+        let upside_down = forecast.nodes_upward < forecast.nodes_downward;
+        let orientation = Orientation { transposed: is_transposed, upside_down, mirrored: false };
+        Self::Search(Leaf { region: orientation.image(region), orientation })
+    }
+}
+
+/// Cuts a region into leaves, and visits each until `visit` breaks.
+pub(crate) fn for_each_leaf(
+    region: Region,
+    size: LeafSize,
+    cancel: &Cancel,
+    visit: &mut impl FnMut(Leaf) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
+    match region.settled().map(|region| (region, Move::best_for(&region, size))) {
+        None => {}
+        Some((_, Move::Search(leaf))) => return visit(leaf),
+        Some((region, Move::Fill(line))) => {
+            cancel.check()?;
+            for (row, column) in line.squares() {
+                if for_each_leaf(region.with_queen(row, column), size, cancel, visit)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}
+
+/// What a row-by-row search of a settled region would meet if its open squares were scattered at random. It takes a
+/// few steps for each row, and only ever decides how work is done.
+pub(crate) struct Forecast {
+    nodes_downward: f64,
+    nodes_upward: f64,
+    pub solutions: f64,
+}
+
+impl Forecast {
+    pub fn new(region: &Region) -> Self {
+        let levels = f64::from(region.unplaced().count_ones());
+        // Two open squares share a diagonal more often as the placed queens leave fewer diagonals.
+        let miss = 1.0 - (3.0 / (region.size() as f64 + levels)).min(0.5);
+        let choices = |row: usize| f64::from(region.rows()[row].count_ones());
+        let upward = bits(region.unplaced().reverse_bits()).map(|bit| 31 - bit);
+        let mut forecast = Self { nodes_downward: 0.0, nodes_upward: 0.0, solutions: 1.0 };
+        let (mut upward_width, mut free_columns, mut free_diagonals) = (1.0, 1.0, 1.0);
+        for (from_top, from_bottom) in bits(region.unplaced()).zip(upward) {
+            forecast.solutions *= choices(from_top) * free_columns * free_diagonals;
+            upward_width *= choices(from_bottom) * free_columns * free_diagonals;
+            forecast.nodes_downward += forecast.solutions;
+            forecast.nodes_upward += upward_width;
+            (free_columns, free_diagonals) = (free_columns - 1.0 / levels, free_diagonals * miss);
+        }
+        forecast
+    }
+
+    fn least_nodes(&self) -> f64 {
+        self.nodes_downward.min(self.nodes_upward)
+    }
+}

@@ -1,0 +1,81 @@
+//! The allocator, and what it does when the system has no more to give.
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::io::{self, Write};
+use std::sync::Once;
+
+use mimalloc::MiMalloc;
+
+use crate::exit::Status;
+
+/// mimalloc, but a failure ends the program with an error. Rust would abort, and leave a core dump.
+pub struct Allocator;
+
+// SAFETY: every call is passed on to an allocator as it is, and so is every block.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        or_exit(unsafe { MiMalloc.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        or_exit(unsafe { MiMalloc.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as above.
+        or_exit(unsafe { MiMalloc.realloc(block, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: as above.
+        unsafe { MiMalloc.dealloc(block, layout) }
+    }
+}
+
+#[inline]
+fn or_exit(block: *mut u8) -> *mut u8 {
+    if block.is_null() { out_of_memory() } else { block }
+}
+
+/// Allocates nothing. A journal survives this as it does a kill.
+#[cold]
+fn out_of_memory() -> ! {
+    static REPORTED: Once = Once::new();
+    REPORTED.call_once(|| {
+        let _ = io::stderr().write_all(b"error: out of memory: raise the limit, or use fewer threads\n");
+    });
+    signal_hook::low_level::exit(Status::Failed as i32)
+}
+
+/// The first allocation comes before `main`, so the loader calls this, ahead of mimalloc's own start.
+#[cfg(target_os = "linux")]
+#[used]
+// SAFETY: the section holds functions of this type, and this one needs nothing that starts later.
+#[unsafe(link_section = ".init_array.00039")]
+static AT_LOAD: extern "C" fn() = heed_address_limit;
+
+/// Under `ulimit -v` or `-d`, stops allocators from reserving addresses that they may never use: mimalloc takes 1 GiB at
+/// a time, and glibc 64 MiB for each thread.
+#[cfg(target_os = "linux")]
+extern "C" fn heed_address_limit() {
+    let is_limited = |resource| {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+        // SAFETY: the pointer is to a value of the type that the call fills.
+        unsafe { libc::getrlimit(resource, &raw mut limit) };
+        limit.rlim_cur != libc::RLIM_INFINITY
+    };
+    if is_limited(libc::RLIMIT_AS) || is_limited(libc::RLIMIT_DATA) {
+        mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, 0);
+        // SAFETY: the call takes plain numbers, and no other thread has begun.
+        #[cfg(target_env = "gnu")]
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 1)
+        };
+    }
+}

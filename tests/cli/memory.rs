@@ -1,0 +1,51 @@
+//! Runs that have too little memory.
+
+use crate::sandbox::{Ran, Sandbox};
+
+#[test]
+fn the_minimum_that_a_refusal_names_is_enough() {
+    let sandbox = Sandbox::new();
+    for line in [
+        "count 15 --engine split",
+        "count 8..17",
+        "count 13 --by-first-column --engine backtrack",
+        "list 6",
+        "verify A000170 --up-to 12",
+        "bench --stress 1s --threads 3",
+    ] {
+        let refusal = sandbox.run(&format!("{line} --memory 1K")).refuses(2).stderr;
+        let least = refusal.split_once("at least ").unwrap().1.trim();
+        sandbox.run(&format!("{line} --memory '{least}'")).exits(0);
+    }
+}
+
+#[test]
+fn the_limit_of_a_slurm_job_holds_whatever_the_budget() {
+    let sandbox = Sandbox::new();
+    let run = |mib: &str| -> Ran {
+        let mut command = sandbox.command("15 --engine split --threads 8 --memory 1G");
+        command.env("SLURM_MEM_PER_NODE", mib).output().unwrap().into()
+    };
+    run("8").refuses(2).says("batch job leaves too little memory");
+    run("48").prints("2279184").says("limits the number of threads");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_limit_on_addresses_a_run_fits_or_refuses() {
+    let run = |mib: u32, line: &str| -> Ran {
+        let script = format!("ulimit -v {}; exec \"$0\" {line} --threads 200", mib << 10);
+        std::process::Command::new("sh").args(["-c", &script, crate::sandbox::BINARY]).output().unwrap().into()
+    };
+    for (line, result) in [("16 --engine split", "14772512"), ("14", "365596"), ("list 4 --format perm --limit 1", "")]
+    {
+        for mib in [40, 60, 100, 250, 1100] {
+            let ran = run(mib, line);
+            if mib >= 250 || ran.status.success() {
+                assert!(ran.exits(0).stdout.starts_with(result));
+            } else {
+                ran.refuses(2).says("memory");
+            }
+        }
+    }
+}
