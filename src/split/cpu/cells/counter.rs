@@ -6,13 +6,13 @@
 
 use super::level::ROOM;
 use super::search::Search;
-use super::table::{Layout, Table};
+use super::table::{GROUP, Layout, Table};
 use crate::simd::Simd;
 use crate::simd::shorts::MOST_SELECTED;
 use crate::split::model::{Cell, Class, Parity, Row, own_half, subsets};
 
-/// Up to this excess the light colour tallies, since it has fewer leaves and tallying one costs twice as much as
-/// gathering. Beyond it the heavy colour does: it often has no placements, and then the light one is spared.
+/// Up to this excess the light colour tallies, since it has fewer leaves and to tally one costs more than to gather
+/// it: 4% in all at N = 29 on Zen 5. Beyond it the heavy colour does: it often has no placements, and then the light one is spared.
 const MOST_EXCESS_TO_TALLY_LIGHT: usize = 7;
 
 /// What the cells of one class share.
@@ -21,7 +21,8 @@ struct Shape {
     key: [usize; 2],
     /// The colours that tally and gather.
     colours: [Parity; 2],
-    /// The even halves of the column sets, and where each colour has their entries.
+    /// The even halves of the column sets, and where each colour has their entries. The last is repeated to fill its
+    /// group, which does no harm: it has the same count, and writes it to the same entries.
     labels: Vec<u32>,
     layouts: [Layout; 2],
 }
@@ -35,9 +36,11 @@ impl Shape {
         let (n, heavy) = (class.n(), class.heavy());
         let first = if class.excess() <= MOST_EXCESS_TO_TALLY_LIGHT { heavy.other() } else { heavy };
         let (colours, width) = ([first, first.other()], Parity::Even.width(n));
-        let labels = Vec::from_iter(subsets(width, class.half_size(Parity::Even)));
+        let mut labels = Vec::from_iter(subsets(width, class.half_size(Parity::Even)));
+        labels.resize(labels.len().next_multiple_of(GROUP), labels[labels.len() - 1]);
         let layouts = colours.map(|colour| {
-            let own = labels.iter().map(|&label| own_half(n, colour, Parity::Even, label));
+            let own =
+                labels.as_chunks().0.iter().map(|group| group.map(|label| own_half(n, colour, Parity::Even, label)));
             Layout::new(own, width, on_even_columns(class, colour))
         });
         Self { key: Self::key(class), colours, labels, layouts }
@@ -82,8 +85,12 @@ impl<S: Simd> CellCounter<S> {
         counts.resize(shape.labels.len(), 0);
 
         let mut tally = |capacity| tally(simd, (search, &first), (table, &shape.layouts[0]), capacity, counts);
-        if tally(usize::MAX) >= u16::MAX.into() {
-            tally(u16::MAX.into());
+        let mut bound = tally(usize::MAX);
+        if bound >= u16::MAX.into() {
+            bound = tally(u16::MAX.into());
+        }
+        if bound == 0 {
+            return 0;
         }
         let common_weight = cell.common_weight().unwrap_or_else(|| {
             let (weight, weighted) = (cell.weights(), counts.iter_mut().zip(&shape.labels));
@@ -91,22 +98,24 @@ impl<S: Simd> CellCounter<S> {
                 #[inline(always)]
                 || weighted.for_each(|(count, &label)| *count *= u64::from(weight(label))),
             );
+            bound = union(counts);
             1
         });
 
         let digit_bits = MOST_SELECTED.count_ones();
-        let bits = u64::BITS - counts.iter().fold(0, |any, count| any | count).leading_zeros();
+        let bits = u64::BITS - bound.leading_zeros();
         let mut sum = 0;
         for shift in (0..bits).step_by(digit_bits as usize) {
-            table.spread(&shape.layouts[1], counts.iter().map(|count| (count >> shift) as u16 & MOST_SELECTED));
+            let digits = |counts: &[u64; GROUP]| counts.map(|count| (count >> shift) as u16 & MOST_SELECTED);
+            table.spread(&shape.layouts[1], counts.as_chunks().0.iter().map(digits));
             search.run(simd, &second, &mut |leaves| sum += u128::from(table.gather(simd, leaves)) << shift);
         }
         sum * u128::from(common_weight * cell.factor())
     }
 }
 
-/// Counts a colour's placements by label, and returns a bound on the counts that is less than twice the largest. The
-/// table is emptied before it has met more than `capacity` leaves.
+/// Counts a colour's placements by label, and returns the [`union`] of the counts. The table is emptied before
+/// it has met more than `capacity` leaves.
 fn tally<S: Simd>(
     simd: S,
     (search, rows): (&mut Search, &[Row]),
@@ -123,12 +132,17 @@ fn tally<S: Simd>(
         held += leaves.len;
         table.tally(simd, leaves);
         if held > capacity - ROOM {
-            table.fold(layout, counts);
+            table.fold(layout, counts.as_chunks_mut().0);
             held = 0;
         }
     });
     if held > 0 {
-        table.fold(layout, counts);
+        table.fold(layout, counts.as_chunks_mut().0);
     }
+    union(counts)
+}
+
+/// All the bits of some counts: a bound on them that is less than twice the largest.
+fn union(counts: &[u64]) -> u64 {
     counts.iter().fold(0, |any, count| any | count)
 }

@@ -11,8 +11,8 @@ use crate::split::model::{MOST_ROWS, Row};
 /// The most queens of one colour.
 pub(super) const MOST_QUEENS: usize = 2 * MOST_ROWS;
 
-/// A sweep takes about this many nodes. At N = 29 on Zen 5, half as many were 10% slower, and twice as many no faster.
-const BATCH: usize = 1024;
+/// A sweep takes about this many nodes. On Zen 5, 512 were 10% slower, and from 1024 up it hardly matters.
+const BATCH: usize = 2048;
 
 /// A level is swept when it has more nodes than this.
 pub(super) const RIPE: usize = BATCH / 2;
@@ -100,41 +100,48 @@ impl Level {
         let (strikes, recorded): ([_; LEFT], _) = (from_fn(|i| self.strikes[i]), simd.splat_short(self.recorded));
         simd.splat_short(0).store(&mut self.rows[0][end..]);
         for at in (start..end).step_by(lanes) {
-            assert!(at.max(kept).max(made) <= ROOM - lanes);
+            assert!(at.max(kept) <= ROOM - lanes);
             let columns = simd.load_shorts(&self.columns[at..]);
             let mut rows = [columns; LEFT];
             for (places, list) in rows.iter_mut().zip(&self.rows) {
                 *places = simd.load_shorts(&list[at..]);
             }
-            let queen = rows[0] & rows[0].negated();
-            let (mut later, mut is_alive) = (rows, queen);
-            for i in 1..LEFT {
-                let Strike { factor, shift } = strikes[i];
-                later[i] = rows[i].without((queen * simd.splat_short(factor)) | queen.shifted_right(shift));
-                is_alive = is_alive.least(later[i]);
-            }
-
-            if LEFT == 2 {
-                // Few leaves are dead, and those do no harm.
-                (columns | queen).shifted_right(1).store(&mut next.columns[made..]);
-                later[1].store(&mut next.rows[0][made..]);
-                made += lanes.min(end - at);
-            } else {
-                if let [_, a, b] = &mut later[..] {
-                    // The last two rows strike each other alike. Each place of the first costs a leaf, and the
-                    // second's cost nothing.
-                    [*a, *b] = a.sparser_first(*b);
+            let (unfinished, count) = loop {
+                assert!(made <= ROOM - lanes);
+                let queen = rows[0] & rows[0].negated();
+                let (mut later, mut is_alive) = (rows, queen);
+                for i in 1..LEFT {
+                    let Strike { factor, shift } = strikes[i];
+                    later[i] = rows[i].without((queen * simd.splat_short(factor)) | queen.shifted_right(shift));
+                    is_alive = is_alive.least(later[i]);
                 }
-                let (alive, count) = is_alive.choose();
-                (columns | queen & recorded).pack(alive, &mut next.columns[made..]);
-                for (places, list) in later[1..].iter().zip(&mut next.rows) {
-                    places.pack(alive, &mut list[made..]);
-                }
-                made += count;
-            }
 
-            rows[0] = rows[0] ^ queen;
-            let (unfinished, count) = rows[0].choose();
+                if LEFT == 2 {
+                    // Few leaves are dead, and those do no harm.
+                    (columns | queen).shifted_right(1).store(&mut next.columns[made..]);
+                    later[1].store(&mut next.rows[0][made..]);
+                    made += lanes.min(end - at);
+                } else {
+                    if let [_, a, b] = &mut later[..] {
+                        // The last two rows strike each other alike. Each place of the first costs a leaf, and the
+                        // second's cost nothing.
+                        [*a, *b] = a.sparser_first(*b);
+                    }
+                    let (alive, count) = is_alive.choose();
+                    (columns | queen & recorded).pack(alive, &mut next.columns[made..]);
+                    for (places, list) in later[1..].iter().zip(&mut next.rows) {
+                        places.pack(alive, &mut list[made..]);
+                    }
+                    made += count;
+                }
+
+                rows[0] = rows[0] ^ queen;
+                let (unfinished, count) = rows[0].choose();
+                // The last few nodes of a level stay in registers until they are done.
+                if LEFT == 2 || end > lanes || count == 0 {
+                    break (unfinished, count);
+                }
+            };
             columns.pack(unfinished, &mut self.columns[kept..]);
             for (places, list) in rows.iter().zip(&mut self.rows) {
                 places.pack(unfinished, &mut list[kept..]);

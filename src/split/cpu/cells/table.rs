@@ -3,6 +3,8 @@
 //! A leaf has taken all its columns but one, and may take any of several as the last. So the table has 16 entries for
 //! each such set, one for each last column. The count of a label of `k` columns is thus *spread* over `k` entries.
 
+use std::array::from_fn;
+
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut, zeroed_box};
 
 use super::level::{Level, ROOM};
@@ -13,19 +15,29 @@ use crate::split::model::{bits, subsets};
 /// Leaves are handled this many at a time.
 const STEP: usize = 8;
 
+/// Labels are handled this many at a time, so that their loads overlap.
+pub(super) const GROUP: usize = 8;
+
+/// The number of entries in the table.
+const ENTRIES: usize = 16 << 16;
+
 /// Where the entries of some labels of one size lie.
 pub(super) struct Layout {
     size: usize,
-    /// For each label in turn, the numbers of its entries.
-    entries: Vec<u32>,
+    /// For each group of labels in turn, the numbers of their first entries, of their second, and so on.
+    entries: Vec<[u32; GROUP]>,
     /// The sets of columns that a leaf can have, as places in the table.
     places: Vec<u16>,
 }
 
 impl Layout {
     /// The labels have `size` of `width` columns. The size is at least 1.
-    pub fn new(labels: impl Iterator<Item = u32>, width: usize, size: usize) -> Self {
-        let entries = |label: u32| bits(label.into()).map(move |last| (label ^ 1 << last) / 2 * 16 + last as u32);
+    pub fn new(labels: impl Iterator<Item = [u32; GROUP]>, width: usize, size: usize) -> Self {
+        let entries = |labels: [u32; GROUP]| {
+            let mut entries =
+                labels.map(|label| bits(label.into()).map(move |last| (label ^ 1 << last) / 2 * 16 + last as u32));
+            (0..size).map(move |_| entries.each_mut().map(|entries| entries.next().expect("a label has its size")))
+        };
         let places = subsets(width, size - 1).map(|columns| (columns / 2) as u16).collect();
         Self { size, entries: labels.flat_map(entries).collect(), places }
     }
@@ -33,7 +45,7 @@ impl Layout {
 
 /// The entries for each set of columns. The first column is left out of its place, since the set's size implies it.
 /// Only the lower half is ever used, but so any short is a place, with no check.
-pub(super) struct Table(Box<[Entries; 1 << 16]>);
+pub(super) struct Table(Box<[Entries; ENTRIES / 16]>);
 
 impl Table {
     pub fn new() -> Self {
@@ -80,18 +92,23 @@ impl Table {
     }
 
     /// Adds each label's entries to its count.
-    pub fn fold(&self, layout: &Layout, counts: &mut [u64]) {
-        let table: &[u16; 1 << 20] = cast_slice(&self.0[..]).try_into().expect("16 entries for each place");
-        for (count, entries) in counts.iter_mut().zip(layout.entries.chunks_exact(layout.size)) {
-            *count += entries.iter().fold(0, |sum, &entry| sum + u64::from(table[entry as usize]));
+    pub fn fold(&self, layout: &Layout, counts: &mut [[u64; GROUP]]) {
+        let table = &cast_slice::<_, u16>(&self.0[..])[..ENTRIES];
+        for (counts, entries) in counts.iter_mut().zip(layout.entries.chunks_exact(layout.size)) {
+            let add = |sums: [u64; GROUP], entries: &[u32; GROUP]| {
+                from_fn(|i| sums[i] + u64::from(table[entries[i] as usize % ENTRIES]))
+            };
+            *counts = entries.iter().fold(*counts, add);
         }
     }
 
     /// Writes a value for each label into all its entries.
-    pub fn spread(&mut self, layout: &Layout, values: impl Iterator<Item = u16>) {
-        let table: &mut [u16; 1 << 20] = cast_slice_mut(&mut self.0[..]).try_into().expect("16 entries for each place");
-        for (value, entries) in values.zip(layout.entries.chunks_exact(layout.size)) {
-            entries.iter().for_each(|&entry| table[entry as usize] = value);
+    pub fn spread(&mut self, layout: &Layout, values: impl Iterator<Item = [u16; GROUP]>) {
+        let table = &mut cast_slice_mut::<_, u16>(&mut self.0[..])[..ENTRIES];
+        for (values, entries) in values.zip(layout.entries.chunks_exact(layout.size)) {
+            for entries in entries {
+                (0..GROUP).for_each(|i| table[entries[i] as usize % ENTRIES] = values[i]);
+            }
         }
     }
 }

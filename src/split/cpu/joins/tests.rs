@@ -60,7 +60,7 @@ fn widened_counts_give_the_same_values() {
 #[test]
 fn a_real_count_past_sixteen_bits_is_widened() {
     for (problem, set, expected) in crowded_boards() {
-        let report = evaluate(Class::new(&problem, 8), &[set], fastest(), Limits::new(1 << 28)).unwrap();
+        let report = evaluate(Class::new(&problem, 8), &[set], fastest(), Limits::new(1 << 40)).unwrap();
         assert_eq!((report.outcome.value, report.widened), (expected, true));
     }
 }
