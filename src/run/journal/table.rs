@@ -65,48 +65,79 @@ impl Entry {
 /// Entries without repeats: by unit, within a unit from the latest round down, and then by file and line.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Table {
-    pages: Vec<Vec<Entry>>,
+    pages: Vec<Page>,
 }
 
 impl Table {
     /// Adds an entry. The table is then out of order until it is [sorted](Self::sort).
     pub fn push(&mut self, entry: Entry) -> io::Result<()> {
         let index = entry.unit() / PAGE_UNITS;
-        self.pages.resize_with(self.pages.len().max(index + 1), Vec::new);
-        let page = &mut self.pages[index];
-        if page.len() == page.capacity() {
-            // Repeats go before a page grows, so that journals which overlap take little more room than one.
-            drop_repeats(page);
-            let room = page.capacity();
-            if page.len() >= room - room / 8 {
-                let wanted = if room < PAGE_UNITS { (2 * room).max(4) } else { room + room / 4 };
-                page.try_reserve_exact(wanted - page.len())?;
-            }
-        }
-        page.push(entry);
-        Ok(())
+        self.pages.resize_with(self.pages.len().max(index + 1), Page::default);
+        self.pages[index].push(entry)
     }
 
     pub fn sort(&mut self) {
         for page in &mut self.pages {
-            drop_repeats(page);
-            page.sort_by_key(|entry| (entry.unit, Reverse(entry.round), entry.file, entry.line));
+            page.drop_repeats();
+            page.entries.sort_by_key(|entry| (entry.unit, Reverse(entry.round), entry.file, entry.line));
         }
     }
 
     pub fn remove_file(&mut self, file: usize) {
-        self.pages.iter_mut().for_each(|page| page.retain(|entry| entry.file() != file));
+        for page in &mut self.pages {
+            page.entries.retain(|entry| entry.file() != file);
+            page.in_order = 0;
+        }
     }
 
     /// The entries of each unit that has some.
     pub fn units(&self) -> impl Iterator<Item = &[Entry]> {
-        self.pages.iter().flat_map(|page| page.chunk_by(|a, b| a.unit == b.unit))
+        self.pages.iter().flat_map(|page| page.entries.chunk_by(|a, b| a.unit == b.unit))
     }
 
     pub fn of_unit(&self, unit: usize) -> &[Entry] {
-        let page = self.pages.get(unit / PAGE_UNITS).map_or(&[][..], Vec::as_slice);
-        let rest = &page[page.partition_point(|entry| entry.unit() < unit)..];
+        let rest = self.pages.get(unit / PAGE_UNITS).map_or(&[][..], |page| page.starting_at(unit));
         &rest[..rest.iter().take_while(|entry| entry.unit() == unit).count()]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Page {
+    entries: Vec<Entry>,
+    /// So many entries at the start are in the order of their units.
+    in_order: usize,
+}
+
+impl Page {
+    /// Repeats go before a page grows, so that journals which overlap take no more room than one.
+    fn push(&mut self, entry: Entry) -> io::Result<()> {
+        let room = self.entries.capacity();
+        let is_full = self.entries.len() == room;
+        if is_full && self.in_order < room {
+            self.drop_repeats();
+        }
+        let is_repeat = |first: &Entry| first.statement() == entry.statement() && first.file <= entry.file;
+        if self.starting_at(entry.unit()).first().is_some_and(is_repeat) {
+            return Ok(());
+        }
+        if is_full && self.entries.len() >= room - room / 8 {
+            let wanted = if room < PAGE_UNITS { (2 * room).max(4) } else { room + room / 4 };
+            self.entries.try_reserve_exact(wanted - self.entries.len())?;
+        }
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    /// The entries that are in order, from those of this unit on.
+    fn starting_at(&self, unit: usize) -> &[Entry] {
+        let in_order = &self.entries[..self.in_order];
+        &in_order[in_order.partition_point(|entry| entry.unit() < unit)..]
+    }
+
+    fn drop_repeats(&mut self) {
+        self.entries.sort_by_key(|entry| (entry.statement(), entry.file, entry.line));
+        self.entries.dedup_by_key(|entry| entry.statement());
+        self.in_order = self.entries.len();
     }
 }
 
@@ -115,18 +146,13 @@ pub(super) fn part_by_round(entries: &[Entry]) -> (&[Entry], &[Entry]) {
     entries.split_at(entries.partition_point(|entry| entry.round == entries[0].round))
 }
 
-fn drop_repeats(page: &mut Vec<Entry>) {
-    page.sort_by_key(|entry| (entry.statement(), entry.file, entry.line));
-    page.dedup_by_key(|entry| entry.statement());
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::hash;
 
     #[test]
-    fn overlapping_files_in_any_order_take_little_more_room_than_one() {
+    fn overlapping_files_in_any_order_take_no_more_room_than_one() {
         const UNITS: usize = 5 * PAGE_UNITS;
         let mut table = Table::default();
         for file in 0..4 {
@@ -142,7 +168,7 @@ mod tests {
         assert!(kept.eq((0..UNITS).map(|unit| (unit, u128::MAX - unit as u128, 0))));
         assert_eq!((table.of_unit(PAGE_UNITS)[0].unit(), table.of_unit(UNITS).len()), (PAGE_UNITS, 0));
 
-        let bytes: usize = table.pages.iter().map(|page| page.capacity() * size_of::<Entry>()).sum();
-        assert!(bytes <= 70 * UNITS, "{bytes}");
+        let bytes: usize = table.pages.iter().map(|page| page.entries.capacity() * size_of::<Entry>()).sum();
+        assert_eq!(bytes, 56 * UNITS);
     }
 }
