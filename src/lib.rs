@@ -54,7 +54,7 @@ pub use run::{
     Audit, Basis, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options,
     Progress, Sample, Shard, Source, Sum, count,
 };
-pub use terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Place, Square};
+pub use terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Place, Square, Variant};
 
 /// Makes the README's example a test.
 #[cfg(doctest)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::dispute::Dispute;
 use super::file::FileFault;
 use super::grid::GridError;
-use crate::terms::{Kernel, MAX_SIZE, MAX_THREADS, Square};
+use crate::terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Square, Variant};
 
 /// Why a call gave no result.
 ///
@@ -41,6 +41,22 @@ pub enum Error {
     /// The text names no [`Sequence`](crate::published::Sequence).
     #[error("{0:?} is not the A-number of a known sequence, such as A000170")]
     UnknownSequence(String),
+
+    /// The text names no [`Variant`].
+    #[error("{0:?} is not a variant: give one of {names}", names = Vec::from_iter(Variant::ALL.iter().map(|v| v.name())).join(", "))]
+    UnknownVariant(String),
+
+    /// The engine that was asked for cannot count this variant.
+    #[error(
+        "the {engine} engine cannot count {}, which attack squares of both colours; the backtrack engine can",
+        variant.title()
+    )]
+    EngineUnsuited {
+        /// The engine.
+        engine: Engine,
+        /// The board's variant.
+        variant: Variant,
+    },
 
     /// The board is too small to be cut into chunks.
     #[error("chunks are defined for boards of size 12 and more, not {0}")]

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::definition::Problem;
 use crate::error::{Error, Result};
-use crate::terms::Square;
+use crate::terms::{Square, Variant};
 
 /// A problem to solve: the size of the board, the queens that already stand on it, and the squares that are barred.
 ///
@@ -63,6 +63,11 @@ impl Board {
         self.problem.size()
     }
 
+    /// How its pieces attack.
+    pub fn variant(&self) -> Variant {
+        self.problem.variant()
+    }
+
     /// The queens that were [placed](Self::place), by file and then by rank.
     pub fn queens(&self) -> impl ExactSizeIterator<Item = Square> {
         self.queens.iter().copied()
@@ -78,9 +83,10 @@ impl Board {
         self.problem.is_unconstrained()
     }
 
-    /// Whether the board's solutions fall into classes under all eight turns and reflections, as those of a free one do.
+    /// Whether the board's solutions fall into the [`Classes`](crate::Classes) of its size, as those of queens on a free
+    /// board do.
     pub fn has_classes(&self) -> bool {
-        self.problem.has_all_symmetries()
+        self.problem.has_all_symmetries() && self.problem.is_ordinary()
     }
 
     /// The constraints that contradict each other outright. A board with any has no solution.
@@ -94,7 +100,9 @@ impl Board {
     /// ```
     pub fn conflicts(&self) -> Vec<Conflict> {
         let pairs = self.queens.iter().flat_map(|&a| self.queens.range(a..).map(move |&b| (a, b)));
-        let attacks = pairs.filter(|&(a, b)| self.problem.piece().attacks(a, b)).map(|(a, b)| Conflict::Attack(a, b));
+        let attacks = pairs
+            .filter(|&(a, b)| self.problem.variant().attacks(self.size(), a, b))
+            .map(|(a, b)| Conflict::Attack(a, b));
         attacks.chain(self.queens.intersection(&self.blocked).copied().map(Conflict::Barred)).collect()
     }
 

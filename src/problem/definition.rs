@@ -1,17 +1,16 @@
 //! What is counted, and the questions that the rest of the library asks about it.
 
-use super::piece::Piece;
 use super::turn::Turn;
 use crate::error::{Error, Result};
 use crate::hash;
-use crate::terms::{MAX_SIZE, Square};
+use crate::terms::{MAX_SIZE, Square, Variant};
 
 /// A size, a piece, the squares that it may use, and the symmetry that a solution must have.
 ///
 /// Two ways to state one problem compare equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Problem {
-    piece: Piece,
+    variant: Variant,
     allowed: Vec<u32>,
     turn: Option<Turn>,
 }
@@ -22,7 +21,7 @@ impl Problem {
         if size > MAX_SIZE {
             return Err(Error::Size(size));
         }
-        Ok(Self { piece: Piece::Queen, allowed: vec![low_bits(size); size], turn: None })
+        Ok(Self { variant: Variant::Queens, allowed: vec![low_bits(size); size], turn: None })
     }
 
     /// The same on these masks, one for each row.
@@ -37,11 +36,16 @@ impl Problem {
         Ok(Self { turn: Some(turn), ..Self::free(size)? })
     }
 
+    /// The same allowed squares for another piece. Any that is to be placed must be placed after this.
+    pub fn with_variant(self, variant: Variant) -> Self {
+        Self { variant, ..self }
+    }
+
     /// Keeps the solutions with a piece on this square, which is on the board.
     pub fn place(&mut self, placed: Square) {
-        let (size, piece) = (self.size(), self.piece);
+        let (size, variant) = (self.size(), self.variant);
         let squares = (0..size).flat_map(|file| (0..size).map(move |rank| Square::new(file, rank)));
-        squares.filter(|&square| piece.attacks(placed, square)).for_each(|square| self.bar(square));
+        squares.filter(|&square| variant.attacks(size, placed, square)).for_each(|square| self.bar(square));
     }
 
     /// Keeps the solutions with no piece on this square, which is on the board.
@@ -60,8 +64,8 @@ impl Problem {
         self.allowed.len()
     }
 
-    pub fn piece(&self) -> Piece {
-        self.piece
+    pub fn variant(&self) -> Variant {
+        self.variant
     }
 
     /// For each row from the top, the columns that its piece may use; bit 0 is the leftmost. A placed piece is the
@@ -80,9 +84,15 @@ impl Problem {
         self.allowed.iter().all(|&row| row == low_bits(self.size()))
     }
 
+    /// Whether this is about all the solutions of ordinary queens, with or without constraints.
+    pub fn is_ordinary(&self) -> bool {
+        self.variant == Variant::Queens && self.turn.is_none()
+    }
+
     /// Whether all eight turns and reflections are known to map solutions to solutions. Released plans depend on this.
+    /// Semi-queens on a free board have only four: those that the half turn and the transposition make.
     pub fn has_all_symmetries(&self) -> bool {
-        self.is_unconstrained() && self.piece.is_mirror_symmetric()
+        self.is_unconstrained() && self.variant.is_mirror_symmetric()
     }
 
     /// Whether exchanging left and right is known to map solutions to solutions.
@@ -90,16 +100,24 @@ impl Problem {
         self.has_all_symmetries()
     }
 
-    /// Whether the published sequences about this piece are about this problem.
-    pub fn is_published_for(&self, piece: Piece) -> bool {
-        self.piece == piece && self.is_unconstrained()
+    /// Whether the published sequences about this variant are about this problem.
+    pub fn is_published_for(&self, variant: Variant) -> bool {
+        self.variant == variant && self.turn.is_none() && self.is_unconstrained()
     }
 
     /// The stem of its journals' default names. It ends in a hash of the constraints, if there are any.
     pub fn journal_name(&self) -> String {
         let hash = self.allowed.iter().fold(0, |hash, &mask| hash::mix(hash ^ u64::from(mask))) as u32;
         let constraints = if self.is_unconstrained() { String::new() } else { format!("-{hash:08x}") };
-        format!("nqueens-{}{constraints}", self.size())
+        let variant = (self.variant != Variant::Queens).then(|| format!("-{}", self.variant)).unwrap_or_default();
+        let turn = self.turn.map(|turn| format!("-{}-turn", turn.name())).unwrap_or_default();
+        format!("nqueens-{}{variant}{turn}{constraints}", self.size())
+    }
+
+    /// The piece and the symmetry in words, such as "queens with half-turn symmetry".
+    pub fn title(&self) -> String {
+        let turn = self.turn.map(|turn| format!(" with {}-turn symmetry", turn.name())).unwrap_or_default();
+        format!("{}{turn}", self.variant.title())
     }
 
     /// The allowed squares as a journal's header gives them.

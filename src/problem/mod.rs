@@ -14,6 +14,5 @@ mod turn;
 
 pub use board::{Board, Conflict};
 pub(crate) use definition::{Problem, low_bits};
-pub(crate) use piece::Piece;
 pub use solution::Solution;
 pub use turn::Turn;

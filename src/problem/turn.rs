@@ -17,6 +17,14 @@ pub enum Turn {
 }
 
 impl Turn {
+    /// The name that journals record.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Half => "half",
+            Self::Quarter => "quarter",
+        }
+    }
+
     /// The rows and columns that the turn takes a square through, itself first.
     pub(crate) fn orbit(self, size: usize, row: usize, column: usize) -> impl Iterator<Item = (usize, usize)> {
         let turned = move |(row, column): (usize, usize)| match self {

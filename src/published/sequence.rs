@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use super::tables;
 use crate::error::{Error, Result};
-use crate::problem::{Board, Piece};
+use crate::problem::Board;
+use crate::terms::Variant;
 
 /// The largest N whose number of solutions is in the OEIS.
 const LAST_IN_THE_OEIS: usize = 27;
@@ -35,6 +36,14 @@ pub enum Sequence {
     ClassesOfFour,
     /// A260320: the classes with no symmetry, of eight boards each.
     ClassesOfEight,
+    /// A099152: the solutions of [`Variant::Semi`].
+    Semi,
+    /// A051223: the solutions of [`Variant::Super`].
+    Super,
+    /// A051906: the solutions of [`Variant::Torus`].
+    Torus,
+    /// A006717: the solutions of [`Variant::TorusSemi`], for odd sizes only.
+    TorusSemi,
 }
 
 struct Entry {
@@ -46,6 +55,8 @@ struct Entry {
 
 enum Terms {
     Numbers(&'static [u128]),
+    /// Numbers for every other size.
+    Alternate(&'static [u128]),
     Rows(&'static [&'static [u128]]),
 }
 
@@ -63,6 +74,22 @@ impl Sequence {
         Self::ClassesOfEight,
     ];
 
+    /// The sequence that holds a variant's numbers of solutions.
+    pub fn solutions_of(variant: Variant) -> Self {
+        match variant {
+            Variant::Queens => Self::Solutions,
+            Variant::Semi => Self::Semi,
+            Variant::Super => Self::Super,
+            Variant::Torus => Self::Torus,
+            Variant::TorusSemi => Self::TorusSemi,
+        }
+    }
+
+    /// The variant that the sequence is about.
+    pub fn variant(self) -> Variant {
+        Variant::ALL.iter().copied().find(|&variant| Self::solutions_of(variant) == self).unwrap_or(Variant::Queens)
+    }
+
     /// The A-number, such as `A000170`.
     pub fn id(self) -> &'static str {
         self.entry().id
@@ -73,11 +100,12 @@ impl Sequence {
         self.entry().title
     }
 
-    /// The board sizes whose terms are recorded here.
+    /// The board sizes whose terms are recorded here. A006717 has only the odd ones among them.
     pub fn sizes(self) -> RangeInclusive<usize> {
         let Entry { first_size, terms, .. } = self.entry();
         let terms = match terms {
             Terms::Numbers(numbers) => numbers.len(),
+            Terms::Alternate(numbers) => 2 * numbers.len() - 1,
             Terms::Rows(rows) => rows.len(),
         };
         first_size..=first_size + terms - 1
@@ -86,7 +114,7 @@ impl Sequence {
     /// The term for a board size, if it is known and the sequence has one number for each size.
     pub fn value(self, size: usize) -> Option<u128> {
         match self.entry().terms {
-            Terms::Numbers(_) => self.row(size).map(|row| row[0]),
+            Terms::Numbers(_) | Terms::Alternate(_) => self.row(size).map(|row| row[0]),
             Terms::Rows(_) => None,
         }
     }
@@ -97,6 +125,7 @@ impl Sequence {
         let index = size.checked_sub(first_size)?;
         match terms {
             Terms::Numbers(numbers) => numbers.get(index).map(std::slice::from_ref),
+            Terms::Alternate(numbers) => numbers.get(index / 2).filter(|_| index % 2 == 0).map(std::slice::from_ref),
             Terms::Rows(rows) => rows.get(index).copied(),
         }
     }
@@ -108,11 +137,11 @@ impl Sequence {
 
     /// Whether the sequence is about this board, so that a count of it can be compared with the term of its size.
     pub fn applies_to(self, board: &Board) -> bool {
-        board.problem().is_published_for(Piece::Queen)
+        board.problem().is_published_for(self.variant())
     }
 
     fn entry(self) -> Entry {
-        use Terms::{Numbers, Rows};
+        use Terms::{Alternate, Numbers, Rows};
         let (id, title, first_size, terms) = match self {
             Self::Solutions => ("A000170", "solutions", 0, Numbers(tables::A000170)),
             Self::Unique => ("A002562", "solutions up to symmetry", 1, Numbers(tables::A002562)),
@@ -123,6 +152,10 @@ impl Sequence {
             Self::ClassesOfTwo => ("A260318", "classes of 2 boards", 1, Numbers(tables::A260318)),
             Self::ClassesOfFour => ("A260319", "classes of 4 boards", 1, Numbers(tables::A260319)),
             Self::ClassesOfEight => ("A260320", "classes of 8 boards", 1, Numbers(tables::A260320)),
+            Self::Semi => ("A099152", Variant::Semi.title(), 0, Numbers(tables::A099152)),
+            Self::Super => ("A051223", Variant::Super.title(), 1, Numbers(tables::A051223)),
+            Self::Torus => ("A051906", Variant::Torus.title(), 1, Numbers(tables::A051906)),
+            Self::TorusSemi => ("A006717", Variant::TorusSemi.title(), 1, Alternate(tables::A006717)),
         };
         Entry { id, title, first_size, terms }
     }
@@ -147,6 +180,8 @@ impl FromStr for Sequence {
 mod tests {
     use super::Sequence::*;
     use super::*;
+    use crate::oracle;
+    use crate::problem::Problem;
 
     /// Most terms are too large for a test to compute, but a mistyped digit would break one of these identities.
     #[test]
@@ -174,7 +209,22 @@ mod tests {
     fn terms_exist_for_exactly_the_stated_sizes() {
         for sequence in Sequence::ALL {
             for size in (0..40).chain([usize::MAX]) {
-                assert_eq!(sequence.row(size).is_some(), sequence.sizes().contains(&size), "{sequence} at {size}");
+                let is_listed = sequence.sizes().contains(&size) && (*sequence != TorusSemi || size % 2 == 1);
+                assert_eq!(sequence.row(size).is_some(), is_listed, "{sequence} at {size}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_oracle_gives_the_first_terms_of_each_variant() {
+        for &variant in Variant::ALL {
+            for size in 1..=if variant.is_mirror_symmetric() { 11 } else { 9 } {
+                let solutions = oracle::solutions(&Problem::free(size).unwrap().with_variant(variant)).len();
+                assert_eq!(
+                    solutions as u128,
+                    Sequence::solutions_of(variant).value(size).unwrap_or(0),
+                    "{variant} {size}"
+                );
             }
         }
     }

@@ -85,7 +85,7 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn count(&self, board: &Board) -> Result<Count> {
-        let engine = self.chosen_engine(board);
+        let engine = self.chosen_engine(board)?;
         self.count_plan(engine, || Ok(chosen_plan(engine, board.problem())))
     }
 

@@ -17,7 +17,8 @@ impl Engine {
     }
 
     /// A quick guess at the seconds that one typical core needs for this board, good enough to compare amounts of work.
-    /// [`Options::estimate`](crate::Options::estimate) measures the real time.
+    /// [`Options::estimate`](crate::Options::estimate) measures the real time. It is infinite for a variant that
+    /// the engine cannot count.
     pub fn expected_seconds(self, board: &Board) -> f64 {
         registry::expected_seconds(self, board.problem())
     }

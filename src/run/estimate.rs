@@ -79,7 +79,7 @@ impl Options {
     /// The options may name more threads than this machine has, to see what a bigger one would do. Unless they
     /// limit memory, that one is taken to have as much for each thread as this one.
     pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
-        let engine = self.chosen_engine(board);
+        let engine = self.chosen_engine(board)?;
         self.estimate_plan(engine, || chosen_plan(engine, board.problem()), budget)
     }
 

@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::machine::Machine;
 use super::notice::Notice;
 use super::progress::Progress;
+use super::registry;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::problem::Board;
@@ -102,8 +103,10 @@ impl Options {
         }
     }
 
-    pub(crate) fn chosen_engine(&self, board: &Board) -> Engine {
-        self.engine.unwrap_or_else(|| Engine::best_for(board))
+    pub(crate) fn chosen_engine(&self, board: &Board) -> Result<Engine> {
+        let engine = self.engine.unwrap_or_else(|| Engine::best_for(board));
+        let refusal = Error::EngineUnsuited { engine, variant: board.variant() };
+        registry::counts(engine, board.problem()).then_some(engine).ok_or(refusal)
     }
 
     pub(crate) fn chosen_kernel(&self) -> Kernel {

@@ -4,7 +4,7 @@ use crate::backtrack::{self, BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_
 use crate::plan::Work;
 use crate::problem::{Problem, Turn};
 use crate::split::{self, Bands, SPLIT_1, SPLIT_TRANSPOSED_1};
-use crate::terms::Engine;
+use crate::terms::{Engine, Variant};
 
 /// A plan that journals can name. An entry is never changed or removed.
 struct Released {
@@ -24,7 +24,7 @@ const PLANS: &[Released] = &[
     Released {
         name: SPLIT_1,
         engine: Engine::Split,
-        is_for: |problem| problem.turn().is_none(),
+        is_for: Problem::is_ordinary,
         make: |problem| Box::new(Bands::new(problem)),
         seconds: split::expected_seconds,
     },
@@ -38,7 +38,7 @@ const PLANS: &[Released] = &[
     Released {
         name: BACKTRACK_1,
         engine: Engine::Backtrack,
-        is_for: |problem| problem.turn().is_none(),
+        is_for: Problem::is_ordinary,
         make: prefixes,
         seconds: backtrack::expected_seconds,
     },
@@ -52,14 +52,14 @@ const PLANS: &[Released] = &[
     Released {
         name: HALF_TURN_1,
         engine: Engine::Backtrack,
-        is_for: |problem| problem.turn() == Some(Turn::Half),
+        is_for: |problem| is_symmetric(problem, Turn::Half),
         make: prefixes,
         seconds: backtrack::expected_seconds,
     },
     Released {
         name: QUARTER_TURN_1,
         engine: Engine::Backtrack,
-        is_for: |problem| problem.turn() == Some(Turn::Quarter),
+        is_for: |problem| is_symmetric(problem, Turn::Quarter),
         make: prefixes,
         seconds: backtrack::expected_seconds,
     },
@@ -69,9 +69,13 @@ fn prefixes(problem: &Problem) -> Box<dyn Work> {
     Box::new(PrefixPlan::new(problem))
 }
 
+fn is_symmetric(problem: &Problem, turn: Turn) -> bool {
+    problem.variant() == Variant::Queens && problem.turn() == Some(turn)
+}
+
 /// Whether a board may differ from its turns and reflections, which have as many solutions.
 fn can_be_turned(problem: &Problem) -> bool {
-    problem.turn().is_none() && !problem.is_unconstrained() && problem.piece().is_mirror_symmetric()
+    problem.is_ordinary() && !problem.is_unconstrained()
 }
 
 fn find(problem: &Problem, is_wanted: impl Fn(&Released) -> bool) -> Option<&'static Released> {
@@ -83,16 +87,21 @@ pub(crate) fn named_plan(name: &str, problem: &Problem) -> Option<(Engine, Box<d
     find(problem, |plan| plan.name == name).map(|plan| (plan.engine, (plan.make)(problem)))
 }
 
-/// The plan with which an engine begins a problem that it counts. The choice is the same on every machine.
+/// Whether an engine has a plan for a problem.
+pub(crate) fn counts(engine: Engine, problem: &Problem) -> bool {
+    plans_of(engine, problem).next().is_some()
+}
+
+/// The plan with which an engine begins a problem that it [`counts`]. The choice is the same on every machine.
 pub(crate) fn chosen_plan(engine: Engine, problem: &Problem) -> Box<dyn Work> {
     let mut plans = plans_of(engine, problem);
     let only = plans.next().filter(|_| plans.next().is_none());
     (only.unwrap_or_else(|| quickest(engine, problem).0).make)(problem)
 }
 
-/// Roughly how long one core takes for that plan.
+/// Roughly how long one core takes for that plan, or infinity if there is none.
 pub(crate) fn expected_seconds(engine: Engine, problem: &Problem) -> f64 {
-    quickest(engine, problem).1
+    if counts(engine, problem) { quickest(engine, problem).1 } else { f64::INFINITY }
 }
 
 fn plans_of(engine: Engine, problem: &Problem) -> impl Iterator<Item = &'static Released> {

@@ -7,6 +7,7 @@ mod kernel;
 mod limits;
 mod place;
 mod square;
+mod variant;
 
 pub use engine::Engine;
 pub use kernel::Kernel;
@@ -15,3 +16,4 @@ pub use limits::{MAX_SIZE, MAX_THREADS};
 pub use place::Place;
 pub(crate) use square::LETTERS;
 pub use square::Square;
+pub use variant::Variant;

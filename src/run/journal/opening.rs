@@ -26,7 +26,7 @@ impl Job {
         let own = file.as_mut().map_or(Ok(TextFile::new(path, io::empty())), |file| file.text(path).in_file(path));
         let others = self.after.iter().filter(|other| !is_same_file(other, path)).map(|other| TextFile::open(other));
         let adopt = |header| adopt(header, board, options);
-        let ledger = Ledger::gather([own].into_iter().chain(others), adopt, || Ok(new_plan(board, options)), options)?;
+        let ledger = Ledger::gather([own].into_iter().chain(others), adopt, || new_plan(board, options), options)?;
 
         if let Some(&unit) = self.redo.last().filter(|&&unit| unit >= ledger.units()) {
             return Err(Error::NoSuchUnit { unit, units: ledger.units() });
@@ -39,10 +39,10 @@ impl Job {
     }
 }
 
-fn new_plan(board: &Board, options: &Options) -> Planned {
-    let engine = options.chosen_engine(board);
+fn new_plan(board: &Board, options: &Options) -> Result<Planned> {
+    let engine = options.chosen_engine(board)?;
     let plan = chosen_plan(engine, board.problem());
-    Planned::new(Header::new(board, plan.as_ref()), engine, plan)
+    Ok(Planned::new(Header::new(board, plan.as_ref()), engine, plan))
 }
 
 /// The plan of an existing journal, if that is for this board, and for the engine if one was asked for.
