@@ -56,6 +56,15 @@ pub enum FileFault {
     #[error("the journal's header is damaged; put back the first line from another journal of the same count")]
     DamagedHeader,
 
+    /// It is for another [`Variant`](crate::Variant), or for solutions with another symmetry.
+    #[error("this journal is for another problem: {found}, not {expected}")]
+    OtherProblem {
+        /// What the journal counts, in words.
+        found: String,
+        /// What is counted here.
+        expected: String,
+    },
+
     /// It is for a board of another size.
     #[error("this journal is for another problem: N = {found}, not {expected}")]
     OtherSize {

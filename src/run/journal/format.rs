@@ -7,18 +7,22 @@ use std::time::Duration;
 use crate::error::FileFault;
 use crate::hash;
 use crate::plan::{Outcome, Plan, Work};
-use crate::problem::{Board, Problem};
+use crate::problem::{Board, Problem, Turn};
 use crate::run::registry::named_plan;
-use crate::terms::Engine;
+use crate::terms::{Engine, Variant};
 
 /// The first word of every journal.
 const MAGIC: &str = "nqueens-journal";
 
-/// The format that this program writes, and the newest that it reads.
-const VERSION: u32 = 1;
+/// The newest format that this program reads. Only a problem that format 1 cannot name is written in format 2, so that
+/// older releases read every journal of queens, and refuse the others.
+const VERSION: u32 = 2;
 
-/// The words of a header, with its checksum.
-const HEADER_WORDS: usize = 9;
+/// Each format, and the words of its header with the checksum.
+const HEADER_WORDS: [(u32, usize); 2] = [(1, 9), (2, 11)];
+
+/// What format 2 gives as the symmetry of a problem that counts all solutions.
+const NO_SYMMETRY: &str = "none";
 
 /// The first line: the problem, and the plan that cuts it into units.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,22 +67,29 @@ impl Header {
 
     /// Whether this could be a header that was cut short. A writer discards such a line, so it must hold nothing more.
     pub fn may_begin(text: &[u8]) -> bool {
-        let start = format!("{MAGIC} {VERSION} size=");
         let words = text.split(|byte| !byte.is_ascii_graphic()).count();
-        words <= HEADER_WORDS && start.bytes().zip(text).all(|(expected, &byte)| byte == expected)
+        HEADER_WORDS.iter().any(|&(version, most)| {
+            let start = format!("{MAGIC} {version} size=");
+            words <= most && start.bytes().zip(text).all(|(expected, &byte)| byte == expected)
+        })
     }
 
     fn from_text(text: &str) -> Option<Self> {
         let field = |name| text.split(' ').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
-        let problem = match field("board")? {
-            "free" => Problem::free(field("size")?.parse().ok()?),
-            masks => {
+        // Any other word fails the comparison with the text, as does a field that is out of place.
+        let turn = [Turn::Half, Turn::Quarter].into_iter().find(|turn| field("symmetry") == Some(turn.name()));
+        let variant = field("variant").map_or(Ok(Variant::Queens), str::parse).ok()?;
+        let size = field("size")?.parse().ok()?;
+        let problem = match (field("board")?, turn) {
+            (_, Some(turn)) => Problem::symmetric(size, turn),
+            ("free", None) => Problem::free(size),
+            (masks, None) => {
                 let masks: Option<Vec<_>> = masks.split(',').map(|mask| u32::from_str_radix(mask, 16).ok()).collect();
                 Problem::from_allowed(&masks?)
             }
         };
         let header = Self {
-            board: Board::of(problem.ok()?),
+            board: Board::of(problem.ok()?.with_variant(variant)),
             plan: field("plan")?.into(),
             units: field("units")?.parse().ok()?,
             divisor: field("divisor")?.parse().ok().filter(|&divisor| divisor > 0)?,
@@ -89,6 +100,10 @@ impl Header {
 
     /// Refuses this header where one for `board` is expected.
     pub fn expect_board(&self, board: &Board) -> Result<(), FileFault> {
+        let (found, expected) = (self.board.problem().title(), board.problem().title());
+        if found != expected {
+            return Err(FileFault::OtherProblem { found, expected });
+        }
         match (self.board.size(), board.size()) {
             (found, expected) if found != expected => Err(FileFault::OtherSize { found, expected }),
             _ if self.board.problem() != board.problem() => Err(FileFault::OtherConstraints),
@@ -111,8 +126,14 @@ impl Header {
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, plan, units, divisor, fingerprint } = self;
-        let (size, board) = (board.size(), board.problem().journal_squares());
-        write!(f, "{MAGIC} {VERSION} size={size} board={board} plan={plan} ")?;
+        let (problem, size) = (board.problem(), board.size());
+        if problem.is_ordinary() {
+            write!(f, "{MAGIC} 1 size={size} ")?;
+        } else {
+            let (variant, symmetry) = (problem.variant(), problem.turn().map_or(NO_SYMMETRY, Turn::name));
+            write!(f, "{MAGIC} 2 size={size} variant={variant} symmetry={symmetry} ")?;
+        }
+        write!(f, "board={} plan={plan} ", problem.journal_squares())?;
         write!(f, "units={units} divisor={divisor} fingerprint={fingerprint:016x}")
     }
 }

@@ -219,7 +219,7 @@ fn foreign_files_are_refused_and_left_alone() {
     assert!(matches!(refusal(b"my thesis"), NotAJournal));
     assert!(matches!(refusal(&[0; 1 << 17]), NotAJournal));
     assert!(matches!(refusal(b"\xff\xfen\0q\0"), Utf16));
-    assert!(matches!(refusal(b"nqueens-journal 2 whatever comes"), NewerFormat(2)));
+    assert!(matches!(refusal(b"nqueens-journal 3 whatever comes"), NewerFormat(3)));
     assert!(matches!(refusal(fixture.text.replace("size=9", "size=8").as_bytes()), DamagedHeader));
     assert!(matches!(refusal(fixture.text.replace('\n', " ").as_bytes()), DamagedHeader));
     assert!(matches!(refusal(b"nqueens-journal notes"), DamagedHeader));
