@@ -19,6 +19,8 @@ BLOCK = re.compile(r"(<!-- results: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 UNITS = [(plot.YEAR, "years"), (86400, "days"), (3600, "hours"), (60, "min"), (1, "s")]
 ENGINES = {"textbook": "Textbook search", "backtrack": "Backtracker", "split": "Colour split"}
 HEADLINE_SIZES = {16, 17, 18, 20, 22, 24}
+# A smaller board only times the program's start.
+LEAST_SIZE = 14
 NO_DATA = "Not measured: run `scripts/measure.py`."
 
 Columns = dict[str, Callable[[Row], str]]
@@ -54,9 +56,13 @@ def table(rows: list[Row], columns: Columns, sources: list[Row] | None = None) -
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + f"\n\n{cpus}; commit {commits}."
 
 
+def timed(name: str) -> list[Row]:
+    return [row for row in load(name) if int(row["n"]) >= LEAST_SIZE]
+
+
 def core_times() -> list[Row]:
     """The one-thread runs, extended to larger boards by the core time of the runs on all threads."""
-    alone = load("engines")
+    alone = timed("engines")
     largest = max((int(row["n"]) for row in alone if row["engine"] == "split"), default=sys.maxsize)
     return alone + [row for row in load("values") if row["engine"] == "split" and int(row["n"]) > largest]
 
@@ -112,7 +118,7 @@ def block(name: str, page: Path) -> str:
         case "engines":
             return engines()
         case _:
-            return table(load(name), TABLES[name])
+            return table(timed(name), TABLES[name])
 
 
 def remade(page: Path) -> str:
