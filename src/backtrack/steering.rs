@@ -19,8 +19,8 @@ pub(crate) struct LeafSize(f64);
 impl LeafSize {
     /// Speed is flat from 300 to 30,000.
     pub const FOR_ALL_SOLUTIONS: Self = Self(1e4);
-    /// The kernel cannot stop at the first, so these take only microseconds.
-    pub const FOR_ONE_SOLUTION: Self = Self(1e2);
+    /// The kernel cannot stop at the first, so these are smaller. Much smaller ones make dead ends slow to prove.
+    pub const FOR_ONE_SOLUTION: Self = Self(1e3);
 }
 
 /// A settled region that the kernel searches quickly, as an image of a part of the board.
