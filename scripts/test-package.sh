@@ -39,7 +39,7 @@ cd user
 cargo add --quiet nqueens-count --path ../crate --no-default-features
 echo 'fn main() { println!("{}", nqueens::count(12).unwrap()); }' >src/main.rs
 expect 14200 cargo run --quiet
-if grep -E '^name = ".*(clap|mimalloc)' Cargo.lock; then
+if grep -E '^name = ".*(clap|mimalloc|opencl)' Cargo.lock; then
     echo "$0: the library alone must not need these" >&2
     exit 1
 fi

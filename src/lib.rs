@@ -20,6 +20,7 @@
 //! |---|---|
 //! | Count a free board | [`count`] |
 //! | Choose the threads, engine or kernel, watch progress, or cancel | [`Options`] |
+//! | Count on a GPU | [`Options::device`] |
 //! | Place queens, bar squares, or read a board file | [`Board`] |
 //! | List the solutions | [`solutions`], [`unique_solutions`], [`boards`], [`Options::list`] |
 //! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`] |
@@ -27,8 +28,8 @@
 //! | Keep a journal, or share a count among machines | [`Job`], [`Shard`], [`Ledger`] |
 //! | Check a result | [`published`], [`Options::audit`] |
 //!
-//! The library never prints, and picks no allocator. The default feature, `cli`, only builds the `nqueens` command:
-//! turn it off to leave out that command's dependencies.
+//! The library never prints, and picks no allocator. Of the default features, `cli` only builds the `nqueens` command,
+//! and `gpu` adds OpenCL devices, whose library is loaded at run time. Turn either off to leave out its dependencies.
 
 mod backtrack;
 mod cancel;
@@ -48,13 +49,13 @@ mod terms;
 
 pub use backtrack::{Solutions, boards, solutions, unique_solutions};
 pub use cancel::Cancel;
-pub use error::{Claim, Dispute, Error, FileFault, GridError};
+pub use error::{Claim, DeviceFault, DeviceRefusal, Dispute, Error, FileFault, GridError};
 pub use problem::{Board, Conflict, Solution, Turn};
 pub use run::{
     Audit, Basis, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options,
     Progress, Sample, Shard, Source, Sum, count,
 };
-pub use terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Place, Square, Variant};
+pub use terms::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, OpenClDevice, Place, Square, Variant};
 
 /// Makes the README's example a test.
 #[cfg(doctest)]

@@ -6,8 +6,9 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{DeviceRefusal, Result};
 use crate::simd::Isa;
+use crate::terms::OpenClDevice;
 
 /// A named, pure function of a problem that cuts it into units.
 ///
@@ -51,6 +52,18 @@ pub(crate) trait Work: Plan {
 
     /// A worker for one thread that holds at most `memory` bytes, which is at least [`Memory::least`].
     fn worker(&self, isa: Isa, memory: u64) -> Box<dyn Worker + '_>;
+
+    /// Whether OpenCL devices can evaluate it, and otherwise why not.
+    fn suits_devices(&self) -> Result<(), DeviceRefusal> {
+        Err(DeviceRefusal::Engine)
+    }
+
+    /// A worker for one of the threads that feed a device, and check it with `isa`.
+    ///
+    /// It takes a unit in any number of tasks, but cuts it in its own way: its tasks do not mix with the CPU's.
+    fn device_worker(&self, _device: &OpenClDevice, _isa: Isa) -> Box<dyn Worker + '_> {
+        unreachable!("a plan that suits devices has workers for them")
+    }
 }
 
 /// One thread's share of a unit. The outcomes of all `of` tasks add up to the unit's, whatever their number.

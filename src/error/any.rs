@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::device::{DeviceFault, DeviceRefusal};
 use super::dispute::Dispute;
 use super::file::FileFault;
 use super::grid::GridError;
-use crate::terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Square, Variant};
+use crate::terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, OpenClDevice, Square, Variant};
 
 /// Why a call gave no result.
 ///
@@ -79,6 +80,20 @@ pub enum Error {
     /// This CPU cannot run the kernel that was asked for.
     #[error("this CPU cannot run the {0} kernel")]
     KernelUnsupported(Kernel),
+
+    /// The work cannot go to the device that was asked for.
+    #[error(transparent)]
+    DeviceRefused(#[from] DeviceRefusal),
+
+    /// An OpenCL device failed.
+    #[error("{device} {fault}")]
+    #[non_exhaustive]
+    Device {
+        /// The device.
+        device: Box<OpenClDevice>,
+        /// What went wrong.
+        fault: DeviceFault,
+    },
 
     /// The work was stopped through its [`Cancel`](crate::Cancel).
     #[error("stopped before the work was done")]

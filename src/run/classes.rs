@@ -9,7 +9,7 @@ use super::options::Options;
 use super::registry::chosen_plan;
 use crate::error::Result;
 use crate::problem::{Board, Problem, Turn};
-use crate::terms::Engine;
+use crate::terms::{Device, Engine};
 
 /// The solutions of a free board, sorted into classes of boards that turns and reflections map to each other.
 ///
@@ -89,8 +89,9 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn classify(&self, size: usize, solutions: u128) -> Result<Classes> {
-        let half_turn = self.symmetric(size, Turn::Half)?.value();
-        let quarter_turn = self.symmetric(size, Turn::Quarter)?.value();
+        let on_cpu = self.clone().device(Device::Cpu);
+        let half_turn = on_cpu.symmetric(size, Turn::Half)?.value();
+        let quarter_turn = on_cpu.symmetric(size, Turn::Quarter)?.value();
         let mirror_images = if size < 2 { 4 } else { 0 };
         let unique = exact_quotient(sum([solutions, half_turn, 2 * quarter_turn, mirror_images])?, 8)?;
         Ok(Classes { solutions, half_turn, quarter_turn, unique })

@@ -5,10 +5,10 @@ use std::time::Instant;
 use super::count::Count;
 use super::options::Options;
 use super::registry::chosen_plan;
-use super::scheduler::least_memory;
+use super::scheduler::{Crew, least_memory};
 use crate::error::{Error, Result};
 use crate::problem::Board;
-use crate::terms::{Engine, Square};
+use crate::terms::{Device, Engine, Square};
 
 impl Options {
     /// Counts the solutions for each column of the first row's queen. On a free board this is a row of A059963.
@@ -41,13 +41,17 @@ impl Options {
         let mut row = Vec::with_capacity(size);
         let mut threads = self.chosen_threads()?;
         for (column, board) in boards.iter().enumerate() {
-            let count = self.for_stage(column, counted, began).engine(engine).count(board).map_err(for_all_columns)?;
+            // The first column settles what becomes of any other device, which cannot count with a placed queen.
+            let device = if column == 0 { self.device } else { Device::Cpu };
+            let options = self.for_stage(column, counted, began).engine(engine).device(device);
+            let count = options.count(board).map_err(for_all_columns)?;
             threads = threads.min(count.threads());
             row.push(count.value());
         }
         for column in counted..size {
             row.push(row[size - 1 - column]);
         }
-        Ok(Count { value: row, engine, kernel: self.chosen_kernel(), threads, elapsed: began.elapsed() })
+        let (kernel, crew) = (self.chosen_kernel(), Crew::of(threads));
+        Ok(Count { value: row, engine, kernel, crew, elapsed: began.elapsed() })
     }
 }

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use super::exact::{exact_quotient, sum};
 use super::options::Options;
 use super::registry::chosen_plan;
-use super::scheduler::Scheduler;
+use super::scheduler::{Crew, Scheduler};
 use crate::error::Result;
 use crate::plan::Work;
 use crate::problem::Board;
-use crate::terms::{Engine, Kernel};
+use crate::terms::{Engine, Kernel, OpenClDevice};
 
 /// The number of ways to place `size` queens on a `size` by `size` board, counted on all threads.
 ///
@@ -35,7 +35,7 @@ pub struct Count<T = u128> {
     pub(crate) value: T,
     pub(crate) engine: Engine,
     pub(crate) kernel: Kernel,
-    pub(crate) threads: usize,
+    pub(crate) crew: Crew,
     pub(crate) elapsed: Duration,
 }
 
@@ -58,9 +58,14 @@ impl<T> Count<T> {
         self.kernel
     }
 
-    /// The threads that it could use. A small board may have no work for some of them.
+    /// The threads that could count on the CPU. A small board may have no work for some of them.
     pub fn threads(&self) -> usize {
-        self.threads
+        self.crew.threads
+    }
+
+    /// The OpenCL devices that it could use.
+    pub fn devices(&self) -> &[OpenClDevice] {
+        &self.crew.devices
     }
 
     /// The wall time of the call.
@@ -71,8 +76,8 @@ impl<T> Count<T> {
     /// Derives another result from this one, and adds the time that takes.
     pub(crate) fn and_then<U>(self, derive: impl FnOnce(T) -> Result<U>) -> Result<Count<U>> {
         let began = Instant::now();
-        let Self { value, engine, kernel, threads, elapsed } = self;
-        Ok(Count { value: derive(value)?, engine, kernel, threads, elapsed: elapsed + began.elapsed() })
+        let Self { value, engine, kernel, crew, elapsed } = self;
+        Ok(Count { value: derive(value)?, engine, kernel, crew, elapsed: elapsed + began.elapsed() })
     }
 }
 
@@ -100,6 +105,6 @@ impl Options {
             Ok(())
         })?;
         let value = exact_quotient(total, plan.divisor())?;
-        Ok(Count { value, engine, kernel: self.chosen_kernel(), threads: scheduler.threads, elapsed: began.elapsed() })
+        Ok(Count { value, engine, kernel: self.chosen_kernel(), crew: scheduler.crew, elapsed: began.elapsed() })
     }
 }

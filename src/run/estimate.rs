@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::hash;
 use crate::plan::Work;
 use crate::problem::Board;
-use crate::terms::{Engine, Kernel};
+use crate::terms::{Device, Engine, Kernel, OpenClDevice};
 
 /// With fewer draws there is no telling how good the estimate is, so these are timed whatever the budget.
 const LEAST_DRAWS: usize = 8;
@@ -50,18 +50,20 @@ const MACHINE_NOISE: f64 = 0.08;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The time on one core.
+    /// The time on one core, or on the first device if the CPU does not count.
     pub core_seconds: f64,
     /// The low end of an interval of about 95% around that.
     pub low: f64,
     /// The high end.
     pub high: f64,
-    /// The time on `threads` threads that are each as fast as those that took the sample.
+    /// The time on `threads` threads that are each as fast as those that took the sample, with the `devices`.
     pub wall_seconds: f64,
     /// The most bytes that the count holds on those threads.
     pub memory: u64,
     /// The threads that the count would have.
     pub threads: usize,
+    /// The OpenCL devices that it would have.
+    pub devices: Vec<OpenClDevice>,
     /// The engine that was timed.
     pub engine: Engine,
     /// The kernel that was timed.
@@ -94,26 +96,29 @@ impl Options {
         let (plan, planning) = (plan.as_ref(), began.elapsed().as_secs_f64());
         let scheduler = Scheduler::new(&self.with_memory_to_scale()?, plan)?;
 
-        let draws = draws(plan);
-        let times = self.time_units(&scheduler, plan, &draws, began, budget)?;
-        let timed = |&unit: &usize| Some((unit, times.get(&unit)?.as_secs_f64() / plan.weight(unit) as f64));
-        let (pace, error) = mean_and_error(draws.iter().map_while(timed).collect());
-        let work = pace * (0..plan.units()).map(|unit| plan.weight(unit) as f64).sum::<f64>();
-        let heaviest_unit = if plan.units() == 0 { 0.0 } else { pace * plan.weight(0) as f64 };
-        let longest_unit = times.values().map(Duration::as_secs_f64).fold(heaviest_unit, f64::max).min(work);
+        // The parts of the crew are timed in turn, and their speeds add up.
+        let (draws, parts, mut projections) = (draws(plan), scheduler.parts(), Vec::new());
+        for (turn, part) in (1..).zip(&parts) {
+            let share = budget / parts.len() as u32;
+            let times = self.time_units(part, plan, &draws, (began, share * turn), share.mul_f64(ALLOWANCE))?;
+            projections.push(Projection::new(plan, &draws, &times, part.crew.threads));
+        }
+        let speed: f64 = projections.iter().map(|projection| projection.wall.recip()).sum();
+        let Projection { work, error, sampled, .. } = projections[0];
 
         let (core_seconds, spread) = (planning + work, 1.0 + (2.0 * error).hypot(MACHINE_NOISE));
         Ok(Estimate {
             core_seconds,
             low: core_seconds / spread,
             high: core_seconds * spread,
-            wall_seconds: planning + longest_unit.max(work / scheduler.threads as f64),
+            wall_seconds: planning + speed.recip(),
             memory: scheduler.peak_memory(plan),
-            threads: scheduler.threads,
+            threads: scheduler.crew.threads,
+            devices: scheduler.crew.devices,
             engine,
             kernel: self.chosen_kernel(),
             units: plan.units(),
-            sampled: times.len(),
+            sampled,
         })
     }
 
@@ -131,18 +136,20 @@ impl Options {
         scheduler: &Scheduler,
         plan: &dyn Work,
         draws: &[usize],
-        began: Instant,
-        budget: Duration,
+        (began, budget): (Instant, Duration),
+        allowance: Duration,
     ) -> Result<HashMap<usize, Duration>> {
         let mut seen = HashSet::new();
         let units = Vec::from_iter(draws.iter().copied().filter(|&unit| seen.insert(unit)));
-        let allowance = budget.mul_f64(ALLOWANCE);
         let (mut times, mut has_warned) = (HashMap::new(), false);
-        let wanted = scheduler.limited_to(Machine::threads());
-        let scheduler = Scheduler::new(&self.clone().threads(wanted.threads).memory(wanted.peak_memory(plan)), plan)?;
-        scheduler.spread(
+        let mut scheduler = scheduler.limited_to(Machine::threads());
+        if scheduler.crew.devices.is_empty() {
+            let options = self.clone().device(Device::Cpu).threads(scheduler.threads);
+            scheduler = Scheduler::new(&options.memory(scheduler.peak_memory(plan)), plan)?;
+        }
+        scheduler.spread_on_workers(
+            plan,
             &units,
-            || scheduler.worker(plan),
             |worker, &unit, cancel| Ok((unit, worker.time(unit, hash::pick(unit), allowance, cancel)?)),
             |batch| {
                 times.extend(batch);
@@ -159,6 +166,29 @@ impl Options {
             },
         )?;
         Ok(times)
+    }
+}
+
+/// The seconds that the CPU or one device would take for a whole plan.
+#[derive(Clone, Copy)]
+struct Projection {
+    /// On one core, or on the device.
+    work: f64,
+    /// The standard error of that, as a share of it.
+    error: f64,
+    wall: f64,
+    sampled: usize,
+}
+
+impl Projection {
+    /// From the times of units on one of these threads, or on a device if there are none.
+    fn new(plan: &dyn Work, draws: &[usize], times: &HashMap<usize, Duration>, threads: usize) -> Self {
+        let timed = |&unit: &usize| Some((unit, times.get(&unit)?.as_secs_f64() / plan.weight(unit) as f64));
+        let (pace, error) = mean_and_error(draws.iter().map_while(timed).collect());
+        let work = pace * (0..plan.units()).map(|unit| plan.weight(unit) as f64).sum::<f64>();
+        let heaviest_unit = if plan.units() == 0 { 0.0 } else { pace * plan.weight(0) as f64 };
+        let longest_unit = times.values().map(Duration::as_secs_f64).fold(heaviest_unit, f64::max).min(work);
+        Self { work, error, wall: longest_unit.max(work / threads.max(1) as f64), sampled: times.len() }
     }
 }
 

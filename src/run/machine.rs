@@ -5,7 +5,8 @@ use std::num::NonZero;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::limits::Limits;
-use crate::terms::MAX_THREADS;
+use crate::split;
+use crate::terms::{MAX_THREADS, OpenClDevice};
 
 /// The computer that the program runs on. Each question is put to the system when it is asked.
 ///
@@ -30,6 +31,11 @@ impl Machine {
     /// The threads that this process can run at once, within its affinity mask and its container's quota.
     pub fn threads() -> usize {
         std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS)
+    }
+
+    /// The devices that OpenCL offers, if it is installed. Drivers are asked only once in the life of a process.
+    pub fn devices() -> Vec<OpenClDevice> {
+        split::devices().unwrap_or_default()
     }
 
     /// The bytes that this process can still take, within the limits of its shell, container or batch job, if the

@@ -6,6 +6,7 @@ mod audit;
 mod classes;
 mod columns;
 mod count;
+mod devices;
 mod engine_choice;
 mod estimate;
 mod exact;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::error::Claim;
+use crate::error::{Claim, DeviceRefusal};
 use crate::terms::Place;
 
 /// Something that a person would want to know, but that does not stop the work. It displays as one sentence.
@@ -41,6 +41,8 @@ pub enum Notice {
     },
     /// This journal was deleted or moved during the run, and has been written afresh.
     Rewritten(PathBuf),
+    /// Under [`Device::All`](crate::Device::All), no GPU takes part, for this reason.
+    CpuAlone(DeviceRefusal),
 }
 
 impl fmt::Display for Notice {
@@ -62,6 +64,7 @@ impl fmt::Display for Notice {
                 write!(f, ": a redo supersedes {}, so one of the two machines is faulty", old.place)
             }
             Self::Rewritten(path) => write!(f, "{} was deleted or moved, and has been written afresh", path.display()),
+            Self::CpuAlone(reason) => write!(f, "the CPU counts alone, because {reason}"),
             Self::OverBudget => write!(f, "this board needs longer than the budget for even a rough estimate"),
         }
     }

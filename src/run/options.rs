@@ -12,7 +12,8 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::problem::Board;
 use crate::simd::Isa;
-use crate::terms::{Engine, Kernel, MAX_THREADS};
+use crate::split;
+use crate::terms::{Device, Engine, Kernel, MAX_THREADS};
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -33,6 +34,7 @@ pub struct Options {
     threads: Option<usize>,
     pub(crate) engine: Option<Engine>,
     kernel: Option<Kernel>,
+    pub(crate) device: Device,
     pub(crate) memory: Option<u64>,
     /// Whether the run is only imagined, so that this process's limits do not bind it.
     pub(crate) is_projected: bool,
@@ -60,6 +62,21 @@ impl Options {
     /// Uses this kernel in place of [`Kernel::best`].
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel: Some(kernel), ..self }
+    }
+
+    /// Counts on this device in place of the CPU. Work that it cannot do gives [`Error::DeviceRefused`] before any is
+    /// done, and a device that fails gives [`Error::Device`].
+    ///
+    /// ```
+    /// use nqueens::{Board, Device, Error, Options};
+    ///
+    /// let too_small = Options::new().device(Device::Gpu).count(&Board::new(8)?);
+    /// assert!(matches!(too_small, Err(Error::DeviceRefused(_))));
+    /// assert_eq!(Options::new().device(Device::All).count(&Board::new(8)?)?.value(), 92);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn device(self, device: Device) -> Self {
+        Self { device, ..self }
     }
 
     /// Holds at most this many bytes, over all threads. The default leaves a margin below [`Machine::memory`], and
@@ -104,7 +121,12 @@ impl Options {
     }
 
     pub(crate) fn chosen_engine(&self, board: &Board) -> Result<Engine> {
-        let engine = self.engine.unwrap_or_else(|| Engine::best_for(board));
+        let is_for_devices = match self.device {
+            Device::Cpu => false,
+            Device::All => split::suits_devices(board.problem()).is_ok(),
+            _ => split::suits_devices(board.problem()).map(|()| true)?,
+        };
+        let engine = self.engine.or(is_for_devices.then_some(Engine::Split)).unwrap_or_else(|| Engine::best_for(board));
         let refusal = Error::EngineUnsuited { engine, variant: board.variant() };
         registry::counts(engine, board.problem()).then_some(engine).ok_or(refusal)
     }
@@ -140,6 +162,7 @@ impl fmt::Debug for Options {
             .field("threads", &self.threads)
             .field("engine", &self.engine)
             .field("kernel", &self.kernel)
+            .field("device", &self.device)
             .field("memory", &self.memory)
             .finish_non_exhaustive()
     }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::count::Count;
 use super::options::Options;
+use super::scheduler::Crew;
 use crate::error::Result;
 use crate::plan::{Plan, Work};
 use crate::split::Listed;
@@ -36,6 +37,12 @@ impl Options {
         let began = Instant::now();
         let plan = Listed::row_set(size, set)?;
         let value = if plan.units() == 0 { 0 } else { plan.reference(0, 0, &self.cancel)? };
-        Ok(Count { value, engine: Engine::Split, kernel: Kernel::Portable, threads: 1, elapsed: began.elapsed() })
+        Ok(Count {
+            value,
+            engine: Engine::Split,
+            kernel: Kernel::Portable,
+            crew: Crew::of(1),
+            elapsed: began.elapsed(),
+        })
     }
 }

@@ -5,6 +5,7 @@
 //! May import: `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
 
 mod cpu;
+mod gpu;
 mod model;
 mod partial;
 mod plan;
@@ -14,5 +15,6 @@ mod tests;
 mod work;
 
 pub(crate) use cpu::expected_seconds;
+pub(crate) use gpu::{devices, suits_devices};
 pub(crate) use partial::Listed;
 pub(crate) use plan::{Bands, SPLIT_1, SPLIT_TRANSPOSED_1};

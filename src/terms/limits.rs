@@ -1,7 +1,13 @@
 //! The largest inputs.
 
+use std::ops::RangeInclusive;
+
 /// The side of the largest board.
 pub const MAX_SIZE: usize = 32;
+
+/// The boards that an OpenCL device counts. A smaller one may leave a colour too few rows for the kernel, and the table
+/// of a bigger one does not fit in local memory.
+pub(crate) const DEVICE_SIZES: RangeInclusive<usize> = 16..=30;
 
 /// The most threads that a run may ask for.
 pub const MAX_THREADS: usize = 4096;

@@ -2,6 +2,7 @@
 //!
 //! May import: nothing.
 
+mod device;
 mod engine;
 mod kernel;
 mod limits;
@@ -9,9 +10,10 @@ mod place;
 mod square;
 mod variant;
 
+pub use device::{Device, OpenClDevice};
 pub use engine::Engine;
 pub use kernel::Kernel;
-pub(crate) use limits::MAX_BOARD_BYTES;
+pub(crate) use limits::{DEVICE_SIZES, MAX_BOARD_BYTES};
 pub use limits::{MAX_SIZE, MAX_THREADS};
 pub use place::Place;
 pub(crate) use square::LETTERS;

@@ -6,6 +6,8 @@ mod boards;
 mod completions;
 mod count;
 mod crashes;
+#[cfg(all(feature = "gpu", target_os = "linux"))]
+mod devices;
 mod journals;
 mod list;
 mod memory;

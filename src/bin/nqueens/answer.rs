@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use crate::check::{self, Verdict};
 use crate::console::{self, Console};
 use crate::exit::Status;
-use crate::phrase::{duration, joined, quantity};
+use crate::phrase::{crew, duration, joined, names};
 
 /// A result that is ready to print.
 pub struct Answer {
@@ -35,6 +35,8 @@ struct Making {
     engine: &'static str,
     kernel: &'static str,
     threads: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    devices: Vec<String>,
     seconds: f64,
 }
 
@@ -105,11 +107,8 @@ impl Answer {
     /// Says how the result was reached, and in what time.
     pub fn made_by<T>(self, count: &Count<T>, time: Duration) -> Self {
         let (engine, kernel, threads) = (count.engine().name(), count.kernel().name(), count.threads());
-        self.with(Making { engine, kernel, threads, seconds: time.as_secs_f64() }).noting(format!(
-            "took {} ({engine}, {kernel}, {})",
-            duration(time),
-            quantity(threads, "thread")
-        ))
+        self.with(Making { engine, kernel, threads, devices: names(count.devices()), seconds: time.as_secs_f64() })
+            .noting(format!("took {} ({engine}, {kernel}, {})", duration(time), crew(threads, count.devices())))
     }
 
     /// Prints the answer by itself, with a line for each number if there are several.

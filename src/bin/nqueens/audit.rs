@@ -9,7 +9,7 @@ use anyhow::Context;
 use nqueens::{Audit, Basis, Coverage, Difference, Error, FileFault, Sample};
 use serde::Serialize;
 
-use crate::args::{self, Resources};
+use crate::args::{self, DeviceChoice, Resources};
 use crate::console::{self, Console};
 use crate::exit::Status;
 use crate::phrase::{duration, quantity};
@@ -39,6 +39,9 @@ pub struct Args {
 
     #[command(flatten)]
     resources: Resources,
+
+    #[command(flatten)]
+    device: DeviceChoice,
 
     #[command(flatten)]
     console: Console,
@@ -84,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn audit(args: &Args, seed: u64) -> anyhow::Result<Audit> {
     let sample = Sample::new(seed, args.budget).limit(args.sample.map_or(usize::MAX, NonZero::get));
     args.console.note(format_args!("auditing for up to {}", duration(args.budget)));
-    let audit = args.resources.options().audit_files(&args.files, args.size, &sample);
+    let audit = args.device.apply(args.resources.options()).audit_files(&args.files, args.size, &sample);
     let Err(Error::File { fault, .. }) = &audit else { return Ok(audit?) };
     match fault {
         FileFault::UnknownSize => audit.context("this checkpoint needs --size"),

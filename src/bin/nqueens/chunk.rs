@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::answer::Answer;
-use crate::args::{self, Resources};
+use crate::args::{self, DeviceChoice, Resources};
 use crate::check;
 use crate::console::Console;
 use crate::exit::Status;
@@ -22,6 +22,9 @@ pub struct Args {
     resources: Resources,
 
     #[command(flatten)]
+    device: DeviceChoice,
+
+    #[command(flatten)]
     console: Console,
 }
 
@@ -33,8 +36,8 @@ struct Report {
     sum: String,
 }
 
-pub fn run(Args { size, chunk, resources, console }: Args) -> anyhow::Result<Status> {
-    let count = console.with_progress(resources.options()).chunk(size, chunk)?;
+pub fn run(Args { size, chunk, resources, device, console }: Args) -> anyhow::Result<Status> {
+    let count = console.with_progress(device.apply(resources.options())).chunk(size, chunk)?;
     Answer::new(count.value(), Report { n: size, chunk, sum: count.value().to_string() })
         .checked(check::chunk(size, chunk, count.value()))
         .made_by(&count, count.elapsed())

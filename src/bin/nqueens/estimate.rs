@@ -6,10 +6,10 @@ use bytesize::ByteSize;
 use nqueens::Estimate;
 use serde::Serialize;
 
-use crate::args::{self, Constraints, EngineChoice, Resources};
+use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Resources};
 use crate::console::Console;
 use crate::exit::Status;
-use crate::phrase::{quantity, seconds};
+use crate::phrase::{crew, names, quantity, seconds};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +33,9 @@ pub struct Args {
     resources: Resources,
 
     #[command(flatten)]
+    device: DeviceChoice,
+
+    #[command(flatten)]
     console: Console,
 }
 
@@ -43,6 +46,8 @@ struct Report {
     engine: &'static str,
     kernel: &'static str,
     threads: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    devices: Vec<String>,
     core_seconds: f64,
     low: f64,
     high: f64,
@@ -54,11 +59,13 @@ struct Report {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let board = args.constraints.board(args.size, args.console)?;
+    let estimate = args.engine.apply(args.device.apply(args.resources.options())).estimate(&board, args.budget)?;
     let Estimate { core_seconds, low, high, wall_seconds, memory, threads, engine, kernel, units, sampled, .. } =
-        args.engine.apply(args.resources.options()).estimate(&board, args.budget)?;
+        estimate;
+    let label = if threads == 0 { "device time" } else { "core time" };
     let text = [
-        format!("core time    {} (from {} to {})", seconds(core_seconds), seconds(low), seconds(high)),
-        format!("wall time    {} on {}", seconds(wall_seconds), quantity(threads, "thread")),
+        format!("{label:<12} {} (from {} to {})", seconds(core_seconds), seconds(low), seconds(high)),
+        format!("wall time    {} on {}", seconds(wall_seconds), crew(threads, &estimate.devices)),
         format!("peak memory  {}", ByteSize(memory)),
     ];
     let json = Report {
@@ -66,6 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         engine: engine.name(),
         kernel: kernel.name(),
         threads,
+        devices: names(&estimate.devices),
         core_seconds,
         low,
         high,

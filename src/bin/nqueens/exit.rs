@@ -48,6 +48,7 @@ fn status_of(error: &Error) -> Status {
     match error {
         Error::Cancelled
         | Error::Spawn { .. }
+        | Error::Device { .. }
         | Error::Remainder { .. }
         | Error::Overflow
         | Error::Dispute(_)

@@ -78,7 +78,7 @@ enum Command {
     Status(status::Args),
     /// Recompute a sample of journals, or of ColorSplit's checkpoints
     Audit(audit::Args),
-    /// Show the CPU, and the kernels, threads and memory that a count can use
+    /// Show the CPU, and the kernels, threads, memory and devices that a count can use
     Info(info::Args),
     /// Recompute published sequences, and compare each term
     Verify(verify::Args),

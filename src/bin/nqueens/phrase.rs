@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use nqueens::OpenClDevice;
+
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
 }
@@ -10,6 +12,15 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
 /// A number with its noun, as in "1 unit" and "2 units".
 pub fn quantity(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn names(devices: &[OpenClDevice]) -> Vec<String> {
+    devices.iter().map(OpenClDevice::to_string).collect()
+}
+
+/// What counts, as in "8 threads and opencl:0 (its name)".
+pub fn crew(threads: usize, devices: &[OpenClDevice]) -> String {
+    joined((threads > 0).then(|| quantity(threads, "thread")).into_iter().chain(names(devices)), " and ")
 }
 
 /// A time to about three figures, in a unit that suits it.

@@ -59,7 +59,7 @@ pub fn report_conflicts(ledger: &Ledger, journal: &Path, after: &[PathBuf]) {
 }
 
 /// A count of the ledger's problem.
-fn count_command(ledger: &Ledger, options: &[&str], journal: &Path, after: &[PathBuf]) -> String {
+pub fn count_command(ledger: &Ledger, options: &[&str], journal: &Path, after: &[PathBuf]) -> String {
     let mut words: Vec<OsString> = vec!["nqueens".into(), "count".into(), ledger.board().size().to_string().into()];
     if !ledger.board().is_free() {
         words.extend(["--blocked".into(), joined(ledger.barred_squares(), ",").into()]);

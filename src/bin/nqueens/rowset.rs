@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::answer::Answer;
-use crate::args::{self, Resources};
+use crate::args::{self, DeviceChoice, Resources};
 use crate::console::Console;
 use crate::exit::Status;
 
@@ -18,11 +18,14 @@ pub struct Args {
     set: u32,
 
     /// Use the plain depth-first evaluator, which shares no code with the engine
-    #[arg(long)]
+    #[arg(long, conflicts_with = "device")]
     reference: bool,
 
     #[command(flatten)]
     resources: Resources,
+
+    #[command(flatten)]
+    device: DeviceChoice,
 
     #[command(flatten)]
     console: Console,
@@ -42,8 +45,8 @@ struct Report {
     reference: bool,
 }
 
-pub fn run(Args { size, set, reference, resources, console }: Args) -> anyhow::Result<Status> {
-    let options = console.with_progress(resources.options());
+pub fn run(Args { size, set, reference, resources, device, console }: Args) -> anyhow::Result<Status> {
+    let options = console.with_progress(device.apply(resources.options()));
     let count = if reference { options.row_set_reference(size, set) } else { options.row_set(size, set) }?;
     let value = count.value();
     let json = Report { n: size, row_set: format!("{set:x}"), value: value.to_string(), reference };

@@ -83,10 +83,10 @@ impl Options {
         }
         let plan = Listed::chunk(chunk.size, chunk.index)?;
         let (scheduler, mut values) = (Scheduler::new(self, &plan)?, Vec::new());
-        scheduler.spread(
+        scheduler.spread_on_workers(
+            &plan,
             &Vec::from_iter(0..plan.units()),
-            || scheduler.worker(&plan),
-            |worker, &unit, cancel| Ok(Scheduler::evaluate(worker.as_mut(), unit, cancel)?.outcome.value),
+            |worker, &unit, cancel| Ok(Scheduler::evaluate(worker, unit, cancel)?.outcome.value),
             |batch| {
                 values.extend(batch);
                 Ok(until(began, budget))

@@ -46,17 +46,16 @@ impl Options {
 
         scheduler.spread(
             &units,
-            || (),
-            |(), &entries, cancel| Ok((entries, plan.reference(unit(entries), hash::pick(unit(entries)), cancel)?)),
+            |&entries, cancel| Ok((entries, plan.reference(unit(entries), hash::pick(unit(entries)), cancel)?)),
             |batch| {
                 batch.into_iter().for_each(|(entries, witness)| findings.add_piece(entries, witness));
                 Ok(until(began, sample.budget / 2))
             },
         )?;
-        scheduler.spread(
+        scheduler.spread_on_workers(
+            plan,
             &units,
-            || scheduler.worker(plan),
-            |worker, &entries, cancel| Ok((entries, Scheduler::evaluate(worker.as_mut(), unit(entries), cancel)?)),
+            |worker, &entries, cancel| Ok((entries, Scheduler::evaluate(worker, unit(entries), cancel)?)),
             |batch| {
                 batch.into_iter().for_each(|(entries, finished)| findings.add_unit(entries, finished.outcome));
                 Ok(until(began, sample.budget))

@@ -65,11 +65,11 @@ fn share(bytes: u64, share: f64) -> u64 {
     (bytes as f64 * share) as u64
 }
 
-/// The threads that a run can have within its budget, and the bytes for each.
-pub(crate) fn share_out(options: &Options, plan: &dyn Work) -> Result<(usize, u64)> {
+/// The threads that a run can have within its budget beside what devices hold, and the bytes for each.
+pub(crate) fn share_out(options: &Options, plan: &dyn Work, for_devices: u64) -> Result<(usize, u64)> {
     let wanted = options.chosen_threads()?;
     let busy = most_busy(plan, wanted);
-    let (fitting, memory) = fit(options, shared_bytes(plan), plan.memory(), busy)?;
+    let (fitting, memory) = fit(options, shared_bytes(plan) + for_devices, plan.memory(), busy)?;
     Ok((if fitting < busy { fitting } else { wanted }, memory))
 }
 

@@ -1,12 +1,14 @@
-//! Work on threads, within a memory budget. It knows no engine.
+//! Work on threads and devices, within a memory budget. It knows no engine.
 //!
 //! May import: `run`, `plan`, `cancel`, `simd`, `hash`, `error`, `terms`.
 
+mod crew;
 mod memory;
 mod tasks;
 mod threads;
 mod units;
 
+pub(crate) use crew::Crew;
 #[cfg(test)]
 pub(crate) use memory::BYTES_PER_UNIT;
 pub(crate) use memory::{default_budget, fit, least_memory};

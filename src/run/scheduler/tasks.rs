@@ -1,8 +1,10 @@
 //! Cuts units into tasks for the threads, and puts their outcomes together again.
 
 use std::collections::HashMap;
+use std::slice;
 use std::time::Duration;
 
+use super::crew::Crew;
 use crate::plan::{Outcome, Task, Work};
 
 /// A task is at most a thread's share of the work that is left, over this. Weights are only rough, so a task may take
@@ -26,18 +28,48 @@ pub(crate) fn weight(plan: &dyn Work, units: &[usize]) -> u128 {
     units.iter().map(|&unit| u128::from(plan.weight(unit))).sum()
 }
 
-/// The tasks of these units, in order. They get smaller towards the end, so that the threads finish together.
-pub(crate) fn cut(plan: &dyn Work, units: &[usize], threads: usize) -> impl Iterator<Item = Task> + Send {
-    let total = weight(plan, units);
-    let mut left = total;
-    units.iter().flat_map(move |&unit| {
-        let weight = u128::from(plan.weight(unit));
-        let room = (left / TASKS_LEFT_PER_THREAD).max(total / MOST_TASKS_PER_THREAD).max(1);
+/// Deals out the tasks of some units, in order. They get smaller towards the end, so that the threads finish together.
+///
+/// A unit goes either to the CPU or to the devices, whichever first has no task left.
+pub(super) struct Dealer<'a> {
+    plan: &'a dyn Work,
+    crew: &'a Crew,
+    units: slice::Iter<'a, usize>,
+    total: u128,
+    left: u128,
+    /// The next task for the CPU, and that for the devices.
+    next: [Option<Task>; 2],
+}
+
+impl<'a> Dealer<'a> {
+    pub fn new(plan: &'a dyn Work, units: &'a [usize], crew: &'a Crew) -> Self {
+        let total = weight(plan, units);
+        let mut dealer = Self { plan, crew, units: units.iter(), total, left: total, next: [None; 2] };
+        // The heaviest unit is the devices', however slowly their threads start.
+        if crew.lanes() > 0 {
+            dealer.next[1] = dealer.cut_unit(true);
+        }
+        dealer
+    }
+
+    /// The next task for the thread in a seat.
+    pub fn deal(&mut self, seat: usize) -> Option<Task> {
+        let is_lane = seat < self.crew.lanes();
+        let task = self.next[usize::from(is_lane)].or_else(|| self.cut_unit(is_lane))?;
+        self.next[usize::from(is_lane)] = Some(Task { index: task.index + 1, ..task }).filter(|it| it.index < it.of);
+        Some(task)
+    }
+
+    /// The first task of the next unit.
+    fn cut_unit(&mut self, is_for_lanes: bool) -> Option<Task> {
+        let unit = *self.units.next()?;
+        let threads = if is_for_lanes { self.crew.lanes() } else { self.crew.threads };
+        let weight = u128::from(self.plan.weight(unit));
+        let room = (self.left / TASKS_LEFT_PER_THREAD).max(self.total / MOST_TASKS_PER_THREAD).max(1);
         let wanted = if threads == 1 { 1 } else { (weight * threads as u128).div_ceil(room) as usize };
-        left -= weight;
-        let of = plan.tasks(unit, wanted);
-        (0..of).map(move |index| Task { unit, index, of })
-    })
+        self.left -= weight;
+        Some(Task { unit, index: 0, of: if is_for_lanes { wanted } else { self.plan.tasks(unit, wanted) } })
+    }
 }
 
 /// How many of `threads` could find work in a plan at once.
@@ -51,6 +83,10 @@ pub(crate) fn most_busy(plan: &dyn Work, threads: usize) -> usize {
 pub(crate) struct InFlight(HashMap<usize, (usize, Finished)>);
 
 impl InFlight {
+    pub fn holds(&self, unit: usize) -> bool {
+        self.0.contains_key(&unit)
+    }
+
     /// Books a task. Returns its unit if that was the last of them.
     pub fn add(&mut self, task: Task, outcome: Outcome, time: Duration) -> Option<Finished> {
         let nothing = Finished { unit: task.unit, outcome: Outcome::default(), time: Duration::ZERO };

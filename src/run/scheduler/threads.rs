@@ -11,32 +11,32 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::{DeviceFault, Error, Result};
 
 /// How often the calling thread collects results. Waking it for each would cost more than a small unit does.
 pub(crate) const TICK: Duration = Duration::from_millis(100);
 
-/// Runs `work` on each job, in order, with one `state` a thread.
+/// Runs `work` on each job that `deal` gives, with one `state` a thread. Both are told the thread's number.
 ///
 /// The calling thread passes the results to `collect` at each tick, and once more when the threads have ended,
 /// however they end. If it breaks, the jobs in flight are abandoned, and that is no error.
 pub(crate) fn spread<J, S, R: Send>(
     threads: usize,
     cancel: &Cancel,
-    jobs: impl Iterator<Item = J> + Send,
-    state: impl Fn() -> S + Sync,
+    deal: impl FnMut(usize) -> Option<J> + Send,
+    state: impl Fn(usize) -> S + Sync,
     work: impl Fn(&mut S, J, &Cancel) -> Result<R> + Sync,
     mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     cancel.check()?;
-    let threads = threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
-    let (queue, stop) = (Mutex::new(jobs), Cancel::new());
+    let threads = threads.max(1);
+    let (queue, stop) = (Mutex::new(deal), Cancel::new());
     // A poisoned lock means that a thread has panicked, which the scope passes on.
-    let next_job = || queue.lock().ok()?.next();
+    let next_job = |seat| queue.lock().ok()?(seat);
     let (results, inbox) = mpsc::channel();
-    let take_jobs = || -> Result<()> {
-        let mut state = state();
-        while let Some(job) = next_job() {
+    let take_jobs = |seat| -> Result<()> {
+        let mut state = state(seat);
+        while let Some(job) = next_job(seat) {
             stop.check()?;
             results.send(work(&mut state, job, &stop)?).expect("the inbox outlives the threads");
         }
@@ -46,11 +46,11 @@ pub(crate) fn spread<J, S, R: Send>(
     pool(threads)?.in_place_scope(|scope| {
         let _stop_on_exit = StopOnDrop(&stop);
         let (alive, failures) = mpsc::channel();
-        for alive in vec![alive; threads] {
+        for (seat, alive) in vec![alive; threads].into_iter().enumerate() {
             let (take_jobs, stop) = (&take_jobs, &stop);
             scope.spawn(move |_| {
                 let stop_on_failure = StopOnDrop(stop);
-                match take_jobs() {
+                match take_jobs(seat) {
                     Ok(()) => std::mem::forget(stop_on_failure),
                     Err(error) => drop(alive.send(error)),
                 }
@@ -63,7 +63,7 @@ pub(crate) fn spread<J, S, R: Send>(
             enough |= collect(inbox.try_iter().collect())?.is_break();
             match event {
                 Ok(Error::Cancelled) if enough => {}
-                Ok(error) => failure = failure.or(Some(error)),
+                Ok(error) => failure = Some(graver(failure, error)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return failure.map_or(Ok(()), Err),
             }
@@ -72,6 +72,16 @@ pub(crate) fn spread<J, S, R: Send>(
             }
         }
     })
+}
+
+/// The first failure, except that a stop hides none, and nothing hides a wrong result.
+fn graver(first: Option<Error>, second: Error) -> Error {
+    let gravity = |error: &Error| match error {
+        Error::Cancelled => 0,
+        Error::Device { fault: DeviceFault::Wrong { .. }, .. } => 2,
+        _ => 1,
+    };
+    first.filter(|first| gravity(first) >= gravity(&second)).unwrap_or(second)
 }
 
 /// Stops the other threads when one fails or panics, since a scope waits for them all.

@@ -10,10 +10,14 @@ mod extrapolation;
 mod joins;
 mod method;
 mod parts;
+#[cfg(feature = "gpu")]
+mod single;
 #[cfg(test)]
 mod tests;
 mod worker;
 
 pub(crate) use cost::expected_seconds;
 pub(crate) use method::{Method, memory, tasks};
+#[cfg(feature = "gpu")]
+pub(crate) use single::{CellValuer, cell_valuer};
 pub(crate) use worker::worker;

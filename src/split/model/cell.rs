@@ -38,7 +38,7 @@ impl Cell<'_> {
             let parity = colour.plus(columns);
             let half = if parity == Parity::Odd { self.set.odd } else { self.set.even };
             let open = match columns {
-                Parity::Odd => own_half(n, colour, columns, self.label.half),
+                Parity::Odd => self.odd_columns(colour),
                 Parity::Even => low_bits(columns.width(n)),
             };
             let mut rows = Quarter::new(n, colour, parity, half).rows;
@@ -46,6 +46,11 @@ impl Cell<'_> {
             let allowed = move |row: usize| columns.half_of(self.class.problem.allowed()[row]);
             rows.into_iter().map(move |number| Row { number, columns, places: open & allowed(number) })
         })
+    }
+
+    /// The odd columns that a colour takes, as a half.
+    pub fn odd_columns(self, colour: Parity) -> u32 {
+        own_half(self.class.n(), colour, Parity::Odd, self.label.half)
     }
 
     /// What the weighted dot product is multiplied by: the cell stands for its images too.

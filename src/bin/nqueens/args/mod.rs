@@ -1,6 +1,6 @@
 //! Options and values that several commands take.
 //!
-//! This file has the resources, the engine and the parsers of values; `constraints` has the board, and `grouping` the
+//! This file has the resources, the device, the engine and the parsers of values; `constraints` has the board, and `grouping` the
 //! classes of solutions. This folder imports the other shared modules, and no command.
 
 mod constraints;
@@ -12,7 +12,7 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use constraints::Constraints;
 pub use grouping::{Grouping, need_free_board};
-use nqueens::{Engine, Kernel, MAX_SIZE, MAX_THREADS, Options};
+use nqueens::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, Options};
 
 use crate::{console, signals};
 
@@ -43,6 +43,21 @@ impl Resources {
         options = self.threads.into_iter().fold(options, Options::threads);
         options = self.kernel.into_iter().fold(options, Options::kernel);
         self.memory.into_iter().fold(options, Options::memory)
+    }
+}
+
+/// The choice of device, for the commands whose work one can do.
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct DeviceChoice {
+    /// What counts: cpu, gpu (every GPU), all (both), or opencl:I (one device, as `nqueens info` numbers them)
+    #[arg(long, default_value = "cpu")]
+    pub device: Device,
+}
+
+impl DeviceChoice {
+    pub fn apply(self, options: Options) -> Options {
+        options.device(self.device)
     }
 }
 

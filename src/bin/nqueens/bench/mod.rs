@@ -10,16 +10,16 @@ mod workload;
 
 use std::time::{Duration, Instant};
 
-use nqueens::{Kernel, Machine};
+use nqueens::{Board, Device, Engine, Kernel, Machine, OpenClDevice, Options};
 use report::{Benchmark, StressTest};
 use stress::Stress;
 use timing::{Threads, Timing};
 use workload::{Job, Preset};
 
-use crate::args::{self, EngineChoice, Resources};
+use crate::args::{self, DeviceChoice, EngineChoice, Resources};
 use crate::console::Console;
 use crate::exit::{Status, Usage};
-use crate::phrase::{duration, quantity};
+use crate::phrase::{crew, duration, names, quantity};
 use crate::{budget, signals};
 
 /// How often a stress test says that it is still going.
@@ -34,7 +34,7 @@ pub struct Args {
     preset: Preset,
 
     /// Run on 1, 2, 4 and so on up to all threads, or up to --threads
-    #[arg(long)]
+    #[arg(long, conflicts_with = "device")]
     scaling: bool,
 
     /// Instead of timing, load every thread for this long, such as 90s or 2h, and stop at the first wrong count
@@ -47,6 +47,9 @@ pub struct Args {
 
     #[command(flatten)]
     resources: Resources,
+
+    #[command(flatten)]
+    device: DeviceChoice,
 
     #[command(flatten)]
     console: Console,
@@ -62,7 +65,21 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 impl Args {
     fn wants(&self, job: &Job) -> bool {
-        self.engine.engine.is_none_or(|engine| engine == job.engine)
+        self.engine().is_none_or(|engine| engine == job.engine)
+    }
+
+    fn has_devices(&self) -> bool {
+        self.device.device != Device::Cpu
+    }
+
+    fn engine(&self) -> Option<Engine> {
+        self.engine.engine.or(self.has_devices().then_some(Engine::Split))
+    }
+
+    /// Has any devices count a board, which builds its kernels, and says which took part.
+    fn prepare_devices(&self, size: usize, options: &Options) -> anyhow::Result<Vec<OpenClDevice>> {
+        let Some(engine) = self.engine().filter(|_| self.has_devices()) else { return Ok(Vec::new()) };
+        Ok(options.clone().engine(engine).count(&Board::new(size)?)?.devices().to_vec())
     }
 
     fn kernel(&self) -> Kernel {
@@ -77,19 +94,21 @@ impl Args {
         match (self.scaling, self.resources.threads) {
             (true, _) => Threads::SweepTo(self.most_threads()),
             (false, Some(threads)) => Threads::Exactly(threads),
+            (false, None) if self.has_devices() => Threads::Exactly(self.most_threads()),
             (false, None) => Threads::OneAnd(self.most_threads()),
         }
     }
 }
 
 fn benchmark(args: &Args) -> anyhow::Result<()> {
-    let options = args.console.with_progress(args.resources.options());
+    let options = args.console.with_progress(args.device.apply(args.resources.options()));
     let schedule =
         Vec::from_iter(timing::schedule(args.preset, args.threads()).into_iter().filter(|(job, _)| args.wants(job)));
     budget::check(args.resources.memory, || least_memory(schedule.iter().map(|&(job, _)| job)))?;
+    let devices = names(&args.prepare_devices(args.preset.jobs()[0].size, &options)?);
     let as_table = !args.console.json;
     if as_table {
-        report::print_heading(args.preset, args.kernel())?;
+        report::print_heading(args.preset, args.kernel(), &devices)?;
     }
     let mut timings = Vec::new();
     for (job, threads) in schedule {
@@ -98,7 +117,8 @@ fn benchmark(args: &Args) -> anyhow::Result<()> {
             report::print_row(&timings)?;
         }
     }
-    Ok(args.console.result(report::score_line(&timings), Benchmark::new(args.preset, args.kernel(), &timings))?)
+    let json = Benchmark::new(args.preset, args.kernel(), devices, &timings);
+    Ok(args.console.result(report::score_line(&timings), json)?)
 }
 
 fn least_memory(jobs: impl Iterator<Item = Job>) -> u64 {
@@ -106,11 +126,14 @@ fn least_memory(jobs: impl Iterator<Item = Job>) -> u64 {
 }
 
 fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
-    let (threads, kernel) = (args.most_threads(), args.kernel());
+    let is_on_cpu = matches!(args.device.device, Device::Cpu | Device::All);
+    let (threads, kernel) = (if is_on_cpu { args.most_threads() } else { 1 }, args.kernel());
     let jobs = Vec::from_iter(stress::JOBS.into_iter().filter(|job| args.wants(job)));
     let memory = budget::for_each_of(threads, args.resources.memory, least_memory(jobs.iter().copied()))?;
-    let options = Resources { memory, ..args.resources }.options();
-    let stress = Stress { jobs: &jobs, threads, duration: length, counter: &workload::count, options };
+    let options = args.device.apply(Resources { memory, ..args.resources }.options());
+    let devices = args.prepare_devices(stress::DEVICE_JOBS[0].size, &options)?;
+    let has_devices = !devices.is_empty();
+    let stress = Stress { jobs: &jobs, has_devices, threads, duration: length, counter: &workload::count, options };
 
     let (began, mut next_note) = (Instant::now(), STRESS_NOTE_GAP);
     let counts = stress.run(&signals::cancel(), |elapsed, counts| {
@@ -126,11 +149,12 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
         Usage(format!("no count finished in {}: give --stress longer", duration(length)))
     );
 
+    let threads = if is_on_cpu { threads } else { 0 };
     let text = format!(
         "{verdict}: {} in {} on {}",
         quantity(counts, "right count"),
         duration(length),
-        quantity(threads, "thread")
+        crew(threads, &devices)
     );
     let json = StressTest {
         stopped,
@@ -139,6 +163,7 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
         threads,
         kernel: kernel.name(),
         cpu: Machine::cpu(),
+        devices: names(&devices),
     };
     Ok(args.console.result(text, json)?)
 }

@@ -10,11 +10,12 @@ use super::workload::{Preset, REPEATS, VERSION};
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn print_heading(preset: Preset, kernel: Kernel) -> io::Result<()> {
+pub fn print_heading(preset: Preset, kernel: Kernel, devices: &[String]) -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "Program:  nqueens {PROGRAM_VERSION}")?;
     writeln!(out, "Workload: {}, version {VERSION}; the median of {REPEATS} runs after a warm-up", preset.name())?;
     writeln!(out, "CPU:      {}", Machine::cpu())?;
+    devices.iter().try_for_each(|device| writeln!(out, "Device:   {device}"))?;
     writeln!(out, "Kernel:   {kernel}\n")?;
     writeln!(out, "engine      N  threads  median (s)  spread  speed-up  efficiency")
 }
@@ -45,6 +46,8 @@ pub struct Benchmark {
     workload: &'static str,
     workload_version: usize,
     cpu: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    devices: Vec<String>,
     kernel: &'static str,
     timings: Vec<Row>,
     seconds: f64,
@@ -63,7 +66,7 @@ struct Row {
 }
 
 impl Benchmark {
-    pub fn new(preset: Preset, kernel: Kernel, timings: &[Timing]) -> Self {
+    pub fn new(preset: Preset, kernel: Kernel, devices: Vec<String>, timings: &[Timing]) -> Self {
         let row = |timing: &Timing| Row {
             engine: timing.job.engine.name(),
             n: timing.job.size,
@@ -79,6 +82,7 @@ impl Benchmark {
             workload: preset.name(),
             workload_version: VERSION,
             cpu: Machine::cpu(),
+            devices,
             kernel: kernel.name(),
             timings: timings.iter().map(row).collect(),
             seconds: score(timings),
@@ -95,6 +99,8 @@ pub struct StressTest {
     pub threads: usize,
     pub kernel: &'static str,
     pub cpu: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub devices: Vec<String>,
 }
 
 #[cfg(test)]
@@ -107,7 +113,7 @@ mod tests {
     fn both_forms_give_the_score_and_json_says_what_it_compares_with() {
         let timings = Preset::Quick.jobs().map(|job| Timing { job, threads: 2, seconds: [0.5, 1.25, 2.0] });
         assert_eq!(score_line(&timings), "\nSeconds: 2.500");
-        let json = serde_json::to_value(Benchmark::new(Preset::Quick, Kernel::Portable, &timings)).unwrap();
+        let json = serde_json::to_value(Benchmark::new(Preset::Quick, Kernel::Portable, Vec::new(), &timings)).unwrap();
         assert_eq!((&json["seconds"], &json["timings"][1]["median"]), (&json!(2.5), &json!(1.25)));
         assert_eq!((&json["version"], &json["kernel"]), (&json!(PROGRAM_VERSION), &json!("portable")));
         assert_eq!((&json["workload"], &json["workload_version"]), (&json!("quick"), &json!(VERSION)));

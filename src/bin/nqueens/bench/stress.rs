@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use nqueens::{Cancel, Engine, Error, Options};
+use nqueens::{Cancel, Device, Engine, Error, Options};
 
 use super::workload::{Counter, Job};
 
@@ -19,11 +19,21 @@ pub const JOBS: [Job; 6] = [
     Job { engine: Engine::Split, size: 20 },
 ];
 
+/// Only the last two are big enough to load a large card.
+pub const DEVICE_JOBS: [Job; 4] = [
+    Job { engine: Engine::Split, size: 16 },
+    Job { engine: Engine::Split, size: 20 },
+    Job { engine: Engine::Split, size: 23 },
+    Job { engine: Engine::Split, size: 24 },
+];
+
 /// How often the clock and the signals are looked at.
 const POLL: Duration = Duration::from_millis(20);
 
 pub struct Stress<'a> {
     pub jobs: &'a [Job],
+    /// Whether the first thread does [`DEVICE_JOBS`] on the devices of the options.
+    pub has_devices: bool,
     pub threads: usize,
     pub duration: Duration,
     pub counter: Counter<'a>,
@@ -37,7 +47,8 @@ impl Stress<'_> {
     pub fn run(&self, interrupt: &Cancel, mut tick: impl FnMut(Duration, usize)) -> anyhow::Result<usize> {
         let (began, stop, right) = (Instant::now(), Cancel::new(), AtomicUsize::new(0));
         thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || self.work(&stop, &right));
+            let (stop, right) = (&stop, &right);
+            let spawn = |index| thread::Builder::new().spawn_scoped(scope, move || self.work(index, stop, right));
             let workers: Result<Vec<_>, _> = (0..self.threads).map(spawn).collect();
             let all_are_busy = || workers.as_ref().is_ok_and(|all| !all.iter().any(|worker| worker.is_finished()));
             while all_are_busy() && began.elapsed() < self.duration && !interrupt.is_cancelled() {
@@ -51,9 +62,13 @@ impl Stress<'_> {
         Ok(right.into_inner())
     }
 
-    fn work(&self, stop: &Cancel, right: &AtomicUsize) -> anyhow::Result<()> {
+    fn work(&self, index: usize, stop: &Cancel, right: &AtomicUsize) -> anyhow::Result<()> {
         let options = self.options.clone().threads(1).cancel(stop.clone());
-        for job in self.jobs.iter().cycle().take_while(|_| !stop.is_cancelled()) {
+        let (jobs, options) = match index {
+            0 if self.has_devices => (&DEVICE_JOBS[..], options),
+            _ => (self.jobs, options.device(Device::Cpu)),
+        };
+        for job in jobs.iter().cycle().take_while(|_| !stop.is_cancelled()) {
             match job.run(self.counter, &options) {
                 Ok(_) => right.fetch_add(1, Ordering::Relaxed),
                 Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => break,
@@ -71,7 +86,7 @@ mod tests {
 
     fn endless(counter: Counter<'_>) -> Stress<'_> {
         let jobs = &[Job { engine: Engine::Backtrack, size: 8 }];
-        Stress { jobs, threads: 3, duration: Duration::MAX, counter, options: Options::new() }
+        Stress { jobs, has_devices: false, threads: 3, duration: Duration::MAX, counter, options: Options::new() }
     }
 
     #[test]

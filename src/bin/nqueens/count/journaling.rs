@@ -1,11 +1,13 @@
 //! The part of `nqueens count` that keeps a journal.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use nqueens::{Board, Engine, Error, FileFault, Job, Journal, Options, Shard, Sum};
+use nqueens::{Board, DeviceFault, Engine, Error, FileFault, Job, Journal, Options, Shard, Sum};
 use serde::Serialize;
 
+use super::doubt;
 use crate::answer::Answer;
 use crate::console::{self, Console};
 use crate::exit::Status;
@@ -47,25 +49,27 @@ pub struct Journaling {
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = NEED_THE_TOTAL)]
     after: Vec<PathBuf>,
 
-    /// Recompute only these units, or all `conflicts`, with records that supersede their others
+    /// Recompute only these units, as in 3,10..19, or all `conflicts`, with records that supersede their others
     #[arg(long, value_name = "UNIT", value_delimiter = ',', value_parser = redo, allow_negative_numbers = true)]
     #[arg(conflicts_with_all = NEED_THE_TOTAL)]
     redo: Vec<Redo>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Redo {
-    Unit(usize),
+    Units(RangeInclusive<usize>),
     Conflicts,
 }
 
+/// More than any plan has, and few enough to list.
+const MOST_UNITS: usize = 1 << 24;
+
 fn redo(text: &str) -> Result<Redo, String> {
-    match text {
-        remedy::ALL_CONFLICTS => Ok(Redo::Conflicts),
-        _ => text
-            .parse()
-            .map(Redo::Unit)
-            .map_err(|_| format!("expected a unit's number, or `{}`", remedy::ALL_CONFLICTS)),
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match (first.parse(), last.parse()) {
+        _ if text == remedy::ALL_CONFLICTS => Ok(Redo::Conflicts),
+        (Ok(first), Ok(last)) if first <= last && last - first < MOST_UNITS => Ok(Redo::Units(first..=last)),
+        _ => Err(format!("expected a unit's number, a rising range such as 0..99, or `{}`", remedy::ALL_CONFLICTS)),
     }
 }
 
@@ -91,9 +95,10 @@ impl Journaling {
         let path = self.journal.clone().unwrap_or_else(|| self.default_name(board).into());
         let shard = self.shard.map(|shard| shard.deal(self.deal.unwrap_or(0)));
         let job = shard.into_iter().fold(Job::new(&path), Job::shard).after(&self.after);
-        let units = self.redo.iter().filter_map(|&redo| if let Redo::Unit(unit) = redo { Some(unit) } else { None });
+        let units =
+            self.redo.iter().filter_map(|redo| if let Redo::Units(units) = redo { Some(units.clone()) } else { None });
         let has_conflicts = self.redo.iter().any(|redo| matches!(redo, Redo::Conflicts));
-        let job = if has_conflicts { job.redo_disputes() } else { job }.redo(units);
+        let job = if has_conflicts { job.redo_disputes() } else { job }.redo(units.flatten());
         advise_resuming(&path);
         let journal = match job.open(board, options) {
             Err(error @ Error::File { .. }) if !self.is_asked_for() => {
@@ -189,6 +194,16 @@ impl OpenJournal {
                 return Err(
                     anyhow::Error::from(error).context("cannot write the journal (the same command resumes from it)")
                 );
+            }
+            Err(ref error @ Error::Device { fault: DeviceFault::Wrong { ref units, .. }, .. }) => {
+                console::error(error);
+                doubt::report(units, journal.ledger(), &path);
+                return Ok(Status::Failed);
+            }
+            Err(error @ Error::Device { .. }) => {
+                console::error(error);
+                console::say(format_args!("Finished work is in {}, and resumes on any device.", path.display()));
+                return Ok(Status::Failed);
             }
             count => count?,
         };

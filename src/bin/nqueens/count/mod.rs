@@ -1,7 +1,9 @@
 //! `nqueens count`: the number of solutions, for one board or a range of sizes.
 //!
-//! `journaling` is the part that keeps a journal. This folder imports the shared modules, and no other command.
+//! `journaling` is the part that keeps a journal, and `doubt` mends one that a faulty device wrote. This folder imports
+//! the shared modules, and no other command.
 
+mod doubt;
 mod journaling;
 
 use std::ops::RangeInclusive;
@@ -14,7 +16,7 @@ use serde::Serialize;
 
 use self::journaling::Journaling;
 use crate::answer::Answer;
-use crate::args::{self, Constraints, EngineChoice, Grouping, Resources, need_free_board};
+use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, Resources, need_free_board};
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::joined;
@@ -50,6 +52,9 @@ pub struct Args {
     resources: Resources,
 
     #[command(flatten)]
+    device: DeviceChoice,
+
+    #[command(flatten)]
     console: Console,
 }
 
@@ -74,7 +79,7 @@ fn sizes(text: &str) -> Result<Sizes, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let options = args.console.with_progress(args.engine.apply(args.resources.options()));
+    let options = args.console.with_progress(args.engine.apply(args.device.apply(args.resources.options())));
     let size = match args.sizes.clone() {
         Some(Sizes::Range(sizes)) => return count_range(&args, sizes, &options),
         Some(Sizes::One(size)) => Some(size),

@@ -1,0 +1,91 @@
+//! Why a device does not start, and how one fails.
+
+use crate::terms::{DEVICE_SIZES as SIZES, OpenClDevice};
+
+/// Why the work cannot go to the [`Device`](crate::Device) that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DeviceRefusal {
+    /// The text names no device.
+    #[error("a device is cpu, gpu, all or opencl:I, such as opencl:0, not {0:?}")]
+    Name(String),
+
+    /// The library was built without its feature `gpu`.
+    #[error("this build has no OpenCL: build it with the feature gpu")]
+    NotBuilt,
+
+    /// OpenCL offers no GPU, or is not installed.
+    #[error("OpenCL offers no GPU here: {INSTALL}")]
+    NoGpu,
+
+    /// No OpenCL device has this number.
+    #[error("there is no device opencl:{number}{}", offered(*devices))]
+    NoSuchDevice {
+        /// The number that was asked for.
+        number: usize,
+        /// How many devices there are.
+        devices: usize,
+    },
+
+    /// The device lacks something that the kernel needs.
+    #[error("{0} cannot count, since it lacks {lack}", lack = .0.lacks.unwrap_or_default())]
+    Lacking(Box<OpenClDevice>),
+
+    /// The work is the backtracker's.
+    #[error("an OpenCL device runs only the split engine, and this is work for the backtracker")]
+    Engine,
+
+    /// The problem is a [`Variant`](crate::Variant) of the ordinary one.
+    #[error("an OpenCL device counts only ordinary queens")]
+    Variant,
+
+    /// Only symmetric solutions are asked for.
+    #[error("an OpenCL device counts all solutions, and cannot single out the symmetric ones")]
+    Symmetry,
+
+    /// The board has constraints.
+    #[error("an OpenCL device counts only free boards, with no placed queens or barred squares")]
+    Constraints,
+
+    /// The board is too small or too big.
+    #[error("an OpenCL device counts boards of size {min} to {max}, not {0}", min = SIZES.start(), max = SIZES.end())]
+    Size(usize),
+}
+
+const INSTALL: &str = "install the card's OpenCL driver and the loader, which on Debian and Ubuntu are \
+                       ocl-icd-libopencl1 with NVIDIA's driver, rocm-opencl-icd or intel-opencl-icd";
+
+fn offered(devices: usize) -> String {
+    match devices {
+        0 => format!(", nor any other: {INSTALL}"),
+        _ => format!(": the last is opencl:{}", devices - 1),
+    }
+}
+
+/// How an OpenCL device failed. Only after [`Wrong`](Self::Wrong) is its earlier work in doubt.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DeviceFault {
+    /// Its compiler rejected the kernel, with this log.
+    #[error("could not build the kernel: {0}")]
+    Build(String),
+
+    /// It had too little memory. This is the name of OpenCL's error.
+    #[error("ran out of memory ({0})")]
+    Memory(String),
+
+    /// It was lost or reset, or its driver failed in another way. This is the name of OpenCL's error.
+    #[error("was lost, or its driver failed ({0})")]
+    Lost(String),
+
+    /// One of its results failed a check.
+    #[error("counts wrongly: {evidence}")]
+    #[non_exhaustive]
+    Wrong {
+        /// What the check found.
+        evidence: String,
+        /// The units that it had finished in this run, in order. A journal holds them, and they need a
+        /// [redo](crate::Job::redo) on something else.
+        units: Vec<usize>,
+    },
+}

@@ -1,0 +1,71 @@
+//! Who counts: the CPU's threads, and the threads that feed devices.
+
+use crate::error::{DeviceFault, Error};
+use crate::terms::OpenClDevice;
+
+/// The threads that feed one device. While one prepares a launch or checks the last, the launches of the other two keep
+/// the device full, since one starts on the room that the other leaves as it ends.
+const LANES: usize = 3;
+
+/// What one of those holds at most: the cells of a launch in their several forms, and the search that checks them.
+const LANE_BYTES: u64 = 16 << 20;
+
+/// The threads that evaluate units. They are numbered as *seats*, with those of the devices first.
+#[derive(Clone, Debug)]
+pub(crate) struct Crew {
+    /// Those that count on the CPU, which may be none.
+    pub threads: usize,
+    pub devices: Vec<OpenClDevice>,
+}
+
+impl Crew {
+    /// The CPU alone.
+    pub fn of(threads: usize) -> Self {
+        Self { threads, devices: Vec::new() }
+    }
+
+    /// The threads that feed devices.
+    pub(super) fn lanes(&self) -> usize {
+        LANES * self.devices.len()
+    }
+
+    pub(super) fn lane_bytes(&self) -> u64 {
+        LANE_BYTES * self.lanes() as u64
+    }
+
+    pub(super) fn seats(&self) -> usize {
+        self.lanes() + self.threads
+    }
+
+    /// The device that the thread in a seat feeds, if it feeds one.
+    pub(super) fn device_at(&self, seat: usize) -> Option<&OpenClDevice> {
+        (seat < self.lanes()).then(|| &self.devices[seat % self.devices.len()])
+    }
+
+    /// The parts of the crew that each work at a pace of their own: the CPU, and then every device.
+    pub(super) fn parts(&self) -> impl Iterator<Item = Self> {
+        let devices = self.devices.iter().map(|device| Self { threads: 0, devices: vec![device.clone()] });
+        [Self::of(self.threads)].into_iter().filter(|cpu| cpu.threads > 0).chain(devices)
+    }
+}
+
+/// Which device has worked on which unit, to name the units that are in doubt if one turns out to count wrongly.
+#[derive(Default)]
+pub(super) struct Provenance(Vec<(u32, u32)>);
+
+impl Provenance {
+    pub fn note(&mut self, device: &OpenClDevice, unit: usize) {
+        self.0.push((device.number as u32, unit as u32));
+    }
+
+    /// Adds to the error of such a device those of its units that are finished.
+    pub fn blame(self, mut error: Error, is_finished: impl Fn(usize) -> bool) -> Error {
+        if let Error::Device { device, fault: DeviceFault::Wrong { units, .. } } = &mut error {
+            let own = self.0.into_iter().filter(|&(number, _)| number as usize == device.number);
+            units.extend(own.map(|(_, unit)| unit as usize).filter(|&unit| is_finished(unit)));
+            units.sort_unstable();
+            units.dedup();
+        }
+        error
+    }
+}

@@ -1,0 +1,195 @@
+//! A device that is open, and the kernels that have been built for it.
+
+use std::collections::HashMap;
+use std::ptr;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use opencl3::context::Context;
+use opencl3::context::context::CL_CONTEXT_PLATFORM;
+use opencl3::device::Device;
+use opencl3::error_codes::{
+    CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError,
+};
+use opencl3::kernel::Kernel;
+use opencl3::program::Program;
+
+use super::listing::handle;
+use super::shape::{KERNEL_NAME, SCRATCH_BYTES, SOURCE, Shape};
+use crate::cancel::Cancel;
+use crate::error::{DeviceFault, Error, Result};
+use crate::terms::OpenClDevice;
+
+/// The threads that a launch has for each compute unit, which is about what one holds at once.
+const THREADS_PER_UNIT: usize = 1024;
+
+/// Enough work-groups to fill the biggest card. Intel's report many small compute units.
+const MOST_GROUPS: usize = 2048;
+
+/// A lane's scratch buffer takes at most the device's memory over this.
+const SCRATCH_DIVISOR: u64 = 32;
+
+/// How often a wait for the compiler looks for a stop.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// A card stays open for as long as the process lives, since opening it and building its kernels take seconds.
+static OPEN: Mutex<Vec<&Card>> = Mutex::new(Vec::new());
+
+pub(super) struct Card {
+    device: OpenClDevice,
+    handle: Device,
+    pub context: Context,
+    compute_units: usize,
+    /// The most work-groups that a lane has memory for.
+    pub most_groups: usize,
+    tested: Mutex<HashMap<Shape, Built>>,
+    turn: Mutex<()>,
+    /// The end of the last stretch of time that a lane has claimed.
+    claimed: Mutex<Instant>,
+}
+
+/// The kernel for one shape, and how to launch it.
+#[derive(Clone, Copy)]
+pub(super) struct Built {
+    pub program: &'static Program,
+    pub threads: usize,
+    pub groups: usize,
+}
+
+impl Card {
+    pub fn open(device: &OpenClDevice) -> Result<&'static Self> {
+        let mut open = lock(&OPEN);
+        if let Some(card) = open.iter().find(|card| card.device == *device) {
+            return Ok(card);
+        }
+        let card = Box::leak(Box::new(Self::new(device).map_err(|error| failure(device, cause(error)))?));
+        open.push(card);
+        Ok(card)
+    }
+
+    fn new(device: &OpenClDevice) -> opencl3::Result<Self> {
+        let handle = handle(device);
+        let bytes = handle.max_mem_alloc_size()?.min(handle.global_mem_size()? / SCRATCH_DIVISOR);
+        let compute_units = handle.max_compute_units()? as usize;
+        let most_groups = ((bytes / SCRATCH_BYTES as u64) as usize).min(16 * compute_units).clamp(1, MOST_GROUPS);
+        let properties = [CL_CONTEXT_PLATFORM, handle.platform()? as isize, 0];
+        let context = Context::from_devices(&[handle.id()], &properties, None, ptr::null_mut())?;
+        let (tested, claimed) = (Mutex::default(), Mutex::new(Instant::now()));
+        Ok(Self {
+            device: device.clone(),
+            handle,
+            context,
+            compute_units,
+            most_groups,
+            tested,
+            turn: Mutex::default(),
+            claimed,
+        })
+    }
+
+    /// The kernel for a shape. It is built once, and no lane gets it before it has passed `test`.
+    pub fn kernel(
+        &'static self,
+        shape: Shape,
+        cancel: &Cancel,
+        test: impl FnOnce(Built) -> Result<()>,
+    ) -> Result<Built> {
+        let mut tested = lock(&self.tested);
+        if let Some(&built) = tested.get(&shape) {
+            return Ok(built);
+        }
+        cancel.check()?;
+        let built = self.build_in_background(shape, cancel)?;
+        test(built)?;
+        tested.insert(shape, built);
+        Ok(built)
+    }
+
+    /// A compiler takes seconds, and cannot be interrupted.
+    fn build_in_background(&'static self, shape: Shape, cancel: &Cancel) -> Result<Built> {
+        let (sender, receiver) = mpsc::channel();
+        // Compilers recurse deeply, and expect a main thread's stack.
+        let spawned = thread::Builder::new().stack_size(16 << 20).spawn(move || sender.send(self.build(shape)).is_ok());
+        spawned.map_err(|cause| Error::Spawn { threads: 1, cause })?;
+        loop {
+            match receiver.recv_timeout(PATIENCE) {
+                Ok(built) => return built,
+                Err(RecvTimeoutError::Timeout) => cancel.check()?,
+                Err(RecvTimeoutError::Disconnected) => return Err(self.fault(DeviceFault::Build("it crashed".into()))),
+            }
+        }
+    }
+
+    /// Builds for the biggest work-groups that the device can run, up to the shape's best.
+    fn build(&self, shape: Shape) -> Result<Built> {
+        let (id, failed) = (self.handle.id(), |error| self.failed(error));
+        let widths = self.handle.max_work_item_sizes().map_err(failed)?;
+        let most = self.handle.max_work_group_size().map_err(failed)?.min(widths[0]);
+        let mut threads = shape.threads().min(most);
+        loop {
+            let program = Box::leak(Box::new(Program::create_from_source(&self.context, SOURCE).map_err(failed)?));
+            program.build(&[id], &shape.options(threads)).map_err(|error| match error.0 {
+                CL_BUILD_PROGRAM_FAILURE => {
+                    let log = program.get_build_log(id).unwrap_or_default();
+                    self.fault(DeviceFault::Build(format!("{error}\n{}", log.trim())))
+                }
+                _ => failed(error),
+            })?;
+            let kernel = Kernel::create(program, KERNEL_NAME).map_err(failed)?;
+            let fitting = kernel.get_work_group_size(id).map_err(failed)?.max(1);
+            if fitting >= threads {
+                let groups = (self.compute_units * THREADS_PER_UNIT / threads).clamp(1, self.most_groups);
+                return Ok(Built { program, threads, groups });
+            }
+            threads = fitting;
+        }
+    }
+
+    /// Makes calls to the driver while no other lane does. None of them waits for the device, so this costs nothing,
+    /// and some drivers, such as Oclgrind, are not safe for threads.
+    pub fn call<T>(&self, calls: impl FnOnce() -> opencl3::Result<T>) -> Result<T> {
+        let _turn = lock(&self.turn);
+        calls().map_err(|error| self.failed(error))
+    }
+
+    /// The time from `since` until now that no other lane has claimed. Lanes overlap, and so share the card's time out.
+    pub fn claim_time(&self, since: Instant) -> Duration {
+        let mut claimed = lock(&self.claimed);
+        let from = std::mem::replace(&mut *claimed, Instant::now()).max(since);
+        claimed.saturating_duration_since(from)
+    }
+
+    /// The error for a call that failed. The context may be beyond use, so the next run opens the device afresh.
+    fn failed(&self, error: ClError) -> Error {
+        lock(&OPEN).retain(|&card| !ptr::eq(card, self));
+        self.fault(cause(error))
+    }
+
+    /// Whether no call has failed.
+    pub fn is_sound(&self) -> bool {
+        lock(&OPEN).iter().any(|&card| ptr::eq(card, self))
+    }
+
+    pub fn fault(&self, fault: DeviceFault) -> Error {
+        failure(&self.device, fault)
+    }
+}
+
+fn failure(device: &OpenClDevice, fault: DeviceFault) -> Error {
+    Error::Device { device: Box::new(device.clone()), fault }
+}
+
+fn cause(error: ClError) -> DeviceFault {
+    let name = format!("{error}, {}", error.0);
+    match error.0 {
+        CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY | CL_INVALID_BUFFER_SIZE => DeviceFault::Memory(name),
+        _ => DeviceFault::Lost(name),
+    }
+}
+
+/// Nothing here is left half changed by a panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

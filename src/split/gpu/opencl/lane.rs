@@ -1,0 +1,168 @@
+//! One thread's way onto a card: a queue and buffers of its own, and one launch at a time.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::mem::ManuallyDrop;
+use std::time::{Duration, Instant};
+use std::{ptr, thread};
+
+use opencl3::command_queue::CommandQueue;
+use opencl3::error_codes::ClError;
+use opencl3::event::{CL_COMPLETE, Event};
+use opencl3::kernel::Kernel;
+use opencl3::memory::{Buffer, CL_MEM_READ_WRITE, ClMem};
+use opencl3::program::Program;
+use opencl3::types::CL_NON_BLOCKING;
+
+use super::card::{Built, Card};
+use super::fuel::Fuel;
+use super::job::{Answer, Job};
+use super::shape::{KERNEL_NAME, SCRATCH_BYTES};
+use crate::cancel::Cancel;
+use crate::error::Result;
+
+/// The most jobs in a launch. That gives each work-group of the biggest card some dozens, in under 2 MB.
+pub(super) const MOST_JOBS: usize = 1 << 15;
+
+/// A stopped lane waits this long for its launch, so that its memory can be given back.
+const GRACE: Duration = Duration::from_millis(800);
+
+/// The kernel's `Counters`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Counters {
+    drawn: u32,
+    spent: u32,
+}
+
+pub(super) struct Lane {
+    pub card: &'static Card,
+    /// Never freed while a launch may use it, nor once the driver has failed, when `opencl3` would panic.
+    held: ManuallyDrop<Held>,
+}
+
+struct Held {
+    /// The commands of the launch that is under way, if any is.
+    events: Vec<Event>,
+    /// This lane's own, since their arguments cannot be shared.
+    kernels: HashMap<*const Program, (Kernel, Fuel)>,
+    jobs: Mirrored<Job>,
+    counters: Mirrored<Counters>,
+    scratch: Buffer<u8>,
+    queue: CommandQueue,
+}
+
+/// A buffer on the device, and the host's memory that a launch fills it from and then empties it into.
+struct Mirrored<T> {
+    device: Buffer<T>,
+    host: Vec<T>,
+}
+
+impl Lane {
+    pub fn new(card: &'static Card) -> Result<Self> {
+        Ok(Self { card, held: ManuallyDrop::new(card.call(|| Held::new(card))?) })
+    }
+
+    /// Launches from 1 to [`MOST_JOBS`] jobs, and answers as many of the first ones as fit in a fraction of a second.
+    pub fn launch(&mut self, built: Built, jobs: &[Job], cancel: &Cancel) -> Result<Vec<Answer>> {
+        assert!(self.held.events.is_empty() && (1..=MOST_JOBS).contains(&jobs.len()));
+        cancel.check()?;
+        let (card, held, began) = (self.card, &mut *self.held, Instant::now());
+        card.call(|| held.send(built, jobs))?;
+        while !card.call(|| held.has_ended())? {
+            cancel.check()?;
+            nap(began);
+        }
+        let Counters { drawn, spent } = held.counters.host[0];
+        let (_, fuel) = held.kernels.get_mut(&ptr::from_ref(built.program)).expect("it was just launched");
+        fuel.learn(spent, began.elapsed());
+        // A sound device draws at least one job. If this one drew none, the first shows that it has no answer.
+        let answered = held.jobs.host.iter().zip(jobs).take(drawn.max(1) as usize);
+        Ok(answered.map(|(job, &sent)| job.answer_to(sent)).collect())
+    }
+}
+
+/// Waiting in the driver would not heed a stop, and NVIDIA's keeps a core busy while it waits.
+fn nap(began: Instant) {
+    thread::sleep((began.elapsed() / 16).clamp(Duration::from_micros(50), Duration::from_millis(4)));
+}
+
+impl Drop for Lane {
+    fn drop(&mut self) {
+        let (card, began) = (self.card, Instant::now());
+        let mut free_if_idle = || {
+            let is_idle = self.held.has_ended()?;
+            if is_idle {
+                // SAFETY: the loop below ends here, so this is the last use.
+                unsafe { ManuallyDrop::drop(&mut self.held) };
+            }
+            Ok(is_idle)
+        };
+        while card.is_sound() && matches!(card.call(&mut free_if_idle), Ok(false)) && began.elapsed() < GRACE {
+            nap(began);
+        }
+    }
+}
+
+impl Held {
+    fn new(card: &Card) -> opencl3::Result<Self> {
+        Ok(Self {
+            events: Vec::new(),
+            kernels: HashMap::new(),
+            scratch: buffer(card, card.most_groups * SCRATCH_BYTES)?,
+            jobs: Mirrored { device: buffer(card, MOST_JOBS)?, host: Vec::new() },
+            counters: Mirrored { device: buffer(card, 1)?, host: Vec::new() },
+            queue: CommandQueue::create_default(&card.context, 0)?,
+        })
+    }
+
+    /// Queues a launch's commands. The queue runs them in order.
+    fn send(&mut self, built: Built, new_jobs: &[Job]) -> opencl3::Result<()> {
+        let Self { events, kernels, jobs, counters, scratch, queue } = self;
+        let (kernel, fuel) = match kernels.entry(built.program) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert((Kernel::create(built.program, KERNEL_NAME)?, Fuel::default())),
+        };
+        new_jobs.clone_into(&mut jobs.host);
+        counters.host = vec![Counters::default()];
+        let (all, group) = (built.groups.min(new_jobs.len()) * built.threads, built.threads);
+
+        // SAFETY: the arguments have the types of the kernel's, which stays within its jobs and each group's scratch.
+        // The host's memory is neither touched nor freed until `has_ended` has seen every command complete.
+        unsafe {
+            kernel.set_arg(0, &jobs.device.get())?;
+            kernel.set_arg(1, &(new_jobs.len() as u32))?;
+            kernel.set_arg(2, &counters.device.get())?;
+            kernel.set_arg(3, &fuel.0)?;
+            kernel.set_arg(4, &scratch.get())?;
+            events.push(queue.enqueue_write_buffer(&mut jobs.device, CL_NON_BLOCKING, 0, &jobs.host, &[])?);
+            events.push(queue.enqueue_write_buffer(&mut counters.device, CL_NON_BLOCKING, 0, &counters.host, &[])?);
+            events.push(queue.enqueue_nd_range_kernel(kernel.get(), 1, ptr::null(), &all, &group, &[])?);
+            events.push(queue.enqueue_read_buffer(&jobs.device, CL_NON_BLOCKING, 0, &mut jobs.host, &[])?);
+            events.push(queue.enqueue_read_buffer(&counters.device, CL_NON_BLOCKING, 0, &mut counters.host, &[])?);
+        }
+        queue.flush()
+    }
+
+    /// Whether every command is complete. Those after one that failed may never be, so each is asked.
+    fn has_ended(&mut self) -> opencl3::Result<bool> {
+        let mut has_ended = true;
+        for event in &self.events {
+            match event.command_execution_status()?.0 {
+                error @ ..0 => return Err(ClError(error)),
+                status => has_ended &= status == CL_COMPLETE,
+            }
+        }
+        if has_ended {
+            // Only a wait is a synchronisation point, after which the results are sure to be in memory.
+            self.events.iter().try_for_each(Event::wait)?;
+            self.events.clear();
+        }
+        Ok(has_ended)
+    }
+}
+
+fn buffer<T>(card: &Card, length: usize) -> opencl3::Result<Buffer<T>> {
+    // SAFETY: with these flags there is no host pointer.
+    unsafe { Buffer::create(&card.context, CL_MEM_READ_WRITE, length, ptr::null_mut()) }
+}

@@ -1,0 +1,123 @@
+//! One thread's evaluation of units on a device.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::card::{Built, Card};
+use super::checks::Checker;
+use super::job::JobMaker;
+use super::lane::{Lane, MOST_JOBS};
+use super::shape::Shape;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::plan::{Outcome, Task, Worker};
+use crate::simd::Isa;
+use crate::split::model::{Cell, CellLabels, Class, RowSet};
+use crate::split::plan::{RowSetPlan, picked};
+use crate::terms::OpenClDevice;
+
+/// A prime above any number of cells, so that stepping by it visits all of them in a scattered order.
+const SCATTER: u128 = (1 << 61) - 1;
+
+/// A worker for a problem that suits devices. It checks the device with this instruction set.
+pub(crate) fn worker<'a>(units: &'a dyn RowSetPlan, device: &OpenClDevice, isa: Isa) -> Box<dyn Worker + 'a> {
+    let feeder = Feeder { device: device.clone(), lane: None, kernels: HashMap::new(), checker: Checker::new(isa) };
+    Box::new(DeviceWorker { units, labels: HashMap::new(), feeder })
+}
+
+struct DeviceWorker<'a> {
+    units: &'a dyn RowSetPlan,
+    /// By the size of a row set's odd half.
+    labels: HashMap<usize, CellLabels<'a>>,
+    feeder: Feeder,
+}
+
+impl Worker for DeviceWorker<'_> {
+    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+        let sets = self.units.row_sets(task.unit);
+        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets);
+        let own = (task.index..cells.len()).step_by(task.of).filter_map(|number| cells.get(number));
+        let (witness, mut outcome) = (picked(&sets, pick), Outcome::default());
+        self.feeder.feed(own, cancel, |cells, values, _| {
+            for (cell, &value) in cells.iter().zip(values) {
+                outcome += Outcome { value, witness: if cell.set == witness { value } else { 0 } };
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(outcome)
+    }
+
+    /// The time is the whole device's, which this worker shares with others. Building a kernel is left out.
+    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
+        let sets = self.units.row_sets(unit);
+        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets);
+        let all = (0..cells.len()).filter_map(|number| cells.get(number)).count();
+        let number = |step: usize| ((u128::from(seed) + step as u128 * SCATTER) % cells.len() as u128) as usize;
+        let (mut done, mut time) = (0, Duration::ZERO);
+        self.feeder.feed((0..cells.len()).filter_map(|step| cells.get(number(step))), cancel, |cells, _, taken| {
+            (done, time) = (done + cells.len(), time + taken);
+            if time < allowance { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(time.mul_f64(all as f64 / done.max(1) as f64))
+    }
+}
+
+fn labels_for<'a, 'l>(
+    known: &'l mut HashMap<usize, CellLabels<'a>>,
+    units: &'a dyn RowSetPlan,
+    set: RowSet,
+) -> &'l CellLabels<'a> {
+    let size = set.odd.count_ones() as usize;
+    known.entry(size).or_insert_with(|| CellLabels::new(Class::new(units.problem(), size)))
+}
+
+/// Turns cells into checked values. It opens the device when the first cell comes.
+struct Feeder {
+    device: OpenClDevice,
+    lane: Option<Lane>,
+    /// The card has these too, but is locked while it builds another.
+    kernels: HashMap<Shape, Built>,
+    checker: Checker,
+}
+
+impl Feeder {
+    /// Evaluates cells of one class, and hands `take` each launch's cells, their values and the device's time.
+    fn feed<'a>(
+        &mut self,
+        cells: impl Iterator<Item = Cell<'a>>,
+        cancel: &Cancel,
+        mut take: impl FnMut(&[Cell], &[u128], Duration) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut cells = cells.peekable();
+        let Some(&first) = cells.peek() else { return Ok(()) };
+        let lane = match &mut self.lane {
+            Some(lane) => lane,
+            none => none.insert(Lane::new(Card::open(&self.device)?)?),
+        };
+        let (card, shape) = (lane.card, Shape::of(first.class));
+        let built = match self.kernels.get(&shape) {
+            Some(&built) => built,
+            None => card.kernel(shape, cancel, |built| self.checker.test(lane, built, first, cancel))?,
+        };
+        self.kernels.insert(shape, built);
+
+        let (mut waiting, mut jobs, mut maker) = (Vec::new(), Vec::new(), JobMaker::default());
+        let mut since = Instant::now();
+        loop {
+            waiting.extend(cells.by_ref().take(MOST_JOBS - jobs.len()));
+            jobs.extend(waiting[jobs.len()..].iter().map(|&cell| maker.job(cell)));
+            if jobs.is_empty() {
+                return Ok(());
+            }
+            let answers = lane.launch(built, &jobs, cancel)?;
+            let (done, time) = (&waiting[..answers.len()], card.claim_time(since));
+            since = Instant::now();
+            if take(done, &self.checker.values(card, (done, &answers), time, cancel)?, time).is_break() {
+                return Ok(());
+            }
+            waiting.drain(..answers.len());
+            jobs.drain(..answers.len());
+        }
+    }
+}
