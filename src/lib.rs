@@ -22,6 +22,7 @@
 //! | Choose the threads, engine or kernel, watch progress, or cancel | [`Options`] |
 //! | Count on a GPU | [`Options::device`] |
 //! | Place queens, bar squares, or read a board file | [`Board`] |
+//! | Count semi-queens or superqueens, or on a torus | [`Variant`], [`Board::with_variant`] |
 //! | List the solutions | [`solutions`], [`unique_solutions`], [`boards`], [`Options::list`] |
 //! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`] |
 //! | Learn what a count would cost | [`Options::estimate`] |

@@ -20,6 +20,9 @@ use crate::simd::Isa;
 /// A limit on rows alone would leave them nearly empty on big boards, where few squares of each row are open.
 const MOST_ROOK_PLACEMENTS: f64 = 3e7;
 
+/// The same for semi-queens, which survive far more often.
+const MOST_SEMI_ROOK_PLACEMENTS: f64 = 1e5;
+
 /// A constrained region is listed at once if its forecast is within this many solutions. It mostly has fewer.
 const FEW_SOLUTIONS: f64 = 4e3;
 
@@ -183,7 +186,8 @@ fn is_small(region: &Region) -> bool {
     let levels = region.unplaced().count_ones();
     let shares = bits(region.unplaced()).map(|row| f64::from(region.rows()[row].count_ones()) / f64::from(levels));
     let rook_placements = shares.zip(1..).map(|(share, columns_left)| share * f64::from(columns_left));
-    levels as usize <= Placement::LEVELS && rook_placements.product::<f64>() <= MOST_ROOK_PLACEMENTS
+    let most = if region.variant().is_mirror_symmetric() { MOST_ROOK_PLACEMENTS } else { MOST_SEMI_ROOK_PLACEMENTS };
+    levels as usize <= Placement::LEVELS && rook_placements.product::<f64>() <= most
 }
 
 /// Whether a settled part of a constrained board is worth trying to list at once.

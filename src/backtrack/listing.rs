@@ -25,8 +25,9 @@ use crate::simd::Isa;
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 pub fn solutions(board: &Board) -> Solutions {
-    let kind = if board.problem().is_unconstrained() { Kind::Free } else { Kind::Constrained };
-    Solutions::new(vec![Region::new(board.problem())], kind)
+    let problem = board.problem();
+    let kind = if problem.is_unconstrained() { Kind::Free } else { Kind::Constrained };
+    Solutions::new(Vec::from_iter((!problem.is_ruled_out_by_size()).then(|| Region::new(problem))), kind)
 }
 
 /// The least solution of each class that turns and reflections make on a free board, in lexicographic order.

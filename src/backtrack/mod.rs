@@ -16,9 +16,11 @@ mod reference;
 mod steering;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod variant_tests;
 mod worker;
 
 pub(crate) use cost::{expected_seconds, tightest_first_seconds};
 pub(crate) use lister::{Lister, Walk};
 pub use listing::{Solutions, boards, solutions, unique_solutions};
-pub(crate) use plan::{BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1};
+pub(crate) use plan::{BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1, plan_name};

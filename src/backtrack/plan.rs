@@ -1,4 +1,5 @@
-//! The plans `backtrack-1`, `tightest-1`, `half-turn-1` and `quarter-turn-1`, whose units are prefixes of one length.
+//! The plans `backtrack-1`, `tightest-1`, `half-turn-1` and `quarter-turn-1`, and one for each variant. Their units
+//! are prefixes of one length.
 //!
 //! `docs/plan-backtrack.md` specifies them. Journals depend on every constant here, so none may ever change.
 
@@ -7,11 +8,23 @@ use std::cmp::Reverse;
 use super::model::{Branch, Order, Prefix, Tree, bits};
 use crate::plan::Plan;
 use crate::problem::{Problem, Turn};
+use crate::terms::Variant;
 
 pub(crate) const BACKTRACK_1: &str = "backtrack-1";
 pub(crate) const TIGHTEST_1: &str = "tightest-1";
 pub(crate) const HALF_TURN_1: &str = "half-turn-1";
 pub(crate) const QUARTER_TURN_1: &str = "quarter-turn-1";
+
+/// The plan of [`PrefixPlan::new`] for all the solutions of a variant.
+pub(crate) const fn plan_name(variant: Variant) -> &'static str {
+    match variant {
+        Variant::Queens => BACKTRACK_1,
+        Variant::Semi => "backtrack-semi-1",
+        Variant::Super => "backtrack-super-1",
+        Variant::Torus => "backtrack-torus-1",
+        Variant::TorusSemi => "backtrack-torus-semi-1",
+    }
+}
 
 /// Symmetry looks at the first two rows, so these tell the sectors apart.
 const LEAST_DEPTH: usize = 2;
@@ -30,6 +43,12 @@ const WITNESS_EXTRA_ROWS: usize = 3;
 
 /// A witness leaves at most this many rows undecided, which takes the reference some milliseconds.
 const WITNESS_UNDECIDED: usize = 12;
+
+/// The same for semi-queens, which have far more solutions.
+const SEMI_WITNESS_UNDECIDED: usize = 9;
+
+/// Queens on a free torus have so few solutions that a plan reckons with this many rows fewer.
+const TORUS_ROWS: usize = 5;
 
 /// The weight of a prefix that closes no square. It leaves room to add up all the weights in 64 bits.
 const FULL_WEIGHT: u64 = 1 << 36;
@@ -57,6 +76,7 @@ impl PrefixPlan {
     pub fn enough(tree: &Tree) -> impl Fn(usize, usize) -> bool + use<> {
         let span = match tree.turn {
             None if tree.order == Order::TightestFirst => tree.board.undecided().saturating_sub(TIGHT_ROWS),
+            None if tree.board.variant() == Variant::Torus => tree.size().saturating_sub(TORUS_ROWS),
             None => tree.board.undecided(),
             Some(Turn::Half) => tree.size() * 3 / 4,
             Some(Turn::Quarter) => tree.size() / 2,
@@ -88,11 +108,13 @@ impl PrefixPlan {
     /// The piece of a unit that `pick` selects: its digits, in a mixed radix, choose the further queens.
     pub fn witness(&self, mut piece: Branch, mut pick: u64) -> Branch {
         let least_depth = piece.depth() + WITNESS_EXTRA_ROWS;
+        let most =
+            if self.tree.board.variant().is_mirror_symmetric() { WITNESS_UNDECIDED } else { SEMI_WITNESS_UNDECIDED };
         let undecided = |piece: &Branch| match self.tree.order {
             Order::TopDown => piece.region.undecided(),
             Order::TightestFirst => self.tree.size() - piece.depth(),
         };
-        while (piece.depth() < least_depth || undecided(&piece) > WITNESS_UNDECIDED)
+        while (piece.depth() < least_depth || undecided(&piece) > most)
             && let Some(line) = self.tree.next_line(&piece)
         {
             let radix = line.choices().max(1) as u64;
@@ -124,8 +146,10 @@ fn weight(tree: &Tree, prefix: &Prefix) -> u64 {
 impl Plan for PrefixPlan {
     fn name(&self) -> &'static str {
         match self.tree.turn {
-            None if self.tree.order == Order::TightestFirst => TIGHTEST_1,
-            None => BACKTRACK_1,
+            None if self.tree.order == Order::TightestFirst && self.tree.board.variant() == Variant::Queens => {
+                TIGHTEST_1
+            }
+            None => plan_name(self.tree.board.variant()),
             Some(Turn::Half) => HALF_TURN_1,
             Some(Turn::Quarter) => QUARTER_TURN_1,
         }

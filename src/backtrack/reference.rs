@@ -1,6 +1,6 @@
 //! The plain search that audits check the kernel with. It has no masks, no look-ahead and no cases.
 
-use super::model::Sector;
+use super::model::{Region, Sector};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::Turn;
@@ -27,19 +27,31 @@ struct Queens {
 impl Queens {
     const NONE: Self = Self { of_row: [None; _], columns: [false; _], sums: [false; _], differences: [false; _] };
 
-    fn attack(&self, row: usize, column: usize) -> bool {
+    fn attack(&self, board: &Region, row: usize, column: usize) -> bool {
+        let (sum, difference) = diagonals(board, row, column);
+        let is_a_leap_away = |other: usize| {
+            self.of_row[other].is_some_and(|queen| other.abs_diff(row) * column.abs_diff(queen.into()) == 2)
+        };
         self.of_row[row].is_some()
             || self.columns[column]
-            || self.sums[row + column]
-            || self.differences[MAX_SIZE + row - column]
+            || self.sums[sum]
+            || (board.variant().is_mirror_symmetric() && self.differences[difference])
+            || (board.variant().leaps() && (row.saturating_sub(2)..board.size().min(row + 3)).any(is_a_leap_away))
     }
 
-    fn add(&mut self, row: usize, column: usize) {
+    fn add(&mut self, board: &Region, row: usize, column: usize) {
+        let (sum, difference) = diagonals(board, row, column);
         self.of_row[row] = Some(column as u8);
         self.columns[column] = true;
-        self.sums[row + column] = true;
-        self.differences[MAX_SIZE + row - column] = true;
+        self.sums[sum] = true;
+        self.differences[difference] = true;
     }
+}
+
+/// The numbers of a square's two diagonals.
+fn diagonals(board: &Region, row: usize, column: usize) -> (usize, usize) {
+    let (sum, difference) = (row + column, board.size() + row - column);
+    if board.variant().wraps() { (sum % board.size(), difference % board.size()) } else { (sum, difference) }
 }
 
 struct Search<'a> {
@@ -75,15 +87,15 @@ impl Search<'_> {
     /// Adds a queen and its turned images, if all may stand.
     fn with_queen(&self, queens: &Queens, row: usize, column: usize) -> Option<Queens> {
         let mut queens = self.may_stand(queens, row, column).then(|| queens.clone())?;
-        queens.add(row, column);
+        queens.add(&self.sector.region, row, column);
         let size = self.sector.region.size();
         for (row, column) in self.turn.iter().flat_map(|turn| turn.orbit(size, row, column).skip(1)) {
-            self.may_stand(&queens, row, column).then(|| queens.add(row, column))?;
+            self.may_stand(&queens, row, column).then(|| queens.add(&self.sector.region, row, column))?;
         }
         Some(queens)
     }
 
     fn may_stand(&self, queens: &Queens, row: usize, column: usize) -> bool {
-        !queens.attack(row, column) && self.sector.region.rows()[row] >> column & 1 == 1
+        !queens.attack(&self.sector.region, row, column) && self.sector.region.rows()[row] >> column & 1 == 1
     }
 }

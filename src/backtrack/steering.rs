@@ -10,6 +10,7 @@ use super::kernel::Placement;
 use super::model::{Line, Orientation, Region, bits};
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::terms::Variant;
 
 /// The most nodes in a leaf, as [`Forecast`] counts them, for each cube of the choices on its tightest line: the fewer
 /// those are, the more a further step saves.
@@ -51,7 +52,8 @@ impl Move {
             return Self::Fill(line);
         }
         let upside_down = forecast.nodes_upward < forecast.nodes_downward;
-        let orientation = Orientation { transposed: is_transposed, upside_down, mirrored: false };
+        let mirrored = upside_down && !region.variant().is_mirror_symmetric();
+        let orientation = Orientation { transposed: is_transposed, upside_down, mirrored };
         Self::Search(Leaf { region: orientation.image(region), orientation })
     }
 }
@@ -90,7 +92,13 @@ impl Forecast {
     pub fn new(region: &Region) -> Self {
         let levels = f64::from(region.unplaced().count_ones());
         // Two open squares share a diagonal more often as the placed queens leave fewer diagonals.
-        let miss = 1.0 - (3.0 / (region.size() as f64 + levels)).min(0.5);
+        let share = match region.variant() {
+            Variant::Queens | Variant::Super => 3.0 / (region.size() as f64 + levels),
+            Variant::Semi => 1.5 / (region.size() as f64 + levels),
+            Variant::Torus => 2.0 / levels,
+            Variant::TorusSemi => 1.0 / levels,
+        };
+        let miss = 1.0 - share.min(0.5);
         let choices = |row: usize| f64::from(region.rows()[row].count_ones());
         let upward = bits(region.unplaced().reverse_bits()).map(|bit| 31 - bit);
         let mut forecast = Self { nodes_downward: 0.0, nodes_upward: 0.0, solutions: 1.0 };

@@ -25,12 +25,12 @@ fn symmetric(size: usize, turn: Turn) -> Problem {
     Problem::symmetric(size, turn).unwrap()
 }
 
-fn best_isa() -> Isa {
+pub(crate) fn best_isa() -> Isa {
     Isa::all().next().unwrap()
 }
 
 /// The answer of a plan, with each unit's witness checked against the reference on the way.
-fn total(plan: &dyn Work, isa: Isa) -> u128 {
+pub(crate) fn total(plan: &dyn Work, isa: Isa) -> u128 {
     let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
     let mut sum = 0;
     for unit in 0..plan.units() {

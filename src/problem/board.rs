@@ -26,7 +26,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// A board with no constraints.
+    /// A board for queens, with no constraints.
     pub fn new(size: usize) -> Result<Self> {
         Problem::free(size).map(Self::of)
     }
@@ -37,6 +37,24 @@ impl Board {
         let squares = (0..size).flat_map(|file| (0..size).map(move |rank| Square::new(file, rank)));
         let is_barred = |square: &Square| problem.allowed()[size - 1 - square.rank()] >> square.file() & 1 == 0;
         Self { queens: BTreeSet::new(), blocked: squares.filter(is_barred).collect(), problem }
+    }
+
+    /// The same placed queens and barred squares, with pieces that attack as this variant's do.
+    ///
+    /// ```
+    /// use nqueens::{Board, Options, Variant};
+    ///
+    /// let board = Board::new(10)?.with_variant("super".parse()?);
+    /// assert_eq!(board.variant(), Variant::Super);
+    /// assert_eq!(Options::new().count(&board)?.value(), 4);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_variant(self, variant: Variant) -> Self {
+        let mut problem = self.problem.unconstrained().with_variant(variant);
+        self.queens.iter().for_each(|&queen| problem.place(queen));
+        self.blocked.iter().for_each(|&square| problem.bar(square));
+        Self { problem, ..self }
     }
 
     /// Puts a queen on a square, so that only the solutions with that queen count.
@@ -89,7 +107,7 @@ impl Board {
         self.problem.has_all_symmetries() && self.problem.is_ordinary()
     }
 
-    /// The constraints that contradict each other outright. A board with any has no solution.
+    /// The constraints that contradict each other outright, and a size that the variant rules out. A board with any has no solution.
     ///
     /// ```
     /// let mut board = nqueens::Board::new(8)?;
@@ -103,7 +121,9 @@ impl Board {
         let attacks = pairs
             .filter(|&(a, b)| self.problem.variant().attacks(self.size(), a, b))
             .map(|(a, b)| Conflict::Attack(a, b));
-        attacks.chain(self.queens.intersection(&self.blocked).copied().map(Conflict::Barred)).collect()
+        let barred = self.queens.intersection(&self.blocked).copied().map(Conflict::Barred);
+        let size = self.problem.is_ruled_out_by_size().then_some(Conflict::Size(self.variant()));
+        size.into_iter().chain(attacks).chain(barred).collect()
     }
 
     /// What is counted.
@@ -117,7 +137,7 @@ impl Board {
     }
 }
 
-/// Why a placed queen cannot stand where it does. See [`Board::conflicts`].
+/// Why a board plainly has no solution. See [`Board::conflicts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Conflict {
@@ -125,6 +145,8 @@ pub enum Conflict {
     Attack(Square, Square),
     /// A queen stands on a barred square.
     Barred(Square),
+    /// The variant is on a torus, and has no solution at this size.
+    Size(Variant),
 }
 
 impl fmt::Display for Conflict {
@@ -132,6 +154,10 @@ impl fmt::Display for Conflict {
         match self {
             Self::Attack(a, b) => write!(f, "the queens on {a} and {b} attack each other"),
             Self::Barred(square) => write!(f, "the queen on {square} stands on a barred square"),
+            Self::Size(variant) => {
+                let factors = if variant.is_mirror_symmetric() { "2 or 3" } else { "2" };
+                write!(f, "{} need a size that is not a multiple of {factors}", variant.title())
+            }
         }
     }
 }

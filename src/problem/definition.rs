@@ -41,6 +41,11 @@ impl Problem {
         Self { variant, ..self }
     }
 
+    /// The same with every square allowed.
+    pub fn unconstrained(self) -> Self {
+        Self { allowed: vec![low_bits(self.size()); self.size()], ..self }
+    }
+
     /// Keeps the solutions with a piece on this square, which is on the board.
     pub fn place(&mut self, placed: Square) {
         let (size, variant) = (self.size(), self.variant);
@@ -87,6 +92,15 @@ impl Problem {
     /// Whether this is about all the solutions of ordinary queens, with or without constraints.
     pub fn is_ordinary(&self) -> bool {
         self.variant == Variant::Queens && self.turn.is_none()
+    }
+
+    /// Whether this is a torus of a size that has no solution, whatever the constraints.
+    ///
+    /// Rows, columns and wrapped diagonals each take every residue once. Adding them up leaves no solution for an even
+    /// size (Euler), and with both diagonals, adding their squares leaves none for a multiple of 3 (Pólya).
+    pub fn is_ruled_out_by_size(&self) -> bool {
+        let has_factor = |factor| self.size() > 0 && self.size().is_multiple_of(factor);
+        self.variant.wraps() && (has_factor(2) || (self.variant.is_mirror_symmetric() && has_factor(3)))
     }
 
     /// Whether all eight turns and reflections are known to map solutions to solutions. Released plans depend on this.

@@ -65,9 +65,13 @@ impl Sequence {
     pub const ALL: &[Self] = &[
         Self::Solutions,
         Self::Unique,
+        Self::TorusSemi,
         Self::HalfTurn,
         Self::QuarterTurn,
+        Self::Super,
+        Self::Torus,
         Self::ByFirstColumn,
+        Self::Semi,
         Self::FirstSolution,
         Self::ClassesOfTwo,
         Self::ClassesOfFour,

@@ -63,7 +63,21 @@ const PLANS: &[Released] = &[
         make: prefixes,
         seconds: backtrack::expected_seconds,
     },
+    variant_prefixes(Variant::Semi, |problem| is_all_of(problem, Variant::Semi)),
+    variant_prefixes(Variant::Super, |problem| is_all_of(problem, Variant::Super)),
+    variant_prefixes(Variant::Torus, |problem| is_all_of(problem, Variant::Torus)),
+    variant_prefixes(Variant::TorusSemi, |problem| is_all_of(problem, Variant::TorusSemi)),
 ];
+
+const fn variant_prefixes(variant: Variant, is_for: fn(&Problem) -> bool) -> Released {
+    let name = backtrack::plan_name(variant);
+    Released { name, engine: Engine::Backtrack, is_for, make: prefixes, seconds: backtrack::expected_seconds }
+}
+
+/// Whether a problem is about all the solutions of this variant.
+fn is_all_of(problem: &Problem, variant: Variant) -> bool {
+    problem.variant() == variant && problem.turn().is_none()
+}
 
 fn prefixes(problem: &Problem) -> Box<dyn Work> {
     Box::new(PrefixPlan::new(problem))
@@ -125,7 +139,8 @@ mod tests {
     #[test]
     fn a_name_finds_its_own_plan_and_only_for_its_own_problems() {
         let problems = [Problem::free(8), Problem::symmetric(8, Turn::Half), Problem::symmetric(8, Turn::Quarter)];
-        let problems = problems.map(Result::unwrap);
+        let variants = Variant::ALL[1..].iter().map(|&variant| Problem::free(8).unwrap().with_variant(variant));
+        let problems = Vec::from_iter(problems.map(Result::unwrap).into_iter().chain(variants));
         let constrained = Problem::from_allowed(&[1, 7, 7]).unwrap();
         for released in PLANS {
             let is_for_constraints = [SPLIT_TRANSPOSED_1, TIGHTEST_1].contains(&released.name);

@@ -16,4 +16,5 @@ mod sandbox;
 #[cfg(unix)]
 mod shell;
 mod usage;
+mod variants;
 mod verify;

@@ -1,29 +1,33 @@
 //! Cuts a sector into regions whose solutions the frontier can count alike.
 
 use super::frontier::Tally;
-use crate::backtrack::model::{Region, Sector, bits};
+use crate::backtrack::model::{Region, Sector};
 
 impl Sector {
     /// Cuts a part of this sector into cases, by which of its ties hold a queen.
     ///
-    /// A tie in the last row makes no case of its own, which would repeat the whole search above that row.
+    /// One tie in the last row makes no case of its own, which would repeat the whole search above that row.
     pub fn cases(&self, part: Region) -> impl Iterator<Item = Case> {
-        let (mut upper_ties, mut last_tie) = (0, 0);
-        for (tie, &(row, column)) in self.ties.iter().enumerate() {
-            if row + 1 == part.size() {
-                last_tie = 1 << column;
-            } else if part.rows()[row] >> column & 1 == 1 {
-                upper_ties |= 1 << tie;
+        let times = |square| self.ties.iter().filter(|&&tie| tie == square).count() as u128;
+        let is_open = |region: &Region, (row, column): (usize, usize)| region.rows()[row] >> column & 1 == 1;
+        let last = self.ties.iter().copied().find(|&tie| tie.0 + 1 == part.size() && is_open(&part, tie));
+        let mut cases = vec![(part, 1)];
+        for (index, &tie @ (row, column)) in self.ties.iter().enumerate() {
+            if Some(tie) == last || self.ties[..index].contains(&tie) {
+                continue;
+            }
+            for case in 0..cases.len() {
+                let (region, shares) = cases[case];
+                if is_open(&region, tie) {
+                    cases[case].0.close(row, 1 << column);
+                    cases.push((region.with_queen(row, column), shares + times(tie)));
+                }
             }
         }
-        (0..=upper_ties).filter(move |taken| taken & !upper_ties == 0).filter_map(move |taken: u32| {
-            let mut region = part;
-            for tie in bits(upper_ties) {
-                let (row, column) = self.ties[tie];
-                if taken >> tie & 1 == 1 { region.place(row, column) } else { region.close(row, 1 << column) }
-            }
-            let worth = |more| self.worth / u128::from(1 + taken.count_ones() + more);
-            Some(Case { region: region.settled()?, worth: worth(0), last_tie, tied_worth: worth(1) })
+        let (last_tie, last_shares) = last.map_or((0, 0), |tie| (1 << tie.1, times(tie)));
+        cases.into_iter().filter_map(move |(region, shares)| {
+            let (worth, tied_worth) = (self.worth / shares, self.worth / (shares + last_shares));
+            Some(Case { region: region.settled()?, worth, last_tie, tied_worth })
         })
     }
 }

@@ -3,13 +3,14 @@
 //! Recursion spends its time on mispredicted branches. Here one step takes the lowest untried square of a vector of
 //! nodes, packs the live children onto the next stack and the unfinished parents back, and never branches on a node.
 
-use super::levels::{Levels, Node};
+use super::levels::{Levels, Node, variant};
 use super::placement::{Placement, with_queen_at};
 use crate::backtrack::model::Region;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::simd::words::{MAX_LANES, WordVector, Words};
 use crate::simd::{Isa, Portable, Simd, dispatch};
+use crate::terms::Variant;
 
 /// A stack holds fewer nodes than this. A power of two, so that a mask proves every index in bounds. Speed is flat
 /// from 256 to 2048.
@@ -29,7 +30,7 @@ struct Stack<const RECORDED: usize> {
 
 impl<const RECORDED: usize> Stack<RECORDED> {
     const EMPTY: Self = Self {
-        nodes: Node { columns: [0; _], rightward: [0; _], leftward: [0; _], untried: [0; _] },
+        nodes: Node { columns: [0; _], rightward: [0; _], leftward: [0; _], untried: [0; _], leaps: [0; _] },
         placements: [[0; _]; _],
         len: 0,
     };
@@ -42,6 +43,7 @@ impl<const RECORDED: usize> Stack<RECORDED> {
             rightward: simd.load_words(&self.nodes.rightward[at..]),
             leftward: simd.load_words(&self.nodes.leftward[at..]),
             untried: simd.load_words(&self.nodes.untried[at..]),
+            leaps: simd.load_words(&self.nodes.leaps[at..]),
         };
         let mut placement = [node.untried; RECORDED];
         for (word, words) in placement.iter_mut().zip(&self.placements) {
@@ -51,10 +53,21 @@ impl<const RECORDED: usize> Stack<RECORDED> {
     }
 
     #[inline(always)]
-    fn store<V: WordVector>(&mut self, at: usize, choice: V::Choice, node: Node<V>, placement: [V; RECORDED]) {
+    fn store<V: WordVector, const VARIANT: usize>(
+        &mut self,
+        at: usize,
+        choice: V::Choice,
+        node: Node<V>,
+        placement: [V; RECORDED],
+    ) {
         let at = at % CAPACITY;
         node.columns.pack(choice, &mut self.nodes.columns[at..]);
-        node.rightward.pack(choice, &mut self.nodes.rightward[at..]);
+        if const { variant(VARIANT).is_mirror_symmetric() } {
+            node.rightward.pack(choice, &mut self.nodes.rightward[at..]);
+        }
+        if const { variant(VARIANT).leaps() } {
+            node.leaps.pack(choice, &mut self.nodes.leaps[at..]);
+        }
         node.leftward.pack(choice, &mut self.nodes.leftward[at..]);
         node.untried.pack(choice, &mut self.nodes.untried[at..]);
         for (word, words) in placement.iter().zip(&mut self.placements) {
@@ -117,26 +130,42 @@ impl<const RECORDED: usize> Frontier<RECORDED> {
 
     /// Hands over the nodes of the last level, a stack at a time. One column is left to each, so it is one solution.
     fn search(&mut self, levels: &Levels, cancel: &Cancel, harvest: &mut dyn FnMut(&Stack<RECORDED>)) -> Result<()> {
+        let search = match levels.variant {
+            Variant::Queens => Self::search_for::<{ Variant::Queens as usize }>,
+            Variant::Semi => Self::search_for::<{ Variant::Semi as usize }>,
+            Variant::Super => Self::search_for::<{ Variant::Super as usize }>,
+            Variant::Torus => Self::search_for::<{ Variant::Torus as usize }>,
+            Variant::TorusSemi => Self::search_for::<{ Variant::TorusSemi as usize }>,
+        };
+        search(self, levels, cancel, harvest)
+    }
+
+    fn search_for<const VARIANT: usize>(
+        &mut self,
+        levels: &Levels,
+        cancel: &Cancel,
+        harvest: &mut dyn FnMut(&Stack<RECORDED>),
+    ) -> Result<()> {
         let depth = levels.len().max(1);
         if self.stacks.len() < depth {
             self.stacks = vec![Stack::EMPTY; depth];
         }
         let stacks = &mut self.stacks[..depth];
         stacks.iter_mut().for_each(|stack| stack.len = 0);
-        stacks[0].store(0, (), levels.root(), [0; RECORDED]);
+        stacks[0].store::<_, VARIANT>(0, (), levels.root(), [0; RECORDED]);
         stacks[0].len = 1;
-        dispatch!(self.isa, simd => Search { simd, levels, cancel, harvest }.drain(stacks, true))
+        dispatch!(self.isa, simd => Search::<_, RECORDED, VARIANT> { simd, levels, cancel, harvest }.drain(stacks, true))
     }
 }
 
-struct Search<'a, S, const RECORDED: usize> {
+struct Search<'a, S, const RECORDED: usize, const VARIANT: usize> {
     simd: S,
     levels: &'a Levels,
     cancel: &'a Cancel,
     harvest: &'a mut dyn FnMut(&Stack<RECORDED>),
 }
 
-impl<S: Simd, const RECORDED: usize> Search<'_, S, RECORDED> {
+impl<S: Simd, const RECORDED: usize, const VARIANT: usize> Search<'_, S, RECORDED, VARIANT> {
     /// Works the first stack down, and the later ones as they fill. Unless `finish` is set it leaves each a remainder,
     /// since short passes waste lanes.
     fn drain(&mut self, stacks: &mut [Stack<RECORDED>], finish: bool) -> Result<()> {
@@ -182,13 +211,13 @@ impl<S: Simd, const RECORDED: usize> Search<'_, S, RECORDED> {
                 while at < end {
                     let (parent, placement) = parents.load(simd, at);
                     let queen = parent.untried & zero.minus(parent.untried);
-                    let child = step.child(parent, queen);
+                    let child = step.child::<VARIANT>(parent, queen);
                     let (live, count) = child.room.choose(child.stranded);
-                    children.store(born, live, child.node, with_queen_at(simd, placement, level, queen));
+                    children.store::<_, VARIANT>(born, live, child.node, with_queen_at(simd, placement, level, queen));
                     born += count;
                     let untried = parent.untried ^ queen;
                     let (unfinished, count) = untried.choose(zero);
-                    parents.store(kept, unfinished, Node { untried, ..parent }, placement);
+                    parents.store::<_, VARIANT>(kept, unfinished, Node { untried, ..parent }, placement);
                     kept += count;
                     at += lanes;
                 }

@@ -7,6 +7,7 @@ mod orientation;
 mod region;
 mod sector;
 mod tree;
+mod variant_sector;
 
 pub(crate) use line::Line;
 pub(crate) use orientation::Orientation;

@@ -1,6 +1,7 @@
 //! The eight ways up that a region can lie.
 
 use super::region::Region;
+use crate::terms::Variant;
 
 /// A turn or reflection: these steps, in this order.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +14,11 @@ pub(crate) struct Orientation {
 impl Orientation {
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|steps| Self { transposed: steps & 1 != 0, upside_down: steps & 2 != 0, mirrored: steps & 4 != 0 })
+    }
+
+    /// Whether the pieces of an image still attack as the variant's do.
+    pub fn suits(self, variant: Variant) -> bool {
+        variant.is_mirror_symmetric() || self.upside_down == self.mirrored
     }
 
     pub fn image(self, region: &Region) -> Region {
@@ -30,9 +36,11 @@ impl Orientation {
 }
 
 impl Region {
-    /// The one of its eight images that they all share: the least, by the masks of its rows from the top.
+    /// The one of its images that they all share: the least that suits its variant, by the masks of its rows from the top.
     pub fn least_image(&self) -> Self {
-        let images = Orientation::all().map(|orientation| orientation.image(self));
-        images.min_by(|a, b| a.rows().cmp(b.rows())).expect("there are eight")
+        let images = Orientation::all()
+            .filter(|orientation| orientation.suits(self.variant()))
+            .map(|orientation| orientation.image(self));
+        images.min_by(|a, b| a.rows().cmp(b.rows())).expect("there are at least four")
     }
 }

@@ -1,7 +1,7 @@
 //! A set of solutions, given as the squares that each row may use.
 
 use crate::problem::{Problem, Turn, low_bits};
-use crate::terms::MAX_SIZE;
+use crate::terms::{MAX_SIZE, Variant};
 
 /// The positions of a mask's set bits, lowest first.
 pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
@@ -19,22 +19,27 @@ pub(crate) struct Region {
     open: [u32; MAX_SIZE],
     /// The rows whose queen is placed: the squares that it attacks are closed.
     placed: u32,
+    variant: Variant,
 }
 
 impl Region {
     pub fn new(problem: &Problem) -> Self {
         let mut open = [0; MAX_SIZE];
         open[..problem.size()].copy_from_slice(problem.allowed());
-        Self { size: problem.size(), open, placed: 0 }
+        Self { size: problem.size(), open, placed: 0, variant: problem.variant() }
     }
 
-    /// A board with every square open.
+    /// A board of queens with every square open.
     pub fn free(size: usize) -> Self {
-        Self { size, open: [low_bits(size); MAX_SIZE], placed: 0 }
+        Self { size, open: [low_bits(size); MAX_SIZE], placed: 0, variant: Variant::Queens }
     }
 
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.variant
     }
 
     /// The open columns of each row.
@@ -76,7 +81,7 @@ impl Region {
                 }
             }
         }
-        Self { size: self.size, open, placed: bits(self.placed).fold(0, |columns, row| columns | self.open[row]) }
+        Self { open, placed: bits(self.placed).fold(0, |columns, row| columns | self.open[row]), ..*self }
     }
 
     pub fn upside_down(mut self) -> Self {
@@ -101,9 +106,14 @@ impl Region {
     pub fn place(&mut self, row: usize, column: usize) {
         let queen = 1 << column;
         let own = self.open[row] & queen;
-        for (other, open) in self.open[..self.size].iter_mut().enumerate() {
-            let distance = other.abs_diff(row);
-            *open &= !(queen | queen << distance | queen >> distance);
+        let rows = self.open[..self.size].iter_mut().enumerate();
+        if self.variant == Variant::Queens {
+            for (other, open) in rows {
+                let distance = other.abs_diff(row);
+                *open &= !(queen | queen << distance | queen >> distance);
+            }
+        } else {
+            rows.for_each(|(other, open)| *open &= !attacked(self.variant, self.size, (row, column), other));
         }
         self.open[row] = own;
         self.placed |= 1 << row;
@@ -145,4 +155,20 @@ impl Region {
             }
         }
     }
+}
+
+/// The columns that a piece attacks in another row.
+fn attacked(variant: Variant, size: usize, (row, column): (usize, usize), other: usize) -> u32 {
+    let (queen, distance) = (1u32 << column, other.abs_diff(row));
+    let (mut right, mut left) = (queen << distance, queen >> distance);
+    if variant.wraps() {
+        right |= queen.unbounded_shr((size - distance) as u32);
+        left |= queen.unbounded_shl((size - distance) as u32);
+    }
+    let (rising, falling) = if other < row { (right, left) } else { (left, right) };
+    let leaps = match distance {
+        1 | 2 if variant.leaps() => queen << (3 - distance) | queen >> (3 - distance),
+        _ => 0,
+    };
+    queen | rising | leaps | if variant.is_mirror_symmetric() { falling } else { 0 }
 }

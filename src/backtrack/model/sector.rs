@@ -15,7 +15,7 @@ const WHOLE_CLASS: u128 = 8 * THIRDS;
 pub(crate) struct Sector {
     pub region: Region,
     pub worth: u128,
-    /// Rows and columns.
+    /// Rows and columns. A square that is here twice counts twice.
     pub ties: Vec<(usize, usize)>,
     /// The work of a prefix here, beside one that leaves as many squares open in another sector. Fitted to timings.
     pub effort: u64,
@@ -29,14 +29,13 @@ impl Sector {
 }
 
 /// Sectors whose solutions are together worth [`THIRDS`] times the count of a free board of size 2 or more.
-pub(crate) fn sectors(size: usize) -> Vec<Sector> {
-    let corners = (2..size).map(|second| corner(size, second));
-    corners.chain((1..size / 2).map(|near| edge(size, near))).collect()
+pub(crate) fn sectors(board: Region) -> Vec<Sector> {
+    let corners = (2..board.size()).map(|second| corner(board, second));
+    corners.chain((1..board.size() / 2).map(|near| edge(board, near))).collect()
 }
 
 /// A queen in the corner leaves only the flip about its diagonal, which swaps row 1's queen with column 1's.
-fn corner(size: usize, second: usize) -> Sector {
-    let mut region = Region::free(size);
+fn corner(mut region: Region, second: usize) -> Sector {
     region.close(0, !1);
     region.close(1, !(1 << second));
     (2..second).for_each(|row| region.close(row, 1 << 1));
@@ -44,9 +43,9 @@ fn corner(size: usize, second: usize) -> Sector {
 }
 
 /// The top queen is `near` squares from its corner, and no queen of the border is nearer to one.
-fn edge(size: usize, near: usize) -> Sector {
+fn edge(mut region: Region, near: usize) -> Sector {
+    let size = region.size();
     let (last, far) = (size - 1, size - 1 - near);
-    let mut region = Region::free(size);
     region.close(0, !(1 << near));
     for outer in (0..near).chain(far + 1..size) {
         region.close(outer, 1 | 1 << last);

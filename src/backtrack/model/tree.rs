@@ -3,8 +3,9 @@
 use super::line::Line;
 use super::region::{Region, bits};
 use super::sector::{Sector, THIRDS, sectors};
+use super::variant_sector::variant_sectors;
 use crate::problem::{Problem, Turn, low_bits};
-use crate::terms::MAX_SIZE;
+use crate::terms::{MAX_SIZE, Variant};
 
 /// The first queens to be placed, in one sector.
 #[derive(Clone, Copy, Debug)]
@@ -57,10 +58,17 @@ impl Tree {
         let region = Region::new(problem);
         if let Some(turn) = problem.turn() {
             Self::symmetric(problem.size(), turn)
-        } else if problem.has_all_symmetries() && problem.size() >= 2 {
-            Self { sectors: sectors(problem.size()), divisor: THIRDS, ..Self::whole(region) }
-        } else {
+        } else if problem.is_ruled_out_by_size() {
+            Self { sectors: Vec::new(), ..Self::whole(region) }
+        } else if !problem.is_unconstrained() && problem.variant() != Variant::Queens {
+            Self::tightest_first(problem)
+        } else if !problem.is_unconstrained() || problem.size() < 2 {
             Self::whole(region)
+        } else if problem.has_all_symmetries() && !problem.variant().wraps() {
+            Self { sectors: sectors(region), divisor: THIRDS, ..Self::whole(region) }
+        } else {
+            let (sectors, divisor) = variant_sectors(region);
+            Self { sectors, divisor, ..Self::whole(region) }
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use nqueens::published::Sequence;
-use nqueens::{Board, Classes, Count, Turn};
+use nqueens::{Board, Classes, Count, Turn, Variant};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -29,6 +29,19 @@ struct Solutions {
     solutions: String,
 }
 
+/// The JSON field that tells a variant from ordinary queens, which have none.
+#[derive(Serialize)]
+pub struct OfVariant {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<&'static str>,
+}
+
+impl OfVariant {
+    pub fn new(board: &Board) -> Self {
+        Self { variant: (board.variant() != Variant::Queens).then(|| board.variant().name()) }
+    }
+}
+
 /// The JSON fields that say how a result was reached.
 #[derive(Serialize)]
 struct Making {
@@ -49,7 +62,7 @@ impl Answer {
     /// The number of solutions of a board.
     pub fn solutions(board: &Board, solutions: u128) -> Self {
         let answer = Self::new(solutions, Solutions { n: board.size(), solutions: solutions.to_string() });
-        answer.checked(check::solutions(board, solutions))
+        answer.with(OfVariant::new(board)).checked(check::solutions(board, solutions))
     }
 
     /// Turns the number of solutions into the number of classes.

@@ -34,14 +34,17 @@ pub fn term(sequence: Sequence, size: usize, computed: &[u128]) -> Option<Verdic
     let source = if sequence.is_reported(size) {
         format!("the value reported for Q({size}), which is not yet in the OEIS")
     } else {
-        format!("the published value, OEIS {sequence}({size})")
+        // That sequence numbers the odd sizes from 0.
+        let index = if sequence == Sequence::TorusSemi { size / 2 } else { size };
+        format!("the published value, OEIS {sequence}({index})")
     };
     Some(compare(computed, sequence.row(size)?, &source))
 }
 
 /// Compares a board's number of solutions with the published one, if there is one.
 pub fn solutions(board: &Board, total: u128) -> Option<Verdict> {
-    term(Sequence::Solutions, board.size(), &[total]).filter(|_| Sequence::Solutions.applies_to(board))
+    let sequence = Sequence::solutions_of(board.variant());
+    term(sequence, board.size(), &[total]).filter(|_| sequence.applies_to(board))
 }
 
 /// Compares a chunk's sum with ColorSplit's, if that is recorded.
@@ -49,15 +52,24 @@ pub fn chunk(size: usize, chunk: usize, computed: u128) -> Option<Verdict> {
     Some(compare(&[computed], &[published::chunk(size, chunk)?], "the sum that ColorSplit published"))
 }
 
-/// Tests a total against the published symmetric counts, which reach further than the published totals.
+/// Tests a total against the published symmetric counts, which reach further than the published totals, or
+/// against the parity that symmetry gives semi-queens.
 pub fn symmetry(board: &Board, solutions: u128) -> Option<Verdict> {
+    if Sequence::Semi.applies_to(board) {
+        return Some(by_rule(solutions, "every count of semi-queens is odd", solutions % 2 == 1));
+    }
     let size = Sequence::HalfTurn.applies_to(board).then_some(board.size())?;
     let fixed = Sequence::HalfTurn.value(size)? + 2 * Sequence::QuarterTurn.value(size)?;
     let rule = "Q + half-turn count + 2 * quarter-turn count = 0 (mod 8)";
-    (size > 1).then(|| match (solutions % 8 + fixed) % 8 {
-        0 => Verdict::Agrees(format!("passes the symmetry check: {rule}")),
-        _ => Verdict::Differs(format!("{solutions} fails the symmetry check: {rule}")),
-    })
+    (size > 1).then(|| by_rule(solutions, rule, (solutions % 8 + fixed).is_multiple_of(8)))
+}
+
+fn by_rule(solutions: u128, rule: &str, holds: bool) -> Verdict {
+    if holds {
+        Verdict::Agrees(format!("passes the symmetry check: {rule}"))
+    } else {
+        Verdict::Differs(format!("{solutions} fails the symmetry check: {rule}"))
+    }
 }
 
 fn compare(computed: &[u128], published: &[u128], source: &str) -> Verdict {

@@ -6,6 +6,7 @@ use bytesize::ByteSize;
 use nqueens::Estimate;
 use serde::Serialize;
 
+use crate::answer::OfVariant;
 use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Resources};
 use crate::console::Console;
 use crate::exit::Status;
@@ -43,6 +44,8 @@ pub struct Args {
 #[derive(Serialize)]
 struct Report {
     n: usize,
+    #[serde(flatten)]
+    variant: OfVariant,
     engine: &'static str,
     kernel: &'static str,
     threads: usize,
@@ -70,6 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ];
     let json = Report {
         n: board.size(),
+        variant: OfVariant::new(&board),
         engine: engine.name(),
         kernel: kernel.name(),
         threads,

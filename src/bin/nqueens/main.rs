@@ -33,6 +33,7 @@ mod verify;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Status;
@@ -46,10 +47,14 @@ Examples:
   nqueens 1..16                    a table of counts
   nqueens 12 --unique              solutions up to symmetry
   nqueens 8 --queens b4,d5         ways to complete a board
+  nqueens 12 --variant super       queens that also attack as knights
   nqueens list 6                   the boards themselves
   nqueens estimate 25              how long a big count would take
   nqueens 25 --shard 0/16          one machine's share of it
   nqueens merge *.journal          the total of all shares";
+
+const VARIANT_ELSEWHERE: &str = "--variant is not for this command: a journal names its own variant, verify takes a \
+    sequence such as A099152, and chunks, row sets and benchmarks are defined for queens";
 
 /// Counts the ways to place N queens on an N by N board so that none attacks another.
 #[derive(Parser)]
@@ -114,6 +119,10 @@ fn main() -> ExitCode {
 
 fn parse(arguments: &[OsString]) -> Cli {
     Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+        if error.kind() == ErrorKind::UnknownArgument && argument.as_deref() == Some("--variant") {
+            Cli::command().error(error.kind(), VARIANT_ELSEWHERE).exit();
+        }
         // Such a message repeats the argument at fault, which may be a file's name or its text.
         if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
             console::say(error.render().to_string().trim_end());

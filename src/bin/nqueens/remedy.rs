@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use nqueens::{Job, Ledger};
+use nqueens::{Job, Ledger, Variant};
 
 use crate::exit::Status;
 use crate::phrase::{joined, quantity};
@@ -61,6 +61,9 @@ pub fn report_conflicts(ledger: &Ledger, journal: &Path, after: &[PathBuf]) {
 /// A count of the ledger's problem.
 pub fn count_command(ledger: &Ledger, options: &[&str], journal: &Path, after: &[PathBuf]) -> String {
     let mut words: Vec<OsString> = vec!["nqueens".into(), "count".into(), ledger.board().size().to_string().into()];
+    if ledger.board().variant() != Variant::Queens {
+        words.extend(["--variant".into(), ledger.board().variant().name().into()]);
+    }
     if !ledger.board().is_free() {
         words.extend(["--blocked".into(), joined(ledger.barred_squares(), ",").into()]);
     }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Ledger, Source};
+use nqueens::{Ledger, Source, Variant};
 use serde::Serialize;
 
+use crate::answer::OfVariant;
 use crate::args::Resources;
 use crate::check::{self, Verdict};
 use crate::console::{self, Console};
@@ -26,6 +27,8 @@ pub struct Args {
 #[derive(Serialize)]
 struct Report<'a> {
     n: usize,
+    #[serde(flatten)]
+    variant: OfVariant,
     plan: &'a str,
     units: usize,
     done: usize,
@@ -57,8 +60,12 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
     let (core, wall, left) = (ledger.core_time(), ledger.wall_time(), ledger.core_time_left());
     let journals = Vec::from_iter(ledger.sources().into_iter().map(Row::new));
 
+    let pieces = match ledger.board().variant() {
+        Variant::Queens => String::new(),
+        variant => format!("{}, ", variant.title()),
+    };
     let text = [
-        format!("problem     N = {size}{}, plan {plan}", if is_free { "" } else { " with constraints" }),
+        format!("problem     {pieces}N = {size}{}, plan {plan}", if is_free { "" } else { " with constraints" }),
         format!("done        {} of {}", units - missing, quantity(units, "unit")),
         format!("missing     {missing}"),
         format!("conflicts   {conflicts}"),
@@ -68,6 +75,7 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
     ];
     let json = Report {
         n: size,
+        variant: OfVariant::new(ledger.board()),
         plan,
         units,
         done: units - missing,

@@ -5,7 +5,8 @@ use std::fmt;
 use crate::problem::board::Board;
 use crate::terms::Square;
 
-/// A grid of `Q`, `X` and `.`, top rank first, which [`parse`](str::parse) turns back into the same board.
+/// A grid of `Q`, `X` and `.`, top rank first, which [`parse`](str::parse) turns back into the same board, but for
+/// its [variant](Board::with_variant).
 ///
 /// A grid cannot show a queen on a barred square, or a size of 0. Those boards are written as CSPLib's parameters.
 ///

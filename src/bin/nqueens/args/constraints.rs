@@ -1,4 +1,4 @@
-//! Placed queens and barred squares.
+//! The variant, placed queens and barred squares.
 
 use std::fs::File;
 use std::io;
@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, bail};
-use nqueens::{Board, MAX_SIZE, Square};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use nqueens::{Board, MAX_SIZE, Square, Variant};
 
 use crate::console::Console;
 use crate::exit::Usage;
@@ -19,6 +20,10 @@ const MOST_CONFLICTS_NAMED: usize = 10;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Constraints")]
 pub struct Constraints {
+    /// How the pieces attack; a semi-queen has only the diagonal that rises to the right
+    #[arg(long, default_value_t, value_parser = variant(), ignore_case = true)]
+    variant: Variant,
+
     /// Queens that are already placed, such as b4,d5 or "b4 d5"; a1 is at the bottom left
     #[arg(long, value_name = "SQUARES")]
     queens: Vec<Squares>,
@@ -30,6 +35,11 @@ pub struct Constraints {
     /// A grid (Q is a queen, X is barred, . is free), a table, FEN, CSPLib or ASP; - reads standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
+}
+
+fn variant() -> impl TypedValueParser<Value = Variant> {
+    let values = Variant::ALL.iter().map(|variant| PossibleValue::new(variant.name()).help(variant.title()));
+    PossibleValuesParser::new(values).try_map(|name| name.parse())
 }
 
 /// One or more squares, parted by commas, semicolons or spaces.
@@ -53,7 +63,8 @@ impl Constraints {
             (Some(path), _) => read(path)?,
             (None, Some(size)) => Board::new(size)?,
             (None, None) => bail!(Usage("give a board size, or a board with --board".into())),
-        };
+        }
+        .with_variant(self.variant);
         if let Some(size) = size.filter(|&size| size != board.size()) {
             bail!(Usage(format!("the size is given as {size}, but the board is {0} by {0}", board.size())));
         }

@@ -1,7 +1,7 @@
 //! Counting classes of solutions in place of single ones.
 
 use anyhow::bail;
-use nqueens::{Board, Options};
+use nqueens::{Board, Options, Variant};
 
 use crate::answer::Answer;
 use crate::check::{self, Verdict};
@@ -52,8 +52,14 @@ impl Grouping {
     }
 }
 
-/// Refuses a constrained board on behalf of an option that needs symmetry.
+/// Refuses a variant or a constrained board on behalf of an option that needs symmetry.
 pub fn need_free_board(option: &str, board: &Board) -> anyhow::Result<()> {
+    if board.variant() != Variant::Queens {
+        bail!(Usage(format!(
+            "{option} uses the symmetry classes of ordinary queens, so it is not for {}",
+            board.variant().title()
+        )));
+    }
     if !board.has_classes() {
         bail!(Usage(format!("{option} needs the board's symmetry, so it cannot be used with constraints")));
     }

@@ -8,7 +8,7 @@ use nqueens::{Board, DeviceFault, Engine, Error, FileFault, Job, Journal, Option
 use serde::Serialize;
 
 use super::doubt;
-use crate::answer::Answer;
+use crate::answer::{Answer, OfVariant};
 use crate::console::{self, Console};
 use crate::exit::Status;
 use crate::phrase::{duration, quantity};
@@ -209,7 +209,10 @@ impl OpenJournal {
         };
         let answer = match count.value() {
             Sum::Total(solutions) => total(solutions)?,
-            Sum::Partial { sum, divisor } => partial(journal.ledger().board().size(), shard, sum, divisor),
+            Sum::Partial { sum, divisor } => {
+                let board = journal.ledger().board();
+                partial(board.size(), shard, sum, divisor).with(OfVariant::new(board))
+            }
         };
         let (wall, core) = (journal.wall_time(), journal.core_time());
         let answer = answer.made_by(&count, began.elapsed()).with(JournalReport {

@@ -20,16 +20,22 @@ pub fn default_limit(sequence: Sequence) -> usize {
         Sequence::ByFirstColumn => 17,
         Sequence::HalfTurn => 22,
         Sequence::QuarterTurn | Sequence::ClassesOfTwo => 32,
+        Sequence::Semi => 14,
+        Sequence::Super | Sequence::TorusSemi => 17,
         _ => 19,
     }
 }
 
-/// The computations that check a term: one by each engine that can make it and is quick, and at least one.
+/// The computations that check a term: one by each engine that can make it and is quick, and at least one. A
+/// size that the sequence leaves out has none.
 pub fn checks(sequence: Sequence, size: usize) -> anyhow::Result<Vec<Term>> {
-    use Sequence::{ByFirstColumn, ClassesOfEight, Solutions, Unique};
+    use Sequence::{ByFirstColumn, ClassesOfEight, Semi, Solutions, Unique};
+    if sequence.row(size).is_none() {
+        return Ok(Vec::new());
+    }
     let mut engines = vec![Engine::Backtrack];
-    if matches!(sequence, Solutions | Unique | ClassesOfEight | ByFirstColumn) {
-        let board = Board::new(size)?;
+    if matches!(sequence, Solutions | Unique | ClassesOfEight | ByFirstColumn | Semi) {
+        let board = Board::new(size)?.with_variant(sequence.variant());
         let best = Engine::best_for(&board);
         engines = Engine::ALL.to_vec();
         engines.retain(|&engine| engine == best || engine.expected_seconds(&board) <= QUICK_SECONDS);
@@ -44,7 +50,9 @@ impl Term {
         let options = options.clone().engine(engine);
         let symmetric = |turn| options.symmetric(size, turn).map(|count| count.value());
         let number = match sequence {
-            Sequence::Solutions => options.count(&Board::new(size)?)?.value(),
+            Sequence::Solutions | Sequence::Semi | Sequence::Super | Sequence::Torus | Sequence::TorusSemi => {
+                options.count(&Board::new(size)?.with_variant(sequence.variant()))?.value()
+            }
             Sequence::Unique => options.classes(size)?.value().unique(),
             Sequence::ClassesOfEight => options.classes(size)?.value().of_eight(),
             Sequence::HalfTurn => symmetric(Turn::Half)?,
