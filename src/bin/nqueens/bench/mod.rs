@@ -1,29 +1,35 @@
 //! `nqueens bench`: a CPU benchmark and stress test that checks every count.
 //!
-//! `workload` fixes the counts, `timing` and `stress` run them, and `report` shows the results. This folder imports the
-//! shared modules, and no other command.
+//! `workload` fixes the counts, `timing` and `stress` run them, and `report` shows the results. `runs` has the
+//! statistics, and `compare` sets two `saved` results side by side. This folder imports the shared modules, and no other command.
 
+mod compare;
 mod report;
+mod runs;
+mod saved;
 mod stress;
 mod timing;
 mod workload;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use nqueens::{Board, Device, Engine, Kernel, Machine, OpenClDevice, Options};
 use report::{Benchmark, StressTest};
 use stress::Stress;
 use timing::{Threads, Timing};
-use workload::{Job, Preset};
+use workload::{DEFAULT_RUNS, Job, Preset};
 
 use crate::args::{self, DeviceChoice, EngineChoice, Resources};
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::{crew, duration, names, quantity};
 use crate::{budget, signals};
 
 /// How often a stress test says that it is still going.
 const STRESS_NOTE_GAP: Duration = Duration::from_secs(10);
+
+const MOST_RUNS: usize = 1000;
 
 #[derive(clap::Args)]
 #[command(mut_arg("engine", |engine| engine.help("Run this engine alone; auto runs both")))]
@@ -33,14 +39,23 @@ pub struct Args {
     #[arg(long, default_value = "standard")]
     preset: Preset,
 
+    /// Time each job this many times
+    #[arg(long, value_name = "K", default_value_t = DEFAULT_RUNS, value_parser = runs, allow_negative_numbers = true)]
+    runs: usize,
+
     /// Run on 1, 2, 4 and so on up to all threads, or up to --threads
     #[arg(long, conflicts_with = "device")]
     scaling: bool,
 
     /// Instead of timing, load every thread for this long, such as 90s or 2h, and stop at the first wrong count
-    #[arg(long, value_name = "DURATION", value_parser = args::duration, conflicts_with_all = ["preset", "scaling"])]
+    #[arg(long, value_name = "DURATION", value_parser = args::duration, conflicts_with_all = ["preset", "runs", "scaling"])]
     #[arg(allow_negative_numbers = true)]
     stress: Option<Duration>,
+
+    /// Instead of timing, compare two results that were saved from --json
+    #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
+    #[arg(conflicts_with_all = ["preset", "runs", "scaling", "stress", "engine", "threads", "kernel", "memory", "device"])]
+    compare: Vec<PathBuf>,
 
     #[command(flatten)]
     engine: EngineChoice,
@@ -55,10 +70,16 @@ pub struct Args {
     console: Console,
 }
 
+fn runs(text: &str) -> Result<usize, String> {
+    let runs = text.parse().ok().filter(|runs| (1..=MOST_RUNS).contains(runs));
+    runs.ok_or_else(|| format!("the number of runs must be from 1 to {MOST_RUNS}"))
+}
+
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    match args.stress {
-        Some(duration) => stress(&args, duration)?,
-        None => benchmark(&args)?,
+    match (&args.compare[..], args.stress) {
+        ([a, b], _) => compare::run([a, b], args.console)?,
+        (_, Some(duration)) => stress(&args, duration)?,
+        (_, None) => benchmark(&args)?,
     }
     Ok(Status::Done)
 }
@@ -108,13 +129,18 @@ fn benchmark(args: &Args) -> anyhow::Result<()> {
     let devices = names(&args.prepare_devices(args.preset.jobs()[0].size, &options)?);
     let as_table = !args.console.json;
     if as_table {
-        report::print_heading(args.preset, args.kernel(), &devices)?;
+        report::print_heading(args.preset, args.runs, args.kernel(), &devices)?;
     }
     let mut timings = Vec::new();
     for (job, threads) in schedule {
-        timings.push(Timing::measure(job, threads, &workload::count, &options)?);
+        let timing = Timing::measure(job, threads, args.runs, &workload::count, &options)?;
+        let disturbance = timing.runs.disturbance();
+        timings.push(timing);
         if as_table {
             report::print_row(&timings)?;
+        }
+        if let Some(disturbance) = disturbance {
+            console::warn(format_args!("{job} on {}: {disturbance}", quantity(threads, "thread")));
         }
     }
     let json = Benchmark::new(args.preset, args.kernel(), devices, &timings);

@@ -4,16 +4,39 @@ use std::io::{self, Write};
 
 use nqueens::{Kernel, Machine};
 use serde::Serialize;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
+use super::runs::Runs;
+use super::saved::program;
 use super::timing::{Timing, score};
-use super::workload::{Preset, REPEATS, VERSION};
+use super::workload::{Preset, VERSION};
+use crate::phrase::quantity;
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn print_heading(preset: Preset, kernel: Kernel, devices: &[String]) -> io::Result<()> {
+/// The commit that this was built from, unless it was built outside git.
+fn commit() -> Option<&'static str> {
+    let commit = git_version::git_version!(args = ["--always", "--dirty", "--exclude=*"], fallback = "");
+    Some(commit).filter(|commit| !commit.is_empty())
+}
+
+fn operating_system() -> String {
+    let names = [System::long_os_version(), System::kernel_long_version(), Ok(System::cpu_arch())];
+    Vec::from_iter(names.into_iter().flatten()).join(", ")
+}
+
+fn installed_memory() -> Option<u64> {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    Some(system.ok()?.total_memory()).filter(|&bytes| bytes > 0)
+}
+
+pub fn print_heading(preset: Preset, runs: usize, kernel: Kernel, devices: &[String]) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    writeln!(out, "Program:  nqueens {PROGRAM_VERSION}")?;
-    writeln!(out, "Workload: {}, version {VERSION}; the median of {REPEATS} runs after a warm-up", preset.name())?;
+    writeln!(out, "Program:  {}", program(PROGRAM_VERSION, commit()))?;
+    let runs = quantity(runs, "run");
+    writeln!(out, "Workload: {}, version {VERSION}; the median of {runs} after a warm-up", preset.name())?;
+    writeln!(out, "System:   {}", operating_system())?;
     writeln!(out, "CPU:      {}", Machine::cpu())?;
     devices.iter().try_for_each(|device| writeln!(out, "Device:   {device}"))?;
     writeln!(out, "Kernel:   {kernel}\n")?;
@@ -24,7 +47,7 @@ pub fn print_heading(preset: Preset, kernel: Kernel, devices: &[String]) -> io::
 pub fn print_row(timings: &[Timing]) -> io::Result<()> {
     let Some(timing @ Timing { job, threads, .. }) = timings.last() else { return Ok(()) };
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-    let (median, spread) = (timing.median(), percent(timing.spread()));
+    let (median, spread) = (timing.runs.median(), percent(timing.runs.spread()));
     let speed_up = timing.speed_up(timings).map_or("-".into(), |gain| format!("{gain:.2}"));
     let efficiency = timing.efficiency(timings).map_or("-".into(), percent);
     let (engine, size) = (job.engine, job.size);
@@ -43,8 +66,11 @@ pub fn score_line(timings: &[Timing]) -> String {
 #[derive(Serialize)]
 pub struct Benchmark {
     version: &'static str,
+    commit: Option<&'static str>,
     workload: &'static str,
     workload_version: usize,
+    os: String,
+    memory_bytes: Option<u64>,
     cpu: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     devices: Vec<String>,
@@ -58,7 +84,7 @@ struct Row {
     engine: &'static str,
     n: usize,
     threads: usize,
-    runs: [f64; REPEATS],
+    runs: Runs,
     median: f64,
     spread: f64,
     speed_up: Option<f64>,
@@ -71,16 +97,19 @@ impl Benchmark {
             engine: timing.job.engine.name(),
             n: timing.job.size,
             threads: timing.threads,
-            runs: timing.seconds,
-            median: timing.median(),
-            spread: timing.spread(),
+            runs: timing.runs.clone(),
+            median: timing.runs.median(),
+            spread: timing.runs.spread(),
             speed_up: timing.speed_up(timings),
             efficiency: timing.efficiency(timings),
         };
         Self {
             version: PROGRAM_VERSION,
+            commit: commit(),
             workload: preset.name(),
             workload_version: VERSION,
+            os: operating_system(),
+            memory_bytes: installed_memory(),
             cpu: Machine::cpu(),
             devices,
             kernel: kernel.name(),
@@ -111,7 +140,7 @@ mod tests {
 
     #[test]
     fn both_forms_give_the_score_and_json_says_what_it_compares_with() {
-        let timings = Preset::Quick.jobs().map(|job| Timing { job, threads: 2, seconds: [0.5, 1.25, 2.0] });
+        let timings = Preset::Quick.jobs().map(|job| Timing { job, threads: 2, runs: Runs(vec![0.5, 1.25, 2.0]) });
         assert_eq!(score_line(&timings), "\nSeconds: 2.500");
         let json = serde_json::to_value(Benchmark::new(Preset::Quick, Kernel::Portable, Vec::new(), &timings)).unwrap();
         assert_eq!((&json["seconds"], &json["timings"][1]["median"]), (&json!(2.5), &json!(1.25)));

@@ -4,7 +4,8 @@ use std::iter::successors;
 
 use nqueens::Options;
 
-use super::workload::{Counter, Job, Preset, REPEATS};
+use super::runs::Runs;
+use super::workload::{Counter, Job, Preset};
 
 /// The thread counts to run on.
 #[derive(Clone, Copy)]
@@ -32,54 +33,34 @@ pub fn schedule(preset: Preset, threads: Threads) -> Vec<(Job, usize)> {
 pub struct Timing {
     pub job: Job,
     pub threads: usize,
-    /// In the order of the runs.
-    pub seconds: [f64; REPEATS],
+    pub runs: Runs,
 }
 
 impl Timing {
     /// Warms up, then times the job repeatedly.
-    pub fn measure(job: Job, threads: usize, counter: Counter, options: &Options) -> anyhow::Result<Self> {
+    pub fn measure(job: Job, threads: usize, runs: usize, counter: Counter, options: &Options) -> anyhow::Result<Self> {
         let options = options.clone().threads(threads);
         job.warm_up().run(counter, &options)?;
-        let mut seconds = [0.0; REPEATS];
-        for time in &mut seconds {
-            *time = job.run(counter, &options)?.as_secs_f64();
-        }
-        Ok(Self { job, threads, seconds })
-    }
-
-    pub fn median(&self) -> f64 {
-        self.sorted()[REPEATS / 2]
-    }
-
-    /// The slowest run less the fastest, as a share of the median.
-    pub fn spread(&self) -> f64 {
-        let [fastest, .., slowest] = self.sorted();
-        (slowest - fastest) / self.median()
+        let seconds = (0..runs).map(|_| job.run(counter, &options).map(|time| time.as_secs_f64()));
+        Ok(Self { job, threads, runs: Runs(seconds.collect::<Result<_, _>>()?) })
     }
 
     /// The gain over the same job on one thread, if that is among `timings`.
     pub fn speed_up(&self, timings: &[Self]) -> Option<f64> {
         let alone = timings.iter().find(|other| other.job == self.job && other.threads == 1)?;
-        Some(alone.median() / self.median())
+        Some(alone.runs.median() / self.runs.median())
     }
 
     /// The speed-up for each thread.
     pub fn efficiency(&self, timings: &[Self]) -> Option<f64> {
         self.speed_up(timings).map(|speed_up| speed_up / self.threads as f64)
     }
-
-    fn sorted(&self) -> [f64; REPEATS] {
-        let mut sorted = self.seconds;
-        sorted.sort_by(f64::total_cmp);
-        sorted
-    }
 }
 
 /// The sum of the medians at the highest thread count.
 pub fn score(timings: &[Timing]) -> f64 {
     let most = timings.iter().map(|timing| timing.threads).max();
-    timings.iter().filter(|timing| Some(timing.threads) == most).map(Timing::median).sum()
+    timings.iter().filter(|timing| Some(timing.threads) == most).map(|timing| timing.runs.median()).sum()
 }
 
 #[cfg(test)]
@@ -106,26 +87,25 @@ mod tests {
     fn the_score_sums_the_medians_on_the_most_threads() {
         let [split, backtrack] = Preset::Quick.jobs();
         let timings = [
-            Timing { job: split, threads: 1, seconds: [12.0, 12.0, 12.0] },
-            Timing { job: split, threads: 4, seconds: [5.0, 3.0, 4.0] },
-            Timing { job: backtrack, threads: 4, seconds: [1.0, 9.0, 2.0] },
+            Timing { job: split, threads: 1, runs: Runs(vec![12.0; 3]) },
+            Timing { job: split, threads: 4, runs: Runs(vec![5.0, 3.0, 4.0]) },
+            Timing { job: backtrack, threads: 4, runs: Runs(vec![1.0, 9.0, 2.0]) },
         ];
         assert_eq!(score(&timings), 6.0);
-        assert_eq!(timings[1].spread(), 0.5);
         assert_eq!((timings[1].speed_up(&timings), timings[1].efficiency(&timings)), (Some(3.0), Some(0.75)));
         assert_eq!(timings[2].speed_up(&timings), None);
     }
 
     #[test]
     fn a_wrong_count_in_any_run_fails_the_benchmark() {
-        for faulty_run in 0..=REPEATS + 1 {
+        for faulty_run in 0..=5 {
             let runs = AtomicUsize::new(0);
             let counter = |job: Job, _: &Options| {
                 let fault = runs.fetch_add(1, Ordering::Relaxed) == faulty_run;
                 Ok((Sequence::Solutions.value(job.size).unwrap() + u128::from(fault), Duration::from_secs(1)))
             };
-            let timing = Timing::measure(Preset::Quick.jobs()[0], 1, &counter, &Options::new());
-            assert_eq!(timing.is_err(), faulty_run <= REPEATS, "{timing:?}");
+            let timing = Timing::measure(Preset::Quick.jobs()[0], 1, 4, &counter, &Options::new());
+            assert_eq!(timing.is_err(), faulty_run <= 4, "{timing:?}");
         }
     }
 }

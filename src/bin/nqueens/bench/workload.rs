@@ -9,8 +9,8 @@ use nqueens::{Board, Engine, Options};
 /// Rises with any change to a preset, since scores from before and after would not compare.
 pub const VERSION: usize = 1;
 
-/// The timed runs of each job: an odd number, so that the median is one of them.
-pub const REPEATS: usize = 3;
+/// The timed runs of each job. Another number changes only how sure its median is.
+pub const DEFAULT_RUNS: usize = 3;
 
 /// A count of one free board by one engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +103,7 @@ mod tests {
         };
         let presets = Vec::from_iter(Preset::value_variants().iter().map(|preset| {
             let (jobs, alone) = (describe(preset.jobs()), describe(preset.jobs_for_one_thread()));
-            format!("{}: {REPEATS} x [{jobs}], alone [{alone}]", preset.name())
+            format!("{}: {DEFAULT_RUNS} x [{jobs}], alone [{alone}]", preset.name())
         }));
         assert_eq!(RELEASED.len(), VERSION);
         assert_eq!(presets.join("; "), RELEASED[VERSION - 1], "a changed workload needs a new version");
