@@ -23,14 +23,18 @@
 //! | Count on a GPU | [`Options::device`] |
 //! | Place queens, bar squares, or read a board file | [`Board`] |
 //! | Count semi-queens or superqueens, or on a torus | [`Variant`], [`Board::with_variant`] |
-//! | List the solutions | [`solutions`], [`unique_solutions`], [`boards`], [`Options::list`] |
+//! | List the solutions | [`solutions`], [`unique_solutions`], [`symmetric_solutions`], [`boards`], [`Options::list`] |
 //! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`] |
+//! | See where the queens stand | [`Options::by_square`] |
 //! | Learn what a count would cost | [`Options::estimate`] |
 //! | Keep a journal, or share a count among machines | [`Job`], [`Shard`], [`Ledger`] |
 //! | Check a result | [`published`], [`Options::audit`] |
 //!
 //! The library never prints, and picks no allocator. Of the default features, `cli` only builds the `nqueens` command,
 //! and `gpu` adds OpenCL devices, whose library is loaded at run time. Turn either off to leave out its dependencies.
+//!
+//! The feature `serde` lets boards, squares, solutions, shards and the options' enums be serialized and deserialized,
+//! and [`Classes`] and [`Estimate`] be serialized.
 
 mod backtrack;
 mod cancel;
@@ -44,11 +48,13 @@ pub mod published;
 mod run;
 #[cfg(test)]
 mod seeded;
+#[cfg(feature = "serde")]
+mod serialize;
 mod simd;
 mod split;
 mod terms;
 
-pub use backtrack::{Solutions, boards, solutions, unique_solutions};
+pub use backtrack::{Solutions, boards, solutions, symmetric_solutions, unique_solutions};
 pub use cancel::Cancel;
 pub use error::{Claim, DeviceFault, DeviceRefusal, Dispute, Error, FileFault, GridError};
 pub use problem::{Board, Conflict, Solution, Turn};

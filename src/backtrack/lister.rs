@@ -13,7 +13,7 @@ use super::model::{Line, Orientation, Region, bits};
 use super::steering::{Forecast, Leaf, LeafSize, for_each_leaf};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::problem::Solution;
+use crate::problem::{Solution, Turn};
 use crate::simd::Isa;
 
 /// A region that rooks could fill in about this many ways holds a few thousand solutions, and fills the vectors.
@@ -28,6 +28,9 @@ const FEW_SOLUTIONS: f64 = 4e3;
 
 /// The same where a cut would waste work, because some line has under half the choices of the top row.
 const FEW_SOLUTIONS_IF_TIGHT: f64 = 1e6;
+
+/// Symmetric solutions are listed at once where this many rows are left. They take well under a millisecond.
+const FEW_SYMMETRIC_ROWS: u32 = 14;
 
 /// A region that turns out to have more solutions than this is cut after all. They take 4 MB.
 const MOST_HELD: usize = 1 << 17;
@@ -55,9 +58,9 @@ impl Walk {
     }
 
     /// Goes on with the parts that a settled region's top row cuts it into.
-    fn enter(&mut self, region: &Region) {
+    fn enter(&mut self, region: &Region, kind: Kind) {
         let first = self.ahead.len();
-        self.ahead.extend(top_row(region).squares().map(|(row, column)| region.with_queen(row, column)));
+        self.ahead.extend(parts(region, kind));
         self.ahead[first..].reverse();
     }
 }
@@ -67,6 +70,16 @@ fn top_row(region: &Region) -> Line {
     Line::row(region, region.unplaced().trailing_zeros() as usize)
 }
 
+/// The parts that a settled region's top row cuts it into, in order.
+fn parts(region: &Region, kind: Kind) -> impl Iterator<Item = Region> {
+    let turn = if let Kind::Symmetric(turn) = kind { Some(turn) } else { None };
+    top_row(region).squares().map(move |(row, column)| {
+        let mut part = *region;
+        part.place_orbit(turn, row, column);
+        part
+    })
+}
+
 /// What is listed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -74,6 +87,8 @@ pub(crate) enum Kind {
     /// The least solution of each class of a free board.
     Unique,
     Constrained,
+    /// The solutions of a free board that a turn leaves unchanged. The walk alone finds them.
+    Symmetric(Turn),
 }
 
 /// The buffers that turn walks into solutions.
@@ -107,7 +122,7 @@ impl Lister {
             {
                 match self.gather(&region, cancel)? {
                     Some(found) => walk.found = found,
-                    None => walk.enter(&region),
+                    None => walk.enter(&region, self.kind),
                 }
             }
             let kept = walk.found.len().saturating_sub(MOST_IN_BATCH - batch.len());
@@ -123,12 +138,16 @@ impl Lister {
     fn step(&mut self, walk: &mut Walk, cancel: &Cancel) -> Result<Option<Region>> {
         let Some(region) = walk.ahead.pop().and_then(Region::settled) else { return Ok(None) };
         let is_constrained = self.kind == Kind::Constrained;
-        let is_last_cut = if is_constrained { has_few_solutions(&region) } else { is_small(&region) };
+        let is_last_cut = match self.kind {
+            Kind::Free | Kind::Unique => is_small(&region),
+            Kind::Constrained => has_few_solutions(&region),
+            Kind::Symmetric(_) => region.unplaced().count_ones() <= FEW_SYMMETRIC_ROWS,
+        };
         if is_last_cut {
             return Ok(Some(region));
         }
         if !is_constrained || self.has_solution(region, cancel)? {
-            walk.enter(&region);
+            walk.enter(&region, self.kind);
         }
         Ok(None)
     }
@@ -143,6 +162,16 @@ impl Lister {
 
     /// A small region's solutions, the last first, unless there are too many after all.
     fn gather(&mut self, region: &Region, cancel: &Cancel) -> Result<Option<Vec<Solution>>> {
+        if let Kind::Symmetric(_) = self.kind {
+            let (mut found, mut ahead) = (Vec::new(), vec![*region]);
+            while let Some(region) = ahead.pop() {
+                match region.unplaced() {
+                    0 => found.push(placed_queens(&Leaf { region, orientation: Orientation::default() })),
+                    _ => ahead.extend(parts(&region, self.kind).filter_map(Region::settled)),
+                }
+            }
+            return Ok(Some(found));
+        }
         if self.kind != Kind::Constrained {
             let mut placements = self.frontier.placements(region, cancel)?;
             placements.sort_unstable();
@@ -166,19 +195,27 @@ impl Lister {
 }
 
 /// The solutions that a leaf's placements stand for, on the board as it was given.
-fn solutions(leaf: Leaf, placements: Vec<Placement>) -> impl DoubleEndedIterator<Item = Solution> {
-    let Leaf { region, orientation } = leaf;
-    let set = move |solution: &mut Solution, (row, column)| {
-        let (row, column) = orientation.source(region.size(), row, column);
-        solution.set(row, column);
-    };
-    let mut solution = Solution::blank(region.size());
-    let first_squares = region.rows().iter().map(|open| open.trailing_zeros() as usize).enumerate();
-    first_squares.filter(|(row, _)| region.unplaced() >> row & 1 == 0).for_each(|queen| set(&mut solution, queen));
+pub(super) fn solutions(leaf: Leaf, placements: Vec<Placement>) -> impl DoubleEndedIterator<Item = Solution> {
+    let mut solution = placed_queens(&leaf);
     placements.into_iter().map(move |placement| {
-        bits(region.unplaced()).zip(placement.columns()).for_each(|queen| set(&mut solution, queen));
+        bits(leaf.region.unplaced()).zip(placement.columns()).for_each(|queen| set(&mut solution, &leaf, queen));
         solution
     })
+}
+
+/// A solution with only the queens that all those of a leaf share.
+fn placed_queens(leaf: &Leaf) -> Solution {
+    let (region, mut solution) = (&leaf.region, Solution::blank(leaf.region.size()));
+    let first_squares = region.rows().iter().map(|open| open.trailing_zeros() as usize).enumerate();
+    first_squares
+        .filter(|(row, _)| region.unplaced() >> row & 1 == 0)
+        .for_each(|queen| set(&mut solution, leaf, queen));
+    solution
+}
+
+fn set(solution: &mut Solution, leaf: &Leaf, (row, column): (usize, usize)) {
+    let (row, column) = leaf.orientation.source(leaf.region.size(), row, column);
+    solution.set(row, column);
 }
 
 /// Whether a settled part of a free board can be listed at once: its solutions fit in a placement, and are not too many.

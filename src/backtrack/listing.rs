@@ -7,7 +7,7 @@ use super::lister::{Kind, Lister, Walk};
 use super::model::{Region, Tree};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::problem::{Board, Problem, Solution};
+use crate::problem::{Board, Problem, Solution, Turn};
 use crate::simd::Isa;
 
 /// Every solution of a board, in lexicographic order of columns, top row first.
@@ -42,6 +42,27 @@ pub fn unique_solutions(size: usize) -> Result<Solutions> {
     Ok(Solutions::new(sectors.iter().map(|sector| sector.region).collect(), Kind::Unique))
 }
 
+/// The solutions of a free board that a turn leaves unchanged, in lexicographic order.
+///
+/// ```
+/// assert_eq!(nqueens::symmetric_solutions(12, nqueens::Turn::Quarter)?.count(), 8);
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+pub fn symmetric_solutions(size: usize, turn: Turn) -> Result<Solutions> {
+    let free = Region::new(&Problem::free(size)?);
+    let mut region = free;
+    for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
+        let mut with_orbit = free;
+        with_orbit.place_orbit(Some(turn), row, column);
+        if !with_orbit.is_live() {
+            region.close(row, 1 << column);
+        }
+    }
+    // All queens but one in the centre come in whole orbits.
+    let fills_board = turn == Turn::Half || size % 4 < 2;
+    Ok(Solutions::new(Vec::from_iter(fills_board.then_some(region)), Kind::Symmetric(turn)))
+}
+
 /// Every solution of a free board as rows of `.` and `Q`, as the classic exercise asks.
 ///
 /// They are all held at once, which takes gigabytes from size 15 on. [`solutions`] holds next to nothing.
@@ -54,7 +75,7 @@ pub fn boards(size: usize) -> Result<Vec<Vec<String>>> {
     Ok(solutions(&Board::new(size)?).map(|solution| solution.rows()).collect())
 }
 
-/// The lazy iterator that [`solutions`] and [`unique_solutions`] return.
+/// The lazy iterator that [`solutions`], [`unique_solutions`] and [`symmetric_solutions`] return.
 #[must_use = "iterators are lazy"]
 pub struct Solutions {
     /// Found, and not yet handed out.
@@ -171,6 +192,20 @@ mod tests {
             assert_eq!(columns(unique_solutions(size).unwrap()), expected, "N = {size}");
         }
         assert_eq!(unique_solutions(13).unwrap().count(), 9233);
+    }
+
+    #[test]
+    fn symmetric_solutions_are_those_that_the_turn_leaves_unchanged() {
+        for (size, &turn) in (0..=12).flat_map(|size| Turn::ALL.iter().map(move |turn| (size, turn))) {
+            let mut expected = oracle::solutions(&Problem::free(size).unwrap());
+            expected.retain(|board| (0..size).all(|row| turn.orbit(size, row, board[row]).all(|(r, c)| board[r] == c)));
+            assert_eq!(columns(symmetric_solutions(size, turn).unwrap()), expected, "N = {size}, {turn}");
+        }
+        for (size, turn) in [(16, Turn::Half), (17, Turn::Half), (20, Turn::Quarter), (21, Turn::Quarter)] {
+            let listed = Vec::from_iter(symmetric_solutions(size, turn).unwrap());
+            assert!(listed.is_sorted_by(|a, b| a < b));
+            assert_eq!(listed.len() as u128, crate::Options::new().symmetric(size, turn).unwrap().value());
+        }
     }
 
     #[test]

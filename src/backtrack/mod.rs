@@ -14,6 +14,7 @@ mod model;
 mod plan;
 mod reference;
 mod steering;
+mod tally;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -22,5 +23,6 @@ mod worker;
 
 pub(crate) use cost::{expected_seconds, tightest_first_seconds};
 pub(crate) use lister::{Lister, Walk};
-pub use listing::{Solutions, boards, solutions, unique_solutions};
+pub use listing::{Solutions, boards, solutions, symmetric_solutions, unique_solutions};
 pub(crate) use plan::{BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1, plan_name};
+pub(crate) use tally::SquareTally;

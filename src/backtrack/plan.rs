@@ -67,7 +67,7 @@ impl PrefixPlan {
         Self::of(Tree::tightest_first(problem))
     }
 
-    fn of(tree: Tree) -> Self {
+    pub fn of(tree: Tree) -> Self {
         let enough = Self::enough(&tree);
         Self::cut(tree, enough)
     }

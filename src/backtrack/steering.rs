@@ -20,6 +20,8 @@ pub(crate) struct LeafSize(f64);
 impl LeafSize {
     /// Speed is flat from 300 to 30,000.
     pub const FOR_ALL_SOLUTIONS: Self = Self(1e4);
+    /// A tally holds all the solutions of a leaf, and semi-queens have nearly one for every node.
+    pub const FOR_TALLY: Self = Self(5e2);
     /// The kernel cannot stop at the first, so these are smaller. Much smaller ones make dead ends slow to prove.
     pub const FOR_ONE_SOLUTION: Self = Self(1e3);
 }

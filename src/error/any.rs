@@ -59,6 +59,18 @@ pub enum Error {
         variant: Variant,
     },
 
+    /// The text names no [`Engine`], [`Kernel`] or [`Turn`](crate::Turn).
+    #[error("there is no {what} {text:?}: give one of {}", names.join(", "))]
+    #[non_exhaustive]
+    UnknownName {
+        /// What was to be named.
+        what: &'static str,
+        /// The text.
+        text: String,
+        /// The names that there are.
+        names: Vec<String>,
+    },
+
     /// The board is too small to be cut into chunks.
     #[error("chunks are defined for boards of size 12 and more, not {0}")]
     ChunkSize(usize),

@@ -114,6 +114,23 @@ impl Problem {
         self.has_all_symmetries()
     }
 
+    /// The rows and columns that the turns and reflections which map solutions to solutions take a square to.
+    pub fn images_of_square(&self, row: usize, column: usize) -> Vec<(usize, usize)> {
+        let (last, mut images) = (self.size() - 1, vec![(row, column)]);
+        if self.is_unconstrained() {
+            images.extend([(column, row), (last - row, last - column), (last - column, last - row)]);
+        }
+        if self.has_left_right_symmetry() {
+            images.extend(images.clone().into_iter().map(|(row, column)| (row, last - column)));
+        }
+        images
+    }
+
+    /// Whether moving every piece by one row or one column, around the edge, maps solutions to solutions.
+    pub fn has_shift_symmetry(&self) -> bool {
+        self.is_unconstrained() && self.turn.is_none() && self.variant.wraps()
+    }
+
     /// Whether the published sequences about this variant are about this problem.
     pub fn is_published_for(&self, variant: Variant) -> bool {
         self.variant == variant && self.turn.is_none() && self.is_unconstrained()

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::terms::MAX_SIZE;
+use crate::terms::{MAX_SIZE, Square};
 
 /// A full board of queens, none of which attacks another.
 ///
@@ -33,6 +33,18 @@ impl Solution {
     /// The column of each row's queen: top row first, and from 0 at the left.
     pub fn columns(&self) -> &[u8] {
         &self.columns[..usize::from(self.size)]
+    }
+
+    /// The square of each row's queen, top row first.
+    ///
+    /// ```
+    /// let first = nqueens::solutions(&nqueens::Board::new(4)?).next().unwrap();
+    /// assert!(first.squares().map(|square| square.to_string()).eq(["b4", "d3", "a2", "c1"]));
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn squares(&self) -> impl ExactSizeIterator<Item = Square> + DoubleEndedIterator + use<> {
+        let Self { size, columns } = *self;
+        (0..usize::from(size)).map(move |row| Square::new(columns[row].into(), usize::from(size) - 1 - row))
     }
 
     /// The rows from the top, as strings of `.` and `Q`.

@@ -1,5 +1,7 @@
 //! The turns that can leave a solution unchanged.
 
+use std::fmt;
+
 /// A turn of the board about its centre.
 ///
 /// ```
@@ -17,8 +19,11 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// The name that journals record.
-    pub(crate) fn name(self) -> &'static str {
+    /// Both turns.
+    pub const ALL: &[Self] = &[Self::Half, Self::Quarter];
+
+    /// The name in lower case, as the command line and journals spell it.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Half => "half",
             Self::Quarter => "quarter",
@@ -33,5 +38,11 @@ impl Turn {
         };
         let start = (row, column);
         std::iter::successors(Some(start), move |&square| Some(turned(square)).filter(|&next| next != start))
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }

@@ -20,6 +20,7 @@ use crate::terms::{Device, Engine};
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Classes {
     solutions: u128,
     half_turn: u128,

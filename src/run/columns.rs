@@ -30,28 +30,37 @@ impl Options {
         let boards = (0..counted).map(with_queen).collect::<Result<Vec<_>>>()?;
 
         let engine = self.engine.unwrap_or_else(|| Engine::best_for_all(&boards));
-        // A budget that is too small is told what would do for every column.
-        let for_all_columns = |error| match error {
+        let count = self.count_each(engine, &boards)?;
+        Count { elapsed: began.elapsed(), ..count }.and_then(|mut row| {
+            for column in counted..size {
+                row.push(row[size - 1 - column]);
+            }
+            Ok(row)
+        })
+    }
+
+    /// Counts boards that each have a placed queen, in turn, with the progress of the whole.
+    pub(super) fn count_each(&self, engine: Engine, boards: &[Board]) -> Result<Count<Vec<u128>>> {
+        let began = Instant::now();
+        // A budget that is too small is told what would do for every board.
+        let for_all_boards = |error| match error {
             Error::Memory { budget, least } => {
                 let needs = boards.iter().map(|board| least_memory(chosen_plan(engine, board.problem()).as_ref()));
                 Error::Memory { budget, least: needs.fold(least, u64::max) }
             }
             error => error,
         };
-        let mut row = Vec::with_capacity(size);
+        let mut values = Vec::new();
         let mut threads = self.chosen_threads()?;
-        for (column, board) in boards.iter().enumerate() {
-            // The first column settles what becomes of any other device, which cannot count with a placed queen.
-            let device = if column == 0 { self.device } else { Device::Cpu };
-            let options = self.for_stage(column, counted, began).engine(engine).device(device);
-            let count = options.count(board).map_err(for_all_columns)?;
+        for (stage, board) in boards.iter().enumerate() {
+            // The first board settles what becomes of any other device, which cannot count with a placed queen.
+            let device = if stage == 0 { self.device } else { Device::Cpu };
+            let options = self.for_stage(stage, boards.len(), began).engine(engine).device(device);
+            let count = options.count(board).map_err(for_all_boards)?;
             threads = threads.min(count.threads());
-            row.push(count.value());
-        }
-        for column in counted..size {
-            row.push(row[size - 1 - column]);
+            values.push(count.value());
         }
         let (kernel, crew) = (self.chosen_kernel(), Crew::of(threads));
-        Ok(Count { value: row, engine, kernel, crew, elapsed: began.elapsed() })
+        Ok(Count { value: values, engine, kernel, crew, elapsed: began.elapsed() })
     }
 }

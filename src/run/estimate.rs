@@ -48,6 +48,7 @@ const MACHINE_NOISE: f64 = 0.08;
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Estimate {
     /// The time on one core, or on the first device if the CPU does not count.

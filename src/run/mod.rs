@@ -22,6 +22,7 @@ mod progress;
 mod registry;
 mod scheduler;
 mod shard;
+mod squares;
 #[cfg(test)]
 mod tests;
 

@@ -46,6 +46,7 @@ impl fmt::Display for Device {
 /// }
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct OpenClDevice {
     /// Its place in [`Machine::devices`](crate::Machine::devices), from 0.

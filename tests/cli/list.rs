@@ -70,6 +70,21 @@ fn constraints_and_classes_narrow_the_list() {
 }
 
 #[test]
+fn a_turn_narrows_the_list() {
+    let sandbox = Sandbox::new();
+    sandbox.run("list 5 --format perm --symmetric quarter").prints("2 5 3 1 4\n4 1 3 5 2");
+    sandbox.run("list 31 --format leetcode --symmetric quarter").prints("[]").says("no solutions");
+    let listed = sandbox.run("list 18 --format perm --symmetric half --threads 3").exits(0).stdout;
+    assert_eq!(Some(listed.lines().count() as u128), Sequence::HalfTurn.value(18));
+}
+
+#[test]
+fn a_drawn_board_has_its_ranks_and_files() {
+    let sheet = Sandbox::new().run("list 27 --format svg --limit 1").exits(0).stdout;
+    assert!(["a", "z", "aa", "2", "27"].iter().all(|name| sheet.matches(&format!(">{name}</text>")).count() == 1));
+}
+
+#[test]
 fn a_sheet_holds_each_queen_once() {
     let sheet = Sandbox::new().run("list 11 --format svg --limit 1000").exits(0).stdout;
     assert_eq!((sheet.matches("#board").count(), sheet.matches("#queen").count()), (1000, 11_000));
@@ -84,6 +99,9 @@ fn bad_usage_is_refused_before_any_output() {
         ("list 8 --format png", "possible values"),
         ("list 8 --json --format perm", "cannot be used with"),
         ("list 8 --unique --queens a1", "symmetry"),
+        ("list 8 --symmetric half --queens a1", "symmetry"),
+        ("list 8 --symmetric half --unique", "cannot be used with"),
+        ("list 8 --symmetric third", "possible values"),
         ("list 8 --format leetcode --memory 1K", "too small"),
         ("list 20 --format svg", "--limit"),
         ("list 20 --format svg --limit 1001", "--limit"),

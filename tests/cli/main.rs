@@ -15,6 +15,7 @@ mod orientation;
 mod sandbox;
 #[cfg(unix)]
 mod shell;
+mod squares;
 mod usage;
 mod variants;
 mod verify;

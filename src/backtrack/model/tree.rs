@@ -77,7 +77,7 @@ impl Tree {
         Self { order: Order::TightestFirst, ..Self::whole(Region::new(problem).least_image()) }
     }
 
-    fn whole(board: Region) -> Self {
+    pub fn whole(board: Region) -> Self {
         Self { board, sectors: vec![Sector::whole(board)], divisor: 1, turn: None, order: Order::TopDown }
     }
 

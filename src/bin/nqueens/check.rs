@@ -47,6 +47,11 @@ pub fn solutions(board: &Board, total: u128) -> Option<Verdict> {
     term(sequence, board.size(), &[total]).filter(|_| sequence.applies_to(board))
 }
 
+/// The same for its solutions by the column of the first row's queen.
+pub fn first_row(board: &Board, row: &[u128]) -> Option<Verdict> {
+    term(Sequence::ByFirstColumn, board.size(), row).filter(|_| Sequence::ByFirstColumn.applies_to(board))
+}
+
 /// Compares a chunk's sum with ColorSplit's, if that is recorded.
 pub fn chunk(size: usize, chunk: usize, computed: u128) -> Option<Verdict> {
     Some(compare(&[computed], &[published::chunk(size, chunk)?], "the sum that ColorSplit published"))

@@ -1,9 +1,9 @@
 //! The `nqueens` command: arguments, progress and output around the library. It uses only the public API.
 //!
 //! Each command is one module, which no other imports. They share `args` (options), `answer` and `check` (a result, and
-//! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress`, `phrase` and
-//! `quote` (output), `allocator` and `budget` (memory), and `exit` and `signals` (how the program ends). No module
-//! imports this file.
+//! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress`, `phrase`,
+//! `quote` and `svg` (output), `allocator` and `budget` (memory), and `exit` and `signals` (how the program ends). No
+//! module imports this file.
 
 mod allocator;
 mod answer;
@@ -28,6 +28,7 @@ mod remedy;
 mod rowset;
 mod signals;
 mod status;
+mod svg;
 mod verify;
 
 use std::ffi::OsString;

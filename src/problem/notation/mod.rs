@@ -2,7 +2,7 @@
 //!
 //! `read` picks the notation by its mark. Each has a reader: `drawing` for boards drawn row by row, and `asp`,
 //! `csplib`, `fen`, `jsonl` and `permutation`. They share `text`, `tokens` and `rows`, and `captions` checks the text
-//! around a board. `write` is the way back.
+//! around a board. `write` is the way back. `names` reads the options' names.
 //!
 //! May import: `problem`, `error`, `terms`.
 
@@ -12,6 +12,7 @@ mod csplib;
 mod drawing;
 mod fen;
 mod jsonl;
+mod names;
 mod permutation;
 mod read;
 mod rows;

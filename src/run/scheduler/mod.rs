@@ -12,6 +12,6 @@ pub(crate) use crew::Crew;
 #[cfg(test)]
 pub(crate) use memory::BYTES_PER_UNIT;
 pub(crate) use memory::{default_budget, fit, least_memory};
-pub(crate) use tasks::Finished;
+pub(crate) use tasks::{Finished, weight};
 pub(crate) use threads::{StopOnDrop, TICK, pool};
 pub(crate) use units::Scheduler;

@@ -12,7 +12,7 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use constraints::Constraints;
 pub use grouping::{Grouping, need_free_board};
-use nqueens::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, Options};
+use nqueens::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, Options, Turn};
 
 use crate::{console, signals};
 
@@ -88,6 +88,11 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         Err(_) => humantime::parse_duration(text).ok(),
     };
     time.filter(|time| !time.is_zero()).ok_or("expected seconds above zero, or a time such as 10m or 2h".into())
+}
+
+/// Parses the name of a turn.
+pub fn turn() -> impl TypedValueParser<Value = Turn> {
+    PossibleValuesParser::new(Turn::ALL.iter().map(|turn| turn.name())).try_map(|name| name.parse())
 }
 
 fn threads(text: &str) -> Result<usize, String> {

@@ -22,8 +22,8 @@ const NOTHING_KEPT: &str = "no work was kept. With --journal FILE, a count resum
 const NO_DEFAULT_JOURNAL: &str =
     "this long count cannot keep its journal (name another with --journal FILE, or risk all work with --no-journal)";
 
-const NEED_ONE_PLAN: [&str; 2] = ["symmetric", "by_first_column"];
-const NEED_THE_TOTAL: [&str; 5] = ["symmetric", "by_first_column", "unique", "classes", "no_journal"];
+const NEED_ONE_PLAN: [&str; 3] = ["symmetric", "by_first_column", "by_square"];
+const NEED_THE_TOTAL: [&str; 6] = ["symmetric", "by_first_column", "by_square", "unique", "classes", "no_journal"];
 
 /// The options for counts that stop and resume, or spread over machines.
 #[derive(clap::Args)]

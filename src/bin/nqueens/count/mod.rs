@@ -1,10 +1,12 @@
 //! `nqueens count`: the number of solutions, for one board or a range of sizes.
 //!
-//! `journaling` is the part that keeps a journal, and `doubt` mends one that a faulty device wrote. This folder imports
-//! the shared modules, and no other command.
+//! `journaling` is the part that keeps a journal, and `doubt` mends one that a faulty device wrote. `squares` and
+//! `heat_map` show the counts by square. This folder imports the shared modules, and no other command.
 
 mod doubt;
+mod heat_map;
 mod journaling;
+mod squares;
 
 use std::ops::RangeInclusive;
 use std::time::Instant;
@@ -35,12 +37,20 @@ pub struct Args {
     grouping: Grouping,
 
     /// Count the solutions that a turn leaves unchanged (OEIS A032522, A033148)
-    #[arg(long, value_name = "TURN", conflicts_with_all = ["unique", "classes", "by_first_column"])]
-    symmetric: Option<TurnName>,
+    #[arg(long, value_name = "TURN", value_parser = args::turn(), conflicts_with_all = ["unique", "classes", "by_first_column"])]
+    symmetric: Option<Turn>,
 
     /// Count the solutions for each column of the first row's queen (OEIS A059963)
     #[arg(long, conflicts_with_all = ["unique", "classes"])]
     by_first_column: bool,
+
+    /// Count, for each square, the solutions with a queen on it
+    #[arg(long, conflicts_with_all = ["unique", "classes", "symmetric", "by_first_column"])]
+    by_square: bool,
+
+    /// How to write the counts by square
+    #[arg(long, short, default_value = "csv", requires = "by_square", conflicts_with = "json")]
+    format: squares::Format,
 
     #[command(flatten)]
     constraints: Constraints,
@@ -64,12 +74,6 @@ enum Sizes {
     Range(RangeInclusive<usize>),
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum TurnName {
-    Half,
-    Quarter,
-}
-
 fn sizes(text: &str) -> Result<Sizes, String> {
     let Some((first, last)) = text.split_once("..") else { return args::size(text).map(Sizes::One) };
     match (args::size(first)?, args::size(last.strip_prefix('=').unwrap_or(last))?) {
@@ -87,7 +91,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     let board = board(&args, size)?;
     let journal = match args.symmetric {
-        None if !args.by_first_column => args.journaling.open(&board, args.engine.engine, &options, args.console)?,
+        None if !args.by_first_column && !args.by_square => {
+            args.journaling.open(&board, args.engine.engine, &options, args.console)?
+        }
         _ => None,
     };
     match journal {
@@ -101,6 +107,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> anyhow::Result<Status> {
     if args.constraints.has_file() {
         bail!(Usage("--board fixes the size, so it cannot be used with a range".into()));
+    }
+    if args.by_square {
+        bail!(Usage("--by-square prints a table for one board, so it cannot be used with a range".into()));
     }
     if args.journaling.is_asked_for() {
         bail!(Usage("a journal or a shard is for one board, so it cannot be used with a range".into()));
@@ -131,6 +140,9 @@ fn answer(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Answe
     if args.by_first_column {
         return by_first_column(board, options);
     }
+    if args.by_square {
+        return squares::answer(board, args.format, options);
+    }
     let began = Instant::now();
     let count = options.count(board)?;
     Ok(args.grouping.answer(board, count.value(), options)?.made_by(&count, began.elapsed()))
@@ -144,14 +156,14 @@ struct SymmetricReport {
     solutions: String,
 }
 
-fn symmetric(board: &Board, turn: TurnName, options: &Options) -> anyhow::Result<Answer> {
+fn symmetric(board: &Board, turn: Turn, options: &Options) -> anyhow::Result<Answer> {
     need_free_board("--symmetric", board)?;
-    let (name, turn, sequence) = match turn {
-        TurnName::Half => ("half", Turn::Half, Sequence::HalfTurn),
-        TurnName::Quarter => ("quarter", Turn::Quarter, Sequence::QuarterTurn),
+    let sequence = match turn {
+        Turn::Half => Sequence::HalfTurn,
+        Turn::Quarter => Sequence::QuarterTurn,
     };
     let count = options.symmetric(board.size(), turn)?;
-    let json = SymmetricReport { n: board.size(), symmetric: name, solutions: count.value().to_string() };
+    let json = SymmetricReport { n: board.size(), symmetric: turn.name(), solutions: count.value().to_string() };
     let published = check::term(sequence, board.size(), &[count.value()]);
     Ok(Answer::new(count.value(), json).checked(published).made_by(&count, count.elapsed()))
 }
@@ -168,11 +180,9 @@ fn by_first_column(board: &Board, options: &Options) -> anyhow::Result<Answer> {
     }
     let count = options.by_first_column(board)?;
     let row = count.value();
-    let published =
-        check::term(Sequence::ByFirstColumn, board.size(), &row).filter(|_| Sequence::ByFirstColumn.applies_to(board));
     Ok(Answer::solutions(board, row.iter().sum())
         .shown_as(joined(&row, ","))
         .with(ColumnsReport { by_first_column: row.iter().map(u128::to_string).collect() })
-        .checked(published)
+        .checked(check::first_row(board, &row))
         .made_by(&count, count.elapsed()))
 }

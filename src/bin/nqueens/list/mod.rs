@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use anyhow::bail;
-use nqueens::{Options, Solution, Solutions};
+use nqueens::{Options, Solution, Solutions, Turn};
 
 use self::text::Layout;
 use crate::args::{self, Constraints, Resources, need_free_board};
@@ -34,6 +34,10 @@ pub struct Args {
     /// List only the least board of each class under turns and reflections
     #[arg(long)]
     unique: bool,
+
+    /// List only the solutions that a turn leaves unchanged
+    #[arg(long, value_name = "TURN", value_parser = args::turn(), conflicts_with = "unique")]
+    symmetric: Option<Turn>,
 
     #[command(flatten)]
     constraints: Constraints,
@@ -68,6 +72,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let solutions = if args.unique {
         need_free_board("--unique", &board)?;
         nqueens::unique_solutions(board.size())?
+    } else if let Some(turn) = args.symmetric {
+        need_free_board("--symmetric", &board)?;
+        nqueens::symmetric_solutions(board.size(), turn)?
     } else {
         nqueens::solutions(&board)
     };

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use nqueens::Solution;
 
+use crate::svg::{self, INK};
+
 /// Enough for every solution up to size 10. Viewers crawl on many more.
 pub const MOST_BOARDS: usize = 1000;
 
@@ -12,12 +14,11 @@ const PIXELS_PER_SQUARE: usize = 24;
 /// A sheet is at most this wide, which fits a screen.
 const MOST_WIDTH: usize = 72;
 
-/// The space around a board. Its number goes there.
-const GAP: usize = 1;
+/// The space around a board. Its number, ranks and files go there.
+const MARGIN: usize = 1;
 
 const LIGHT: &str = "#f0d9b5";
 const DARK: &str = "#b58863";
-const INK: &str = "#1f1b18";
 
 /// A crown on a square of 100 by 100. It is drawn, since not every font has a chess queen.
 const QUEEN: &str = concat!(
@@ -28,20 +29,13 @@ const QUEEN: &str = concat!(
 
 /// Writes the boards in reading order, on a sheet that is as near square as its width allows.
 pub fn write(out: &mut impl Write, size: usize, boards: &[Solution]) -> io::Result<()> {
-    let pitch = size + GAP;
+    let pitch = size + 2 * MARGIN;
     let across = (boards.len().saturating_sub(1).isqrt() + 1).min(MOST_WIDTH / pitch);
-    let (width, height) = (GAP + across * pitch, GAP + boards.len().div_ceil(across) * pitch);
-    writeln!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {width} {height}">"#,
-        width * PIXELS_PER_SQUARE,
-        height * PIXELS_PER_SQUARE,
-    )?;
-    writeln!(out, "<title>Solutions of the {size}-queens problem</title>")?;
+    let (width, height) = (across * pitch, boards.len().div_ceil(across).max(1) * pitch);
+    svg::open(out, &format!("Solutions of the {size}-queens problem"), [width, height], PIXELS_PER_SQUARE)?;
     definitions(out, size)?;
-    writeln!(out, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
     for (index, solution) in boards.iter().enumerate() {
-        let (x, y) = (GAP + index % across * pitch, GAP + index / across * pitch);
+        let (x, y) = (MARGIN + index % across * pitch, MARGIN + index / across * pitch);
         write!(out, r#"<g transform="translate({x} {y})" fill="{INK}">"#)?;
         board(out, index + 1, solution)?;
         writeln!(out, "</g>")?;
@@ -50,7 +44,7 @@ pub fn write(out: &mut impl Write, size: usize, boards: &[Solution]) -> io::Resu
     out.flush()
 }
 
-/// The queen, and the empty board, whose bottom left square is dark.
+/// The queen, and the empty board with its ranks and files. The bottom left square is dark.
 fn definitions(out: &mut impl Write, size: usize) -> io::Result<()> {
     write!(out, r#"<defs><g id="queen" transform="scale(.01)">{QUEEN}</g>"#)?;
     write!(out, r#"<g id="board"><rect width="{size}" height="{size}" fill="{LIGHT}"/><path fill="{DARK}" d=""#)?;
@@ -59,12 +53,13 @@ fn definitions(out: &mut impl Write, size: usize) -> io::Result<()> {
             write!(out, "M{column} {row}h1v1h-1z")?;
         }
     }
-    writeln!(out, r#""/></g></defs>"#)
+    write!(out, r#""/>"#)?;
+    svg::coordinates(out, size)?;
+    writeln!(out, "</g></defs>")
 }
 
 fn board(out: &mut impl Write, number: usize, solution: &Solution) -> io::Result<()> {
-    // Scaled, since renderers space a font badly when its size is under one unit.
-    write!(out, r#"<text transform="scale(.05)" y="-3" font-size="10" font-family="sans-serif">{number}</text>"#)?;
+    svg::label(out, &number.to_string(), [0.0, -0.35], 0.5, "start")?;
     write!(out, r##"<use href="#board"/>"##)?;
     let mut queens = solution.columns().iter().enumerate();
     queens.try_for_each(|(row, column)| write!(out, r##"<use href="#queen" x="{column}" y="{row}"/>"##))
