@@ -62,7 +62,9 @@ pub use run::{
     Audit, Basis, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options,
     Progress, Sample, Shard, Source, Sum, count,
 };
-pub use terms::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, OpenClDevice, Place, Square, Variant};
+pub use terms::{
+    Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_THREADS, OpenClDevice, Place, Square, Variant,
+};
 
 /// Makes the README's example a test.
 #[cfg(doctest)]

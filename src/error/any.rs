@@ -6,7 +6,7 @@ use super::device::{DeviceFault, DeviceRefusal};
 use super::dispute::Dispute;
 use super::file::FileFault;
 use super::grid::GridError;
-use crate::terms::{Engine, Kernel, MAX_SIZE, MAX_THREADS, OpenClDevice, Square, Variant};
+use crate::terms::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_THREADS, OpenClDevice, Square, Variant};
 
 /// Why a call gave no result.
 ///
@@ -111,8 +111,10 @@ pub enum Error {
     #[error("stopped before the work was done")]
     Cancelled,
 
-    /// The number of threads is zero, or above [`MAX_THREADS`].
-    #[error("the number of threads must be from 1 to {max}, not {0}", max = MAX_THREADS)]
+    /// The number of threads is zero, or above [`MAX_THREADS`]; in an estimate, above [`MAX_ESTIMATE_THREADS`].
+    #[error(
+        "the number of threads must be from 1 to {MAX_THREADS}, or to {MAX_ESTIMATE_THREADS} in an estimate, not {0}"
+    )]
     Threads(usize),
 
     /// The system would not start the threads.

@@ -19,6 +19,7 @@ mod notice;
 mod options;
 mod partial;
 mod progress;
+mod projection;
 mod registry;
 mod scheduler;
 mod shard;

@@ -27,6 +27,8 @@ pub enum Notice {
     NoLock(PathBuf),
     /// An estimate needs longer than its budget.
     OverBudget,
+    /// An estimate ran out of time with only this many units timed. With none, it is a guess from a formula.
+    FewSamples(usize),
     /// A redo gave another result than the record that it supersedes. It is the one sign of a faulty machine.
     #[non_exhaustive]
     Changed {
@@ -65,7 +67,9 @@ impl fmt::Display for Notice {
             }
             Self::Rewritten(path) => write!(f, "{} was deleted or moved, and has been written afresh", path.display()),
             Self::CpuAlone(reason) => write!(f, "the CPU counts alone, because {reason}"),
-            Self::OverBudget => write!(f, "this board needs longer than the budget for even a rough estimate"),
+            Self::OverBudget => write!(f, "this board needs longer than the budget for a sound estimate"),
+            Self::FewSamples(0) => write!(f, "no unit could be timed, so this is only a guess: give a longer budget"),
+            Self::FewSamples(_) => write!(f, "too few units could be timed, so this is rough: give a longer budget"),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::problem::Board;
 use crate::simd::Isa;
 use crate::split;
-use crate::terms::{Device, Engine, Kernel, MAX_THREADS};
+use crate::terms::{Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS};
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -116,6 +116,7 @@ impl Options {
         match self.threads {
             None => Ok(Machine::threads()),
             Some(threads @ 1..=MAX_THREADS) => Ok(threads),
+            Some(threads @ 1..=MAX_ESTIMATE_THREADS) if self.is_projected => Ok(threads),
             Some(threads) => Err(Error::Threads(threads)),
         }
     }

@@ -44,6 +44,9 @@ impl Shard {
 
     /// The units of this share, in order.
     pub(crate) fn units(self, plan: &dyn Plan) -> Vec<usize> {
+        if self.count == 1 {
+            return (0..plan.units()).collect();
+        }
         let own = self.deal_out(plan).filter(|&(_, share)| share == self.index);
         let mut units = Vec::from_iter(own.map(|(unit, _)| unit));
         units.sort_unstable();

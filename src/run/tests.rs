@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
+use super::estimate::Estimate;
 use super::machine::Machine;
 use super::notice::Notice;
 use super::options::Options;
 use super::progress::Meter;
+use super::projection::{Draws, Times};
 use super::scheduler::{BYTES_PER_UNIT, Finished, Scheduler};
 use super::shard::Shard;
 use crate::cancel::Cancel;
@@ -20,7 +22,7 @@ use crate::problem::{Board, Turn};
 use crate::published::Sequence;
 use crate::seeded;
 use crate::simd::Isa;
-use crate::terms::{Engine, Kernel, MAX_THREADS};
+use crate::terms::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS};
 
 const MIB: u64 = 1 << 20;
 
@@ -38,17 +40,22 @@ struct Toy {
     units: usize,
     value: fn(usize, &Cancel) -> Result<u128>,
     divisor: u128,
-    /// How long it really takes to time a unit.
-    sampling: Duration,
+    /// The most tasks that a unit is cut into.
+    tasks: usize,
 }
 
-const TOY: Toy = Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1, sampling: Duration::ZERO };
+const TOY: Toy =
+    Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1, tasks: 1 };
 
 const TOY_BYTES: u64 = TOY.units as u64 * BYTES_PER_UNIT;
 
 impl Toy {
     fn count(self, options: &Options) -> Result<u128> {
         Ok(options.count_plan(Engine::Split, || Ok(Box::new(self)))?.value())
+    }
+
+    fn estimate(self, options: &Options, shard: Shard, budget: Duration) -> Estimate {
+        options.estimate_plan(Engine::Split, || Box::new(self), shard, 1000.0, budget).unwrap()
     }
 
     fn nanoseconds(&self, unit: usize) -> f64 {
@@ -87,6 +94,10 @@ impl Work for Toy {
         (self.value)(unit, cancel)
     }
 
+    fn tasks(&self, _: usize, wanted: usize) -> usize {
+        wanted.min(self.tasks)
+    }
+
     fn memory(&self) -> Memory {
         Memory { least: 10 * MIB, most: 100 * MIB }
     }
@@ -101,8 +112,8 @@ impl Worker for Toy {
         (self.value)(task.unit, cancel).map(|value| Outcome { value, witness: value })
     }
 
-    fn time(&mut self, unit: usize, _: u64, _: Duration, _: &Cancel) -> Result<Duration> {
-        std::thread::sleep(self.sampling);
+    fn time(&mut self, unit: usize, _: u64, _: Duration, cancel: &Cancel) -> Result<Duration> {
+        (self.value)(unit, cancel)?;
         Ok(Duration::from_nanos(self.nanoseconds(unit) as u64))
     }
 }
@@ -262,7 +273,7 @@ fn first_columns_match_the_oracle() {
 fn an_estimate_is_close_and_inside_its_interval() {
     let truth = (0..TOY.units).map(|unit| TOY.nanoseconds(unit)).sum::<f64>() / 1e9;
     let options = Options::new().threads(64).memory(1000 * MIB);
-    let estimate = options.estimate_plan(Engine::Split, || Box::new(TOY), Duration::from_secs(60)).unwrap();
+    let estimate = TOY.estimate(&options, Shard::WHOLE, Duration::from_secs(60));
     assert!((estimate.core_seconds / truth - 1.0).abs() < 0.05, "{estimate:?} for {truth}");
     assert!(estimate.low < truth && truth < estimate.high);
     assert!(estimate.wall_seconds < estimate.core_seconds / 16.0);
@@ -272,19 +283,51 @@ fn an_estimate_is_close_and_inside_its_interval() {
 #[test]
 fn an_estimate_for_a_bigger_machine_is_not_held_to_the_memory_of_this_one() {
     let (options, notices) = listening();
-    let estimate = options.threads(MAX_THREADS).estimate_plan(Engine::Split, || Box::new(TOY), Duration::MAX).unwrap();
-    assert_eq!(estimate.threads, MAX_THREADS);
+    let estimate = TOY.estimate(&options.threads(MAX_ESTIMATE_THREADS), Shard::WHOLE, Duration::MAX);
+    assert_eq!(estimate.threads, MAX_ESTIMATE_THREADS);
     assert!(estimate.wall_seconds >= 0.95e-9 * TOY.weight(0) as f64, "no run is shorter than its heaviest unit");
     assert_eq!(*notices.lock().unwrap(), []);
 }
 
 #[test]
-fn an_estimate_outlasts_too_short_a_budget_and_says_so() {
+fn tasks_let_an_estimate_end_before_its_heaviest_unit_would() {
+    // Its units take seconds, beside which the real time of planning is nothing.
+    let wall = |tasks, threads| {
+        let (toy, draws) = (Toy { tasks, ..TOY }, Draws::new(&TOY, &[0, 1, 2, 3]));
+        let times = Times::from_iter((0..4).map(|unit| (unit, Duration::from_secs(toy.weight(unit)))));
+        let projection = draws.project(&toy, &times, threads, 0.0);
+        (projection.work / projection.wall).round()
+    };
+    assert_eq!([wall(1, 1), wall(1, 100), wall(10, 100), wall(1000, 100)], [1.0, 4.0, 40.0, 100.0]);
+}
+
+#[test]
+fn an_estimate_of_a_shard_is_that_of_its_own_units() {
+    for shard in [Shard::new(3, 16), Shard::new(7, 5000).map(|shard| shard.deal(2))].map(Result::unwrap) {
+        let units = shard.units(&TOY);
+        let truth = units.iter().map(|&unit| TOY.nanoseconds(unit)).sum::<f64>() / 1e9;
+        let draws = Draws::new(&TOY, &units);
+        let time = |unit| (unit, Duration::from_nanos(TOY.nanoseconds(unit) as u64));
+        let work = draws.project(&TOY, &draws.distinct().into_iter().map(time).collect(), 1, 0.0).work;
+        assert!((work / truth - 1.0).abs() < 0.02, "{work} for {truth}");
+        let estimate = TOY.estimate(&Options::new(), shard, Duration::MAX);
+        assert!(estimate.units == units.len() && estimate.sampled == draws.distinct().len(), "{estimate:?}");
+    }
+    let empty = TOY.estimate(&Options::new(), Shard::new(TOY.units, TOY.units + 1).unwrap(), Duration::MAX);
+    assert!(empty.units == 0 && empty.wall_seconds.is_finite());
+}
+
+#[test]
+fn an_estimate_that_runs_out_of_time_says_so_and_widens_its_interval() {
     let (options, notices) = listening();
-    let slow = Toy { sampling: Duration::from_millis(30), ..TOY };
-    let estimate = options.threads(1).estimate_plan(Engine::Split, || Box::new(slow), Duration::ZERO).unwrap();
-    assert!(estimate.sampled >= 8 && estimate.low > 0.0, "{estimate:?}");
-    assert_eq!(*notices.lock().unwrap(), [Notice::OverBudget]);
+    let estimate = Toy { value: |_, cancel| until_cancelled(cancel), ..TOY }.estimate(&options, Shard::WHOLE, Duration::ZERO);
+    assert!(estimate.sampled == 0 && estimate.low < 110.0 && estimate.high >= 10_000.0, "{estimate:?}");
+    assert_eq!(notices.lock().unwrap().last(), Some(&Notice::FewSamples(0)));
+
+    let draws = Draws::new(&TOY, &Vec::from_iter(0..TOY.units));
+    let one = Times::from([(draws.needed()[1], Duration::from_nanos(TOY.weight(draws.needed()[1])))]);
+    let projection = draws.project(&TOY, &one, 1, 0.0);
+    assert!((projection.work * 1e9 / weight_of(0..TOY.units) as f64 - 1.0).abs() < 1e-6 && projection.spread == 3.0);
 }
 
 fn shares(plan: &Toy, count: usize, seed: u64) -> Vec<Vec<usize>> {

@@ -12,5 +12,8 @@ pub(crate) const DEVICE_SIZES: RangeInclusive<usize> = 16..=30;
 /// The most threads that a run may ask for.
 pub const MAX_THREADS: usize = 4096;
 
+/// The most threads that an estimate may be for.
+pub const MAX_ESTIMATE_THREADS: usize = 1_000_000;
+
 /// The longest board file. Ten times the largest board in its wordiest form: indented JSON, a cell to a line, in UTF-16.
 pub(crate) const MAX_BOARD_BYTES: u64 = 256 * 1024;

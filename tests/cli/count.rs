@@ -90,6 +90,15 @@ fn an_estimate_has_an_interval_a_wall_time_and_memory() {
 }
 
 #[test]
+fn an_estimate_projects_one_shard_or_a_million_threads() {
+    let estimate = |options| run(&format!("estimate 27 --budget 0.1 --json {options}")).exits(0).json();
+    let (whole, shard) = (estimate("--threads 1000000"), estimate("--shard 5/100"));
+    assert_eq!((whole["threads"].as_u64(), shard["shard"].as_str()), (Some(1_000_000), Some("5/100")));
+    let share = shard["units"].as_f64().unwrap() / whole["units"].as_f64().unwrap();
+    assert!((0.009..0.011).contains(&share), "{shard} of {whole}");
+}
+
+#[test]
 fn info_names_the_kernels() {
     let json = run("info --json").exits(0).json();
     assert_eq!(json["kernel"], nqueens::Kernel::best().name());

@@ -51,6 +51,8 @@ fn bad_usage_is_refused_with_its_cause() {
         ("8 --journal .", "not a journal"),
         ("merge absent.journal", "absent.journal"),
         ("status .", "directory"),
+        ("estimate 8 --threads 1000001", "from 1 to 1000000"),
+        ("estimate 8 --shard 2/2", "a shard is I/K"),
         ("estimate 8 --budget 0", "above zero"),
         ("estimate 8 --budget -1", "above zero"),
         ("estimate 8 --budget nan", "above zero"),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use nqueens::Estimate;
+use nqueens::{Estimate, MAX_ESTIMATE_THREADS, Shard};
 use serde::Serialize;
 
 use crate::answer::OfVariant;
@@ -13,6 +13,10 @@ use crate::exit::Status;
 use crate::phrase::{crew, names, quantity, seconds};
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |threads| {
+    let help = "Number of threads to project for, up to a million [default: all]";
+    threads.value_parser(args::threads::<MAX_ESTIMATE_THREADS>).help(help)
+}))]
 pub struct Args {
     /// The board size, from 0 to 32; optional with --board
     #[arg(value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
@@ -23,6 +27,14 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = args::duration)]
     #[arg(allow_negative_numbers = true)]
     budget: Duration,
+
+    /// Project only share I, from 0, of K
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+
+    /// The deal of those shares [default: 0]
+    #[arg(long, value_name = "SEED", requires = "shard", allow_negative_numbers = true)]
+    deal: Option<u64>,
 
     #[command(flatten)]
     engine: EngineChoice,
@@ -46,6 +58,8 @@ struct Report {
     n: usize,
     #[serde(flatten)]
     variant: OfVariant,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<String>,
     engine: &'static str,
     kernel: &'static str,
     threads: usize,
@@ -62,7 +76,9 @@ struct Report {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let board = args.constraints.board(args.size, args.console)?;
-    let estimate = args.engine.apply(args.device.apply(args.resources.options())).estimate(&board, args.budget)?;
+    let shard = args.shard.unwrap_or(Shard::WHOLE).deal(args.deal.unwrap_or(0));
+    let estimate =
+        args.engine.apply(args.device.apply(args.resources.options())).estimate_shard(&board, shard, args.budget)?;
     let Estimate { core_seconds, low, high, wall_seconds, memory, threads, engine, kernel, units, sampled, .. } =
         estimate;
     let label = if threads == 0 { "device time" } else { "core time" };
@@ -74,6 +90,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let json = Report {
         n: board.size(),
         variant: OfVariant::new(&board),
+        shard: args.shard.map(|shard| shard.to_string()),
         engine: engine.name(),
         kernel: kernel.name(),
         threads,

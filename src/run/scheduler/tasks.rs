@@ -74,8 +74,8 @@ impl<'a> Dealer<'a> {
 
 /// How many of `threads` could find work in a plan at once.
 pub(crate) fn most_busy(plan: &dyn Work, threads: usize) -> usize {
-    let tasks = (0..plan.units().min(threads)).map(|unit| plan.tasks(unit, threads));
-    tasks.sum::<usize>().clamp(1, threads)
+    let add = |tasks: usize, unit| Some(tasks + plan.tasks(unit, threads)).filter(|&tasks| tasks < threads);
+    (0..plan.units()).try_fold(0, add).unwrap_or(threads).max(1)
 }
 
 /// The units of which some tasks are done, each with their number.

@@ -24,7 +24,7 @@ pub type OrAuto<T> = Option<T>;
 #[command(next_help_heading = "Resources")]
 pub struct Resources {
     /// Number of threads [default: all]
-    #[arg(long, short, value_name = "T", value_parser = threads, allow_negative_numbers = true)]
+    #[arg(long, short, value_name = "T", value_parser = threads::<MAX_THREADS>, allow_negative_numbers = true)]
     pub threads: Option<usize>,
 
     /// Instruction set of the inner loops
@@ -95,9 +95,10 @@ pub fn turn() -> impl TypedValueParser<Value = Turn> {
     PossibleValuesParser::new(Turn::ALL.iter().map(|turn| turn.name())).try_map(|name| name.parse())
 }
 
-fn threads(text: &str) -> Result<usize, String> {
-    let threads = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
-    threads.ok_or_else(|| format!("the number of threads must be from 1 to {MAX_THREADS}"))
+/// Parses a number of threads.
+pub fn threads<const MOST: usize>(text: &str) -> Result<usize, String> {
+    let threads = text.parse().ok().filter(|threads| (1..=MOST).contains(threads));
+    threads.ok_or_else(|| format!("the number of threads must be from 1 to {MOST}"))
 }
 
 fn memory(text: &str) -> Result<u64, String> {
