@@ -44,8 +44,7 @@ struct Toy {
     tasks: usize,
 }
 
-const TOY: Toy =
-    Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1, tasks: 1 };
+const TOY: Toy = Toy { units: 20_000, value: |unit, _| Ok(unit as u128), divisor: 1, tasks: 1 };
 
 const TOY_BYTES: u64 = TOY.units as u64 * BYTES_PER_UNIT;
 
@@ -320,7 +319,8 @@ fn an_estimate_of_a_shard_is_that_of_its_own_units() {
 #[test]
 fn an_estimate_that_runs_out_of_time_says_so_and_widens_its_interval() {
     let (options, notices) = listening();
-    let estimate = Toy { value: |_, cancel| until_cancelled(cancel), ..TOY }.estimate(&options, Shard::WHOLE, Duration::ZERO);
+    let estimate =
+        Toy { value: |_, cancel| until_cancelled(cancel), ..TOY }.estimate(&options, Shard::WHOLE, Duration::ZERO);
     assert!(estimate.sampled == 0 && estimate.low < 110.0 && estimate.high >= 10_000.0, "{estimate:?}");
     assert_eq!(notices.lock().unwrap().last(), Some(&Notice::FewSamples(0)));
 
