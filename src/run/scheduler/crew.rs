@@ -16,17 +16,27 @@ pub(crate) struct Crew {
     /// Those that count on the CPU, which may be none.
     pub threads: usize,
     pub devices: Vec<OpenClDevice>,
+    lanes_each: usize,
 }
 
 impl Crew {
     /// The CPU alone.
     pub fn of(threads: usize) -> Self {
-        Self { threads, devices: Vec::new() }
+        Self { threads, ..Self::on(Vec::new()) }
+    }
+
+    /// Devices alone.
+    pub(super) fn on(devices: Vec<OpenClDevice>) -> Self {
+        Self { threads: 0, devices, lanes_each: LANES }
+    }
+
+    pub(super) fn limited_to(&self, threads: usize) -> Self {
+        Self { threads: self.threads.min(threads), ..self.clone() }
     }
 
     /// The threads that feed devices.
     pub(super) fn lanes(&self) -> usize {
-        LANES * self.devices.len()
+        self.lanes_each * self.devices.len()
     }
 
     pub(super) fn lane_bytes(&self) -> u64 {
@@ -42,9 +52,10 @@ impl Crew {
         (seat < self.lanes()).then(|| &self.devices[seat % self.devices.len()])
     }
 
-    /// The parts of the crew that each work at a pace of their own: the CPU, and then every device.
+    /// The parts of the crew that each work at a pace of their own: the CPU, and then every device. A device has one
+    /// lane here, since launches that overlap cannot be timed.
     pub(super) fn parts(&self) -> impl Iterator<Item = Self> {
-        let devices = self.devices.iter().map(|device| Self { threads: 0, devices: vec![device.clone()] });
+        let devices = self.devices.iter().map(|device| Self { lanes_each: 1, ..Self::on(vec![device.clone()]) });
         [Self::of(self.threads)].into_iter().filter(|cpu| cpu.threads > 0).chain(devices)
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Scheduler {
 
 impl Scheduler {
     pub fn new(options: &Options, plan: &dyn Work) -> Result<Self> {
-        let (isa, mut crew) = (options.isa()?, Crew { threads: 0, devices: options.chosen_devices(plan)? });
+        let (isa, mut crew) = (options.isa()?, Crew::on(options.chosen_devices(plan)?));
         let (threads, memory) = if options.counts_on_cpu() {
             share_out(options, plan, crew.lane_bytes()).inspect(|&(threads, _)| crew.threads = threads)?
         } else {
@@ -45,8 +45,7 @@ impl Scheduler {
     }
 
     pub fn limited_to(&self, threads: usize) -> Self {
-        let crew = Crew { threads: self.crew.threads.min(threads), ..self.crew.clone() };
-        Self { threads: self.threads.min(threads), crew, ..self.clone() }
+        Self { threads: self.threads.min(threads), crew: self.crew.limited_to(threads), ..self.clone() }
     }
 
     /// One for each part of the crew that works at a pace of its own.

@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use opencl3::context::Context;
 use opencl3::context::context::CL_CONTEXT_PLATFORM;
@@ -46,8 +46,6 @@ pub(super) struct Card {
     pub most_groups: usize,
     tested: Mutex<HashMap<Shape, Built>>,
     turn: Mutex<()>,
-    /// The end of the last stretch of time that a lane has claimed.
-    claimed: Mutex<Instant>,
 }
 
 /// The kernel for one shape, and how to launch it.
@@ -76,17 +74,8 @@ impl Card {
         let most_groups = ((bytes / SCRATCH_BYTES as u64) as usize).min(16 * compute_units).clamp(1, MOST_GROUPS);
         let properties = [CL_CONTEXT_PLATFORM, handle.platform()? as isize, 0];
         let context = Context::from_devices(&[handle.id()], &properties, None, ptr::null_mut())?;
-        let (tested, claimed) = (Mutex::default(), Mutex::new(Instant::now()));
-        Ok(Self {
-            device: device.clone(),
-            handle,
-            context,
-            compute_units,
-            most_groups,
-            tested,
-            turn: Mutex::default(),
-            claimed,
-        })
+        let (tested, turn) = Default::default();
+        Ok(Self { device: device.clone(), handle, context, compute_units, most_groups, tested, turn })
     }
 
     /// The kernel for a shape. It is built once, and no lane gets it before it has passed `test`.
@@ -152,13 +141,6 @@ impl Card {
     pub fn call<T>(&self, calls: impl FnOnce() -> opencl3::Result<T>) -> Result<T> {
         let _turn = lock(&self.turn);
         calls().map_err(|error| self.failed(error))
-    }
-
-    /// The time from `since` until now that no other lane has claimed. Lanes overlap, and so share the card's time out.
-    pub fn claim_time(&self, since: Instant) -> Duration {
-        let mut claimed = lock(&self.claimed);
-        let from = std::mem::replace(&mut *claimed, Instant::now()).max(since);
-        claimed.saturating_duration_since(from)
     }
 
     /// The error for a call that failed. The context may be beyond use, so the next run opens the device afresh.

@@ -22,8 +22,8 @@ const MOST_TEST_SETS: usize = 2000;
 /// It stops looking after this long.
 const TEST_TIME: Duration = Duration::from_millis(500);
 
-/// One core spends this share of a device's time on random cells, beyond the one that every launch gets.
-const CHECKED_SHARE: f64 = 0.04;
+/// A worker spends this share of its launches' time on random cells, or more on the one that every launch gets.
+const CHECKED_SHARE: f64 = 0.015;
 
 pub(super) struct Checker {
     cpu: CellValuer,
@@ -80,7 +80,7 @@ impl Checker {
         Ok(known)
     }
 
-    /// The values of the cells that a launch answered in this much of the device's time. The CPU recomputes some at
+    /// The values of the cells that a launch answered in this time. The CPU recomputes some at
     /// random, and all that overflowed.
     pub fn values(
         &mut self,

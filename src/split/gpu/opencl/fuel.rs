@@ -28,6 +28,11 @@ impl Default for Fuel {
 }
 
 impl Fuel {
+    /// Whether a launch that took this long, and still ran out of fuel, was far shorter than later ones will be.
+    pub fn is_warming_up(time: Duration) -> bool {
+        time.mul_f64(MOST_GROWTH) < TARGET
+    }
+
     /// Adapts to a launch that spent this much in this time. One that ran out of cells in good time teaches nothing.
     pub fn learn(&mut self, spent: u32, time: Duration) {
         if spent >= self.0 || time > TARGET {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::card::{Built, Card};
 use super::checks::Checker;
+use super::fuel::Fuel;
 use super::job::JobMaker;
 use super::lane::{Lane, MOST_JOBS};
 use super::shape::Shape;
@@ -39,8 +40,8 @@ impl Worker for DeviceWorker<'_> {
         let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets);
         let own = (task.index..cells.len()).step_by(task.of).filter_map(|number| cells.get(number));
         let (witness, mut outcome) = (picked(&sets, pick), Outcome::default());
-        self.feeder.feed(own, cancel, |cells, values, _| {
-            for (cell, &value) in cells.iter().zip(values) {
+        self.feeder.feed(own, cancel, |launch| {
+            for (cell, value) in launch.cells.iter().zip(launch.values) {
                 outcome += Outcome { value, witness: if cell.set == witness { value } else { 0 } };
             }
             ControlFlow::Continue(())
@@ -48,16 +49,20 @@ impl Worker for DeviceWorker<'_> {
         Ok(outcome)
     }
 
-    /// The time is the whole device's, which this worker shares with others. Building a kernel is left out.
+    /// It takes the worker to have its device to itself. Building a kernel is left out.
     fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
         let sets = self.units.row_sets(unit);
         let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets);
         let all = (0..cells.len()).filter_map(|number| cells.get(number)).count();
         let number = |step: usize| ((u128::from(seed) + step as u128 * SCATTER) % cells.len() as u128) as usize;
+        // Going round and round keeps launches full, as the next unit does in a count.
+        let endless = (0..cells.len()).filter_map(|step| cells.get(number(step))).cycle();
         let (mut done, mut time) = (0, Duration::ZERO);
-        self.feeder.feed((0..cells.len()).filter_map(|step| cells.get(number(step))), cancel, |cells, _, taken| {
-            (done, time) = (done + cells.len(), time + taken);
-            if time < allowance { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        self.feeder.feed(endless, cancel, |launch| {
+            if !launch.is_warming_up {
+                (done, time) = (done + launch.cells.len(), time + launch.time);
+            }
+            if time <= allowance { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         Ok(time.mul_f64(all as f64 / done.max(1) as f64))
     }
@@ -72,6 +77,15 @@ fn labels_for<'a, 'l>(
     known.entry(size).or_insert_with(|| CellLabels::new(Class::new(units.problem(), size)))
 }
 
+/// The cells that one launch did, and their checked values.
+struct Launch<'l, 'a> {
+    cells: &'l [Cell<'a>],
+    values: Vec<u128>,
+    time: Duration,
+    /// Whether it was too small to tell the pace.
+    is_warming_up: bool,
+}
+
 /// Turns cells into checked values. It opens the device when the first cell comes.
 struct Feeder {
     device: OpenClDevice,
@@ -82,12 +96,12 @@ struct Feeder {
 }
 
 impl Feeder {
-    /// Evaluates cells of one class, and hands `take` each launch's cells, their values and the device's time.
+    /// Evaluates cells of one class, and hands `take` what each launch comes to.
     fn feed<'a>(
         &mut self,
         cells: impl Iterator<Item = Cell<'a>>,
         cancel: &Cancel,
-        mut take: impl FnMut(&[Cell], &[u128], Duration) -> ControlFlow<()>,
+        mut take: impl FnMut(Launch) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut cells = cells.peekable();
         let Some(&first) = cells.peek() else { return Ok(()) };
@@ -103,17 +117,18 @@ impl Feeder {
         self.kernels.insert(shape, built);
 
         let (mut waiting, mut jobs, mut maker) = (Vec::new(), Vec::new(), JobMaker::default());
-        let mut since = Instant::now();
         loop {
             waiting.extend(cells.by_ref().take(MOST_JOBS - jobs.len()));
             jobs.extend(waiting[jobs.len()..].iter().map(|&cell| maker.job(cell)));
             if jobs.is_empty() {
                 return Ok(());
             }
+            let began = Instant::now();
             let answers = lane.launch(built, &jobs, cancel)?;
-            let (done, time) = (&waiting[..answers.len()], card.claim_time(since));
-            since = Instant::now();
-            if take(done, &self.checker.values(card, (done, &answers), time, cancel)?, time).is_break() {
+            let (done, time) = (&waiting[..answers.len()], began.elapsed());
+            let is_warming_up = answers.len() < jobs.len() && Fuel::is_warming_up(time);
+            let values = self.checker.values(card, (done, &answers), time, cancel)?;
+            if take(Launch { cells: done, values, time, is_warming_up }).is_break() {
                 return Ok(());
             }
             waiting.drain(..answers.len());
