@@ -8,14 +8,18 @@ cd "$(dirname "$0")/.."
 
 # Boards of both parities: small ones to count whole, and the biggest of which a test can afford one unit.
 # The last two families are taken only for boards with `tight` rows or columns. Their sizes have solutions.
-family=${1-} tight=
+family=${1-} tight= turn=() unit=7
 case $family in
+    split-half-turn) engine=split small=(18 19) big=(32 33) turn=(--symmetric half) ;;
+    split-quarter-turn) engine=split small=(28 29) big=(52 53) turn=(--symmetric quarter) unit=60000 ;;
+    half-turn) engine=backtrack small=(12 13) big=(24 25) turn=(--symmetric half) ;;
+    quarter-turn) engine=backtrack small=(16 17) big=(36 37) turn=(--symmetric quarter) ;;
     split) engine=split small=(14 15) big=(20 21) ;;
     backtrack) engine=backtrack small=(12 13) big=(19 20) ;;
     split-transposed) engine=split small=(18 19) big=(20 21) tight=columns ;;
     tightest) engine=backtrack small=(19 20) big=(21 25) tight=rows ;;
     *)
-        echo "usage: [NQUEENS=BINARY] $0 split|backtrack|split-transposed|tightest" >&2
+        echo "usage: [NQUEENS=BINARY] $0 split|backtrack|split-transposed|tightest|[split-]half-turn|[split-]quarter-turn" >&2
         exit 2
         ;;
 esac
@@ -56,7 +60,7 @@ journal() {
         tight_board "$2" >"$draft/.board"
         board=(--board "$draft/.board")
     fi
-    "$NQUEENS" count "${@:2}" "${board[@]}" --engine "$engine" --threads 1 --journal "$draft/$1.journal" --quiet >/dev/null
+    "$NQUEENS" count "${@:2}" "${board[@]}" "${turn[@]}" --engine "$engine" --threads 1 --journal "$draft/$1.journal" --quiet >/dev/null
 }
 
 header() {
@@ -74,6 +78,8 @@ fi
 
 if [[ $tight ]]; then
     sizes=("${small[@]}" "${big[@]}" 24 32)
+elif [[ ${turn[*]} ]]; then
+    sizes=({0..33} 44 45 62 63 64)
 else
     sizes=({0..32})
 fi
@@ -85,7 +91,7 @@ for size in "${small[@]}"; do
     journal "whole-$size" "$size"
     journal "half-$size" "$size" "${HALF[@]}"
 done
-if [[ ! $tight ]]; then
+if [[ ! $tight && ! ${turn[*]} ]]; then
     for size in 8 9 20 21 26; do
         header "$size" "${CONSTRAINTS[@]}"
     done
@@ -93,7 +99,7 @@ if [[ ! $tight ]]; then
     journal half-constrained "${small[1]}" "${CONSTRAINTS[@]}" "${HALF[@]}"
 fi
 for size in "${big[@]}"; do
-    journal "one-unit-$size" "$size" --redo 7
+    journal "one-unit-$size" "$size" --redo "$unit"
 done
 
 mkdir "$folder"

@@ -24,7 +24,7 @@
 //! | Place queens, bar squares, or read a board file | [`Board`] |
 //! | Count semi-queens or superqueens, or on a torus | [`Variant`], [`Board::with_variant`] |
 //! | List the solutions | [`solutions`], [`unique_solutions`], [`symmetric_solutions`], [`boards`], [`Options::list`] |
-//! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`] |
+//! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`], [`Board::symmetric`] |
 //! | See where the queens stand | [`Options::by_square`] |
 //! | Learn what a count would cost | [`Options::estimate`] |
 //! | Keep a journal, or share a count among machines | [`Job`], [`Shard`], [`Ledger`] |
@@ -63,7 +63,8 @@ pub use run::{
     Progress, Sample, Shard, Source, Sum, count,
 };
 pub use terms::{
-    Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_THREADS, OpenClDevice, Place, Square, Variant,
+    Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, OpenClDevice, Place,
+    Square, Variant,
 };
 
 /// Makes the README's example a test.

@@ -33,23 +33,26 @@ struct BoardFields {
     #[serde(default)]
     variant: Variant,
     #[serde(default)]
+    symmetric: Option<Turn>,
+    #[serde(default)]
     queens: Vec<Square>,
     #[serde(default)]
     blocked: Vec<Square>,
 }
 
-/// As a struct of `size`, `variant`, `queens` and `blocked`. All but the size may be left out.
+/// As a struct of `size`, `variant`, `symmetric`, `queens` and `blocked`. All but the size may be left out.
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (queens, blocked) = (self.queens().collect(), self.blocked().collect());
-        BoardFields { size: self.size(), variant: self.variant(), queens, blocked }.serialize(serializer)
+        BoardFields { size: self.size(), variant: self.variant(), symmetric: self.turn(), queens, blocked }
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let BoardFields { size, variant, queens, blocked } = BoardFields::deserialize(deserializer)?;
-        let board = Self::new(size).and_then(|board| {
+        let BoardFields { size, variant, symmetric, queens, blocked } = BoardFields::deserialize(deserializer)?;
+        let board = symmetric.map_or_else(|| Self::new(size), |turn| Self::symmetric(size, turn)).and_then(|board| {
             let mut board = board.with_variant(variant);
             queens.into_iter().try_for_each(|queen| board.place(queen))?;
             blocked.into_iter().try_for_each(|square| board.block(square))?;
@@ -133,7 +136,12 @@ mod tests {
         let mut board = Board::new(5).unwrap().with_variant(Variant::Torus);
         board.place(Square::new(1, 3)).unwrap();
         board.block(Square::new(0, 0)).unwrap();
-        assert_form(board, json!({"size": 5, "variant": "torus", "queens": ["b4"], "blocked": ["a1"]}));
+        assert_form(
+            board,
+            json!({"size": 5, "variant": "torus", "symmetric": null, "queens": ["b4"], "blocked": ["a1"]}),
+        );
+        let symmetric = json!({"size": 64, "variant": "queens", "symmetric": "half", "queens": [], "blocked": []});
+        assert_form(Board::symmetric(64, Turn::Half).unwrap(), symmetric);
         assert_eq!(serde_json::from_value::<Board>(json!({"size": 8})).unwrap(), Board::new(8).unwrap());
         assert_form(crate::solutions(&Board::new(4).unwrap()).next().unwrap(), json!([1, 3, 0, 2]));
         assert_form(Shard::new(3, 16).unwrap().deal(7), json!({"index": 3, "count": 16, "deal": 7}));

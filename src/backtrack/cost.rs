@@ -4,13 +4,10 @@ use super::model::{Branch, Line, Region, Tree, bits};
 use super::plan::PrefixPlan;
 use super::steering::{LeafSize, Move};
 use crate::hash;
-use crate::problem::{Problem, Turn};
+use crate::problem::Problem;
 
 /// The time of a node as the paths count them, fitted to the AVX-512 kernel at 2.6 GHz. AVX2 takes 1.7 times as long.
 const FRONTIER_NODE_SECONDS: f64 = 0.5e-9;
-
-/// The same for the scalar search of symmetric solutions.
-const ORBIT_NODE_SECONDS: f64 = 8e-9;
 
 /// The time to place one queen outside the kernel, and to choose the next move.
 const STEERED_NODE_SECONDS: f64 = 0.4e-6;
@@ -86,7 +83,7 @@ fn plan_seconds_by_one_path(tree: &Tree, mut branch: Branch, dice: &mut Dice) ->
 fn steered_seconds_by_one_path(region: Region, dice: &mut Dice) -> f64 {
     let Some(region) = region.settled() else { return 0.0 };
     match Move::best_for(&region, LeafSize::FOR_ALL_SOLUTIONS) {
-        Move::Search(leaf) => LEAF_SECONDS + FRONTIER_NODE_SECONDS * nodes_by_one_path(leaf.region, None, dice),
+        Move::Search(leaf) => LEAF_SECONDS + FRONTIER_NODE_SECONDS * nodes_by_one_path(leaf.region, dice),
         Move::Fill(line) => dice.square_of(line).map_or(0.0, |(row, column)| {
             let child = steered_seconds_by_one_path(region.with_queen(row, column), dice);
             line.choices() as f64 * (STEERED_NODE_SECONDS + child)
@@ -102,18 +99,18 @@ pub(crate) fn seconds(tree: &Tree, branch: &Branch) -> f64 {
     }
     let paths = 1 + PATHS_PER_ROW * region.undecided() / tree.sectors.len();
     let mut dice = Dice::new(0);
-    let nodes = (0..paths).map(|_| nodes_by_one_path(region, tree.turn, &mut dice)).sum::<f64>() / paths as f64;
-    nodes * if tree.turn.is_some() { ORBIT_NODE_SECONDS } else { FRONTIER_NODE_SECONDS }
+    let nodes = (0..paths).map(|_| nodes_by_one_path(region, &mut dice)).sum::<f64>() / paths as f64;
+    nodes * FRONTIER_NODE_SECONDS
 }
 
-fn nodes_by_one_path(mut region: Region, turn: Option<Turn>, dice: &mut Dice) -> f64 {
+fn nodes_by_one_path(mut region: Region, dice: &mut Dice) -> f64 {
     let (mut width, mut nodes) = (1.0, 0.0);
     while let Some(line) = bits(region.unplaced()).next().map(|row| Line::row(&region, row))
         && let Some((row, column)) = dice.square_of(line)
     {
         width *= line.choices() as f64;
         nodes += width;
-        region.place_orbit(turn, row, column);
+        region.place(row, column);
         if !region.is_live() {
             break;
         }

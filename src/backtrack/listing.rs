@@ -9,6 +9,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::{Board, Problem, Solution, Turn};
 use crate::simd::Isa;
+use crate::terms::Variant;
 
 /// Every solution of a board, in lexicographic order of columns, top row first.
 ///
@@ -24,7 +25,16 @@ use crate::simd::Isa;
 /// assert_eq!(nqueens::solutions(&board).count(), 2);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
+///
+/// # Panics
+///
+/// If the board is [symmetric](Board::symmetric), and too big for a [`Solution`] or of another variant.
+/// [`symmetric_solutions`] gives an error instead.
 pub fn solutions(board: &Board) -> Solutions {
+    if let Some(turn) = board.turn() {
+        assert_eq!(board.variant(), Variant::Queens, "only ordinary queens have symmetric boards");
+        return symmetric_solutions(board.size(), turn).expect("a listed board is no bigger than a solution");
+    }
     let problem = board.problem();
     let kind = if problem.is_unconstrained() { Kind::Free } else { Kind::Constrained };
     Solutions::new(Vec::from_iter((!problem.is_ruled_out_by_size()).then(|| Region::new(problem))), kind)
@@ -199,7 +209,7 @@ mod tests {
         for (size, &turn) in (0..=12).flat_map(|size| Turn::ALL.iter().map(move |turn| (size, turn))) {
             let mut expected = oracle::solutions(&Problem::free(size).unwrap());
             expected.retain(|board| (0..size).all(|row| turn.orbit(size, row, board[row]).all(|(r, c)| board[r] == c)));
-            assert_eq!(columns(symmetric_solutions(size, turn).unwrap()), expected, "N = {size}, {turn}");
+            assert_eq!(columns(solutions(&Board::symmetric(size, turn).unwrap())), expected, "N = {size}, {turn}");
         }
         for (size, turn) in [(16, Turn::Half), (17, Turn::Half), (20, Turn::Quarter), (21, Turn::Quarter)] {
             let listed = Vec::from_iter(symmetric_solutions(size, turn).unwrap());

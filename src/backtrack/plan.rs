@@ -1,5 +1,4 @@
-//! The plans `backtrack-1`, `tightest-1`, `half-turn-1` and `quarter-turn-1`, and one for each variant. Their units
-//! are prefixes of one length.
+//! The plans `backtrack-1` and `tightest-1`, and one for each variant. Their units are prefixes of one length.
 //!
 //! `docs/plan-backtrack.md` specifies them. Journals depend on every constant here, so none may ever change.
 
@@ -7,13 +6,11 @@ use std::cmp::Reverse;
 
 use super::model::{Branch, Order, Prefix, Tree, bits};
 use crate::plan::Plan;
-use crate::problem::{Problem, Turn};
+use crate::problem::Problem;
 use crate::terms::Variant;
 
 pub(crate) const BACKTRACK_1: &str = "backtrack-1";
 pub(crate) const TIGHTEST_1: &str = "tightest-1";
-pub(crate) const HALF_TURN_1: &str = "half-turn-1";
-pub(crate) const QUARTER_TURN_1: &str = "quarter-turn-1";
 
 /// The plan of [`PrefixPlan::new`] for all the solutions of a variant.
 pub(crate) const fn plan_name(variant: Variant) -> &'static str {
@@ -74,12 +71,10 @@ impl PrefixPlan {
 
     /// Whether prefixes of some length and number make a tree's units.
     pub fn enough(tree: &Tree) -> impl Fn(usize, usize) -> bool + use<> {
-        let span = match tree.turn {
-            None if tree.order == Order::TightestFirst => tree.board.undecided().saturating_sub(TIGHT_ROWS),
-            None if tree.board.variant() == Variant::Torus => tree.size().saturating_sub(TORUS_ROWS),
-            None => tree.board.undecided(),
-            Some(Turn::Half) => tree.size() * 3 / 4,
-            Some(Turn::Quarter) => tree.size() / 2,
+        let span = match tree.order {
+            Order::TopDown if tree.board.variant() == Variant::Torus => tree.size().saturating_sub(TORUS_ROWS),
+            Order::TopDown => tree.board.undecided(),
+            Order::TightestFirst => tree.board.undecided().saturating_sub(TIGHT_ROWS),
         };
         let wanted = MOST_WANTED.min(1 << span.saturating_sub(SMALL_SPAN));
         move |depth, units| depth >= LEAST_DEPTH && units >= wanted
@@ -128,9 +123,6 @@ impl PrefixPlan {
 
 /// Work grows with the share of each later row that is still open.
 fn weight(tree: &Tree, prefix: &Prefix) -> u64 {
-    if tree.turn.is_some() {
-        return 1;
-    }
     let branch = tree.branch(prefix);
     let squares = |row: u32| u64::from(row.count_ones());
     let most = |row: usize| match tree.order {
@@ -145,13 +137,9 @@ fn weight(tree: &Tree, prefix: &Prefix) -> u64 {
 
 impl Plan for PrefixPlan {
     fn name(&self) -> &'static str {
-        match self.tree.turn {
-            None if self.tree.order == Order::TightestFirst && self.tree.board.variant() == Variant::Queens => {
-                TIGHTEST_1
-            }
-            None => plan_name(self.tree.board.variant()),
-            Some(Turn::Half) => HALF_TURN_1,
-            Some(Turn::Quarter) => QUARTER_TURN_1,
+        match self.tree.board.variant() {
+            Variant::Queens if self.tree.order == Order::TightestFirst => TIGHTEST_1,
+            variant => plan_name(variant),
         }
     }
 

@@ -3,16 +3,12 @@
 use super::model::{Region, Sector};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::problem::Turn;
 use crate::terms::MAX_SIZE;
 
-/// The worth of a sector's solutions with queens on the squares of `prefix`, and that `turn` leaves unchanged if there is one.
-pub(crate) fn value(sector: &Sector, turn: Option<Turn>, prefix: &[(usize, usize)], cancel: &Cancel) -> Result<u128> {
-    let search = Search { sector, turn, cancel };
-    let queens = prefix.iter().try_fold(Queens::NONE, |queens, &(row, column)| {
-        // A turn may have placed it already.
-        if queens.of_row[row] == Some(column as u8) { Some(queens) } else { search.with_queen(&queens, row, column) }
-    });
+/// The worth of a sector's solutions with queens on the squares of `prefix`.
+pub(crate) fn value(sector: &Sector, prefix: &[(usize, usize)], cancel: &Cancel) -> Result<u128> {
+    let search = Search { sector, cancel };
+    let queens = prefix.iter().try_fold(Queens::NONE, |queens, &(row, column)| search.with_queen(&queens, row, column));
     queens.filter(|queens| search.has_room(queens)).map_or(Ok(0), |queens| search.extend(&queens, 0))
 }
 
@@ -56,7 +52,6 @@ fn diagonals(board: &Region, row: usize, column: usize) -> (usize, usize) {
 
 struct Search<'a> {
     sector: &'a Sector,
-    turn: Option<Turn>,
     cancel: &'a Cancel,
 }
 
@@ -84,14 +79,10 @@ impl Search<'_> {
         })
     }
 
-    /// Adds a queen and its turned images, if all may stand.
+    /// Adds a queen, if she may stand.
     fn with_queen(&self, queens: &Queens, row: usize, column: usize) -> Option<Queens> {
         let mut queens = self.may_stand(queens, row, column).then(|| queens.clone())?;
         queens.add(&self.sector.region, row, column);
-        let size = self.sector.region.size();
-        for (row, column) in self.turn.iter().flat_map(|turn| turn.orbit(size, row, column).skip(1)) {
-            self.may_stand(&queens, row, column).then(|| queens.add(&self.sector.region, row, column))?;
-        }
         Some(queens)
     }
 

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use super::cost::{expected_seconds, tightest_first_seconds};
 use super::model::{Orientation, Region, Tree, bits};
+use super::orbits::OrbitPlan;
 use super::plan::PrefixPlan;
 use super::worker::PrefixWorker;
 use crate::cancel::Cancel;
@@ -21,11 +22,7 @@ fn free(size: usize) -> Problem {
     Problem::free(size).unwrap()
 }
 
-fn symmetric(size: usize, turn: Turn) -> Problem {
-    Problem::symmetric(size, turn).unwrap()
-}
-
-pub(crate) fn best_isa() -> Isa {
+pub(super) fn best_isa() -> Isa {
     Isa::all().next().unwrap()
 }
 
@@ -173,9 +170,9 @@ fn symmetric_solutions_equal_the_oracle_at_any_depth() {
         let half = solutions.iter().filter(|s| (0..size).all(|row| s[size - 1 - row] == size - 1 - s[row])).count();
         let quarter = solutions.iter().filter(|s| (0..size).all(|row| s[s[row]] == size - 1 - row)).count();
         for (turn, expected) in [(Turn::Half, half as u128), (Turn::Quarter, quarter as u128)] {
-            assert_eq!(total(&PrefixPlan::new(&symmetric(size, turn)), best_isa()), expected, "N = {size}, {turn:?}");
+            assert_eq!(total(&OrbitPlan::new(size, turn), best_isa()), expected, "N = {size}, {turn:?}");
             for depth in 1..=size {
-                let plan = PrefixPlan::cut(Tree::new(&symmetric(size, turn)), |reached, _| reached == depth);
+                let plan = OrbitPlan::cut(size, turn, |reached, _| reached == depth);
                 assert_eq!(total(&plan, best_isa()), expected, "N = {size}, {turn:?} at depth {depth}");
             }
         }
@@ -187,7 +184,7 @@ fn symmetric_solutions_equal_the_published_counts() {
     for (size, turn, expected) in
         [(16, Turn::Half, 3000), (17, Turn::Half, 8152), (24, Turn::Quarter, 3328), (25, Turn::Quarter, 3264)]
     {
-        assert_eq!(total(&PrefixPlan::new(&symmetric(size, turn)), best_isa()), expected);
+        assert_eq!(total(&OrbitPlan::new(size, turn), best_isa()), expected);
     }
 }
 
@@ -212,8 +209,8 @@ fn witnesses_of_the_largest_board_agree_with_the_reference() {
 #[test]
 fn a_huge_unit_is_projected_and_can_be_stopped() {
     for plan in [
-        PrefixPlan::cut(Tree::new(&free(32)), |_, _| true),
-        PrefixPlan::cut(Tree::new(&symmetric(32, Turn::Half)), |depth, _| depth == 1),
+        Box::new(PrefixPlan::cut(Tree::new(&free(32)), |_, _| true)) as Box<dyn Work>,
+        Box::new(OrbitPlan::cut(64, Turn::Half, |depth, _| depth == 1)),
     ] {
         let (mut worker, cancel) = (plan.worker(best_isa(), 0), Cancel::new());
         assert!(worker.time(0, 1, Duration::from_millis(50), &cancel).unwrap() > Duration::from_secs(10));

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::cost::Dice;
-use super::kernel::{Frontier, OrbitSearch};
+use super::kernel::Frontier;
 use super::model::{Branch, Order};
 use super::plan::PrefixPlan;
 use super::steering::{Leaf, LeafSize, for_each_leaf};
@@ -23,7 +23,6 @@ const LEAST_SAMPLE: f64 = 2e-3;
 enum Counter {
     Free(Frontier<0>),
     Constrained(Frontier<0>),
-    Symmetric(OrbitSearch),
 }
 
 pub(crate) struct PrefixWorker<'a> {
@@ -33,17 +32,14 @@ pub(crate) struct PrefixWorker<'a> {
 
 impl<'a> PrefixWorker<'a> {
     pub fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
-        let counter = match plan.tree.turn {
-            None if plan.tree.is_constrained() => Counter::Constrained(Frontier::new(isa)),
-            None => Counter::Free(Frontier::new(isa)),
-            Some(turn) => Counter::Symmetric(OrbitSearch::new(plan.tree.size(), turn)),
-        };
+        let frontier = Frontier::new(isa);
+        let counter = if plan.tree.is_constrained() { Counter::Constrained(frontier) } else { Counter::Free(frontier) };
         Self { plan, counter }
     }
 
     /// The most that a worker holds.
     pub fn bytes(size: usize) -> u64 {
-        (size * Frontier::<0>::LEVEL_BYTES).max(OrbitSearch::BYTES) as u64
+        (size * Frontier::<0>::LEVEL_BYTES) as u64
     }
 
     /// The worth of the solutions under a branch.
@@ -63,7 +59,6 @@ impl<'a> PrefixWorker<'a> {
                 for_each_leaf(branch.region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut count)
                     .map(|_| sector.worth * solutions)
             }
-            Counter::Symmetric(search) => Ok(sector.worth * search.count(&branch.region, cancel)?),
         }
     }
 
@@ -121,7 +116,7 @@ impl Work for PrefixPlan {
 
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
         let piece = self.witness(self.unit(unit), pick).prefix;
-        reference::value(self.tree.sector(&piece), self.tree.turn, &Vec::from_iter(piece.queens()), cancel)
+        reference::value(self.tree.sector(&piece), &Vec::from_iter(piece.queens()), cancel)
     }
 
     fn memory(&self) -> Memory {

@@ -6,7 +6,9 @@ use super::device::{DeviceFault, DeviceRefusal};
 use super::dispute::Dispute;
 use super::file::FileFault;
 use super::grid::GridError;
-use crate::terms::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_THREADS, OpenClDevice, Square, Variant};
+use crate::terms::{
+    Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, OpenClDevice, Square, Variant,
+};
 
 /// Why a call gave no result.
 ///
@@ -21,6 +23,18 @@ pub enum Error {
     /// The board is larger than [`MAX_SIZE`].
     #[error("the board size must be from 0 to {MAX_SIZE}, not {0}")]
     Size(usize),
+
+    /// The board of a symmetric count is larger than [`MAX_SYMMETRIC_SIZE`].
+    #[error("the board size of a symmetric count must be from 0 to {MAX_SYMMETRIC_SIZE}, not {0}")]
+    SymmetricSize(usize),
+
+    /// A [symmetric](crate::Board::symmetric) board was to have a square fixed or barred.
+    #[error("a symmetric count needs the board's symmetry, so it cannot single out a square")]
+    SymmetricSquare,
+
+    /// A [symmetric](crate::Board::symmetric) board has pieces other than queens.
+    #[error("symmetric solutions are counted for ordinary queens, and not for {}", .0.title())]
+    SymmetricVariant(Variant),
 
     /// The text does not name a square.
     #[error("{0:?} is not a square: give a file and a rank, such as b4")]

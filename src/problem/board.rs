@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::definition::Problem;
+use super::turn::Turn;
 use crate::error::{Error, Result};
 use crate::terms::{Square, Variant};
 
@@ -31,12 +32,27 @@ impl Board {
         Problem::free(size).map(Self::of)
     }
 
+    /// A free board on which only the solutions that a turn leaves unchanged count. Its size may be up to
+    /// [`MAX_SYMMETRIC_SIZE`](crate::MAX_SYMMETRIC_SIZE).
+    ///
+    /// It takes no constraints and no variant, and is listed only up to
+    /// [`MAX_SIZE`](crate::MAX_SIZE).
+    ///
+    /// ```
+    /// use nqueens::{Board, Options, Turn};
+    ///
+    /// let mut board = Board::symmetric(36, Turn::Quarter)?;
+    /// assert_eq!(Options::new().count(&board)?.value(), 5_845_504);
+    /// assert!(board.block("a1".parse()?).is_err());
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn symmetric(size: usize, turn: Turn) -> Result<Self> {
+        Problem::symmetric(size, turn).map(Self::of)
+    }
+
     /// The board of a problem. That has no record of queens, so the squares that they attack count as barred.
     pub(crate) fn of(problem: Problem) -> Self {
-        let size = problem.size();
-        let squares = (0..size).flat_map(|file| (0..size).map(move |rank| Square::new(file, rank)));
-        let is_barred = |square: &Square| problem.allowed()[size - 1 - square.rank()] >> square.file() & 1 == 0;
-        Self { queens: BTreeSet::new(), blocked: squares.filter(is_barred).collect(), problem }
+        Self { queens: BTreeSet::new(), blocked: problem.barred().collect(), problem }
     }
 
     /// The same placed queens and barred squares, with pieces that attack as this variant's do.
@@ -59,8 +75,8 @@ impl Board {
 
     /// Puts a queen on a square, so that only the solutions with that queen count.
     ///
-    /// It fails only for a square off the board. A queen that is attacked or barred leaves no solution, and
-    /// [`conflicts`](Self::conflicts) names it.
+    /// It fails only for a square off the board, or on a symmetric one. A queen that is attacked or barred leaves no
+    /// solution, and [`conflicts`](Self::conflicts) names it.
     pub fn place(&mut self, queen: Square) -> Result<()> {
         self.check_holds(queen)?;
         self.queens.insert(queen);
@@ -68,7 +84,7 @@ impl Board {
         Ok(())
     }
 
-    /// Bars a square, so that only the solutions with no queen there count. It fails for a square off the board.
+    /// Bars a square, so that only the solutions with no queen there count. It fails as [`place`](Self::place) does.
     pub fn block(&mut self, square: Square) -> Result<()> {
         self.check_holds(square)?;
         self.blocked.insert(square);
@@ -84,6 +100,11 @@ impl Board {
     /// How its pieces attack.
     pub fn variant(&self) -> Variant {
         self.problem.variant()
+    }
+
+    /// The turn of a [symmetric](Self::symmetric) board.
+    pub fn turn(&self) -> Option<Turn> {
+        self.problem.turn()
     }
 
     /// The queens that were [placed](Self::place), by file and then by rank.
@@ -132,6 +153,9 @@ impl Board {
     }
 
     fn check_holds(&self, square: Square) -> Result<()> {
+        if self.turn().is_some() {
+            return Err(Error::SymmetricSquare);
+        }
         let size = self.size();
         if square.file() < size && square.rank() < size { Ok(()) } else { Err(Error::OffBoard { square, size }) }
     }

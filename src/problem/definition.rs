@@ -3,7 +3,7 @@
 use super::turn::Turn;
 use crate::error::{Error, Result};
 use crate::hash;
-use crate::terms::{MAX_SIZE, Square, Variant};
+use crate::terms::{MAX_SIZE, MAX_SYMMETRIC_SIZE, Square, Variant};
 
 /// A size, a piece, the squares that it may use, and the symmetry that a solution must have.
 ///
@@ -31,9 +31,13 @@ impl Problem {
         Ok(problem)
     }
 
-    /// The solutions of a free board that a turn leaves unchanged.
+    /// The solutions of a free board that a turn leaves unchanged. It may be wider than a mask, so its plans never ask
+    /// for the [`allowed`](Self::allowed) squares.
     pub fn symmetric(size: usize, turn: Turn) -> Result<Self> {
-        Ok(Self { turn: Some(turn), ..Self::free(size)? })
+        if size > MAX_SYMMETRIC_SIZE {
+            return Err(Error::SymmetricSize(size));
+        }
+        Ok(Self { variant: Variant::Queens, allowed: vec![low_bits(size.min(MAX_SIZE)); size], turn: Some(turn) })
     }
 
     /// The same allowed squares for another piece. Any that is to be placed must be placed after this.
@@ -43,7 +47,7 @@ impl Problem {
 
     /// The same with every square allowed.
     pub fn unconstrained(self) -> Self {
-        Self { allowed: vec![low_bits(self.size()); self.size()], ..self }
+        Self { allowed: vec![low_bits(self.size().min(MAX_SIZE)); self.size()], ..self }
     }
 
     /// Keeps the solutions with a piece on this square, which is on the board.
@@ -86,7 +90,7 @@ impl Problem {
 
     /// Whether every square is allowed.
     pub fn is_unconstrained(&self) -> bool {
-        self.allowed.iter().all(|&row| row == low_bits(self.size()))
+        self.turn.is_some() || self.allowed.iter().all(|&row| row == low_bits(self.size()))
     }
 
     /// Whether this is about all the solutions of ordinary queens, with or without constraints.
@@ -129,6 +133,13 @@ impl Problem {
     /// Whether moving every piece by one row or one column, around the edge, maps solutions to solutions.
     pub fn has_shift_symmetry(&self) -> bool {
         self.is_unconstrained() && self.turn.is_none() && self.variant.wraps()
+    }
+
+    /// The squares that are not allowed, by rank and then by file.
+    pub fn barred(&self) -> impl Iterator<Item = Square> {
+        let size = if self.is_unconstrained() { 0 } else { self.size() };
+        let squares = (0..size).flat_map(move |rank| (0..size).map(move |file| Square::new(file, rank)));
+        squares.filter(move |square| self.allowed[size - 1 - square.rank()] >> square.file() & 1 == 0)
     }
 
     /// Whether the published sequences about this variant are about this problem.

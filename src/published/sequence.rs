@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::tables;
 use crate::error::{Error, Result};
-use crate::problem::Board;
+use crate::problem::{Board, Turn};
 use crate::terms::Variant;
 
 /// The largest N whose number of solutions is in the OEIS.
@@ -86,6 +86,15 @@ impl Sequence {
             Variant::Super => Self::Super,
             Variant::Torus => Self::Torus,
             Variant::TorusSemi => Self::TorusSemi,
+        }
+    }
+
+    /// The sequence that holds the number of solutions of a board, if it is free.
+    pub fn of(board: &Board) -> Option<Self> {
+        match board.turn() {
+            Some(Turn::Half) => Some(Self::HalfTurn),
+            Some(Turn::Quarter) => Some(Self::QuarterTurn),
+            None => Some(Self::solutions_of(board.variant())).filter(|sequence| sequence.applies_to(board)),
         }
     }
 

@@ -6,10 +6,9 @@
 use super::count::Count;
 use super::exact::{exact_quotient, sum};
 use super::options::Options;
-use super::registry::chosen_plan;
 use crate::error::Result;
-use crate::problem::{Board, Problem, Turn};
-use crate::terms::{Device, Engine};
+use crate::problem::{Board, Turn};
+use crate::terms::Device;
 
 /// The solutions of a free board, sorted into classes of boards that turns and reflections map to each other.
 ///
@@ -64,8 +63,8 @@ impl Classes {
 }
 
 impl Options {
-    /// Counts the solutions that a turn leaves unchanged, by a search of its own that is far quicker than Q(N). It is
-    /// always the backtracker's.
+    /// Counts the solutions that a turn leaves unchanged, which is far quicker than Q(N). This is the
+    /// [`count`](Self::count) of a [`Board::symmetric`].
     ///
     /// ```
     /// use nqueens::{Options, Turn};
@@ -74,7 +73,7 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn symmetric(&self, size: usize, turn: Turn) -> Result<Count> {
-        self.count_plan(Engine::Backtrack, || Ok(chosen_plan(Engine::Backtrack, &Problem::symmetric(size, turn)?)))
+        self.count(&Board::symmetric(size, turn)?)
     }
 
     /// Counts the solutions of a free board and their [`Classes`].

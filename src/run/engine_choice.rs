@@ -7,7 +7,8 @@ use crate::terms::Engine;
 impl Engine {
     /// The engine that is expected to count this board soonest. The choice is the same on every machine.
     pub fn best_for(board: &Board) -> Self {
-        Self::best_for_all(std::slice::from_ref(board))
+        // Folding wins wherever a count takes any time at all.
+        if board.turn().is_some() { Self::Split } else { Self::best_for_all(std::slice::from_ref(board)) }
     }
 
     /// The one engine that is expected to count all these boards soonest.

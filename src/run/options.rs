@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::problem::Board;
 use crate::simd::Isa;
 use crate::split;
-use crate::terms::{Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS};
+use crate::terms::{Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS, Variant};
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -122,6 +122,9 @@ impl Options {
     }
 
     pub(crate) fn chosen_engine(&self, board: &Board) -> Result<Engine> {
+        if board.turn().is_some() && board.variant() != Variant::Queens {
+            return Err(Error::SymmetricVariant(board.variant()));
+        }
         let is_for_devices = match self.device {
             Device::Cpu => false,
             Device::All => split::suits_devices(board.problem()).is_ok(),

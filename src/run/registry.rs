@@ -1,9 +1,11 @@
 //! The one place that turns a plan's name and a problem into a plan.
 
-use crate::backtrack::{self, BACKTRACK_1, HALF_TURN_1, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1};
+use crate::backtrack::{self, BACKTRACK_1, HALF_TURN_1, OrbitPlan, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1};
 use crate::plan::Work;
 use crate::problem::{Problem, Turn};
-use crate::split::{self, Bands, SPLIT_1, SPLIT_TRANSPOSED_1};
+use crate::split::{
+    self, Bands, HalfTurnPlan, QuarterTurnPlan, SPLIT_1, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1, SPLIT_TRANSPOSED_1,
+};
 use crate::terms::{Engine, Variant};
 
 /// A plan that journals can name. An entry is never changed or removed.
@@ -53,15 +55,29 @@ const PLANS: &[Released] = &[
         name: HALF_TURN_1,
         engine: Engine::Backtrack,
         is_for: |problem| is_symmetric(problem, Turn::Half),
-        make: prefixes,
-        seconds: backtrack::expected_seconds,
+        make: |problem| Box::new(OrbitPlan::new(problem.size(), Turn::Half)),
+        seconds: |problem| OrbitPlan::expected_seconds(problem.size(), Turn::Half),
+    },
+    Released {
+        name: SPLIT_HALF_TURN_1,
+        engine: Engine::Split,
+        is_for: |problem| is_symmetric(problem, Turn::Half),
+        make: |problem| Box::new(HalfTurnPlan::new(problem.size())),
+        seconds: |problem| HalfTurnPlan::expected_seconds(problem.size()),
     },
     Released {
         name: QUARTER_TURN_1,
         engine: Engine::Backtrack,
         is_for: |problem| is_symmetric(problem, Turn::Quarter),
-        make: prefixes,
-        seconds: backtrack::expected_seconds,
+        make: |problem| Box::new(OrbitPlan::new(problem.size(), Turn::Quarter)),
+        seconds: |problem| OrbitPlan::expected_seconds(problem.size(), Turn::Quarter),
+    },
+    Released {
+        name: SPLIT_QUARTER_TURN_1,
+        engine: Engine::Split,
+        is_for: |problem| is_symmetric(problem, Turn::Quarter),
+        make: |problem| Box::new(QuarterTurnPlan::new(problem.size())),
+        seconds: |problem| QuarterTurnPlan::expected_seconds(problem.size()),
     },
     variant_prefixes(Variant::Semi, |problem| is_all_of(problem, Variant::Semi)),
     variant_prefixes(Variant::Super, |problem| is_all_of(problem, Variant::Super)),

@@ -12,9 +12,11 @@ mod plan;
 mod reference;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod work;
 
 pub(crate) use cpu::expected_seconds;
 pub(crate) use gpu::{devices, suits_devices};
 pub(crate) use partial::Listed;
 pub(crate) use plan::{Bands, SPLIT_1, SPLIT_TRANSPOSED_1};
+pub(crate) use turns::{HalfTurnPlan, QuarterTurnPlan, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1};

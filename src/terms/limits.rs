@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 /// The side of the largest board.
 pub const MAX_SIZE: usize = 32;
 
+/// The side of the largest board whose symmetric solutions can be counted.
+pub const MAX_SYMMETRIC_SIZE: usize = 64;
+
 /// The boards that an OpenCL device counts. A smaller one may leave a colour too few rows for the kernel, and the table
 /// of a bigger one does not fit in local memory.
 pub(crate) const DEVICE_SIZES: RangeInclusive<usize> = 16..=30;

@@ -14,7 +14,7 @@ pub use device::{Device, OpenClDevice};
 pub use engine::Engine;
 pub use kernel::Kernel;
 pub(crate) use limits::{DEVICE_SIZES, MAX_BOARD_BYTES};
-pub use limits::{MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_THREADS};
+pub use limits::{MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS};
 pub use place::Place;
 pub(crate) use square::LETTERS;
 pub use square::Square;

@@ -16,6 +16,7 @@ mod sandbox;
 #[cfg(unix)]
 mod shell;
 mod squares;
+mod symmetric;
 mod usage;
 mod variants;
 mod verify;

@@ -4,7 +4,7 @@ use super::line::Line;
 use super::region::{Region, bits};
 use super::sector::{Sector, THIRDS, sectors};
 use super::variant_sector::variant_sectors;
-use crate::problem::{Problem, Turn, low_bits};
+use crate::problem::Problem;
 use crate::terms::{MAX_SIZE, Variant};
 
 /// The first queens to be placed, in one sector.
@@ -48,17 +48,13 @@ pub(crate) struct Tree {
     pub board: Region,
     pub sectors: Vec<Sector>,
     pub divisor: u128,
-    /// If set, only the solutions that this leaves unchanged count.
-    pub turn: Option<Turn>,
     pub order: Order,
 }
 
 impl Tree {
     pub fn new(problem: &Problem) -> Self {
         let region = Region::new(problem);
-        if let Some(turn) = problem.turn() {
-            Self::symmetric(problem.size(), turn)
-        } else if problem.is_ruled_out_by_size() {
+        if problem.is_ruled_out_by_size() {
             Self { sectors: Vec::new(), ..Self::whole(region) }
         } else if !problem.is_unconstrained() && problem.variant() != Variant::Queens {
             Self::tightest_first(problem)
@@ -78,18 +74,7 @@ impl Tree {
     }
 
     pub fn whole(board: Region) -> Self {
-        Self { board, sectors: vec![Sector::whole(board)], divisor: 1, turn: None, order: Order::TopDown }
-    }
-
-    /// The solutions of a free board that a turn leaves unchanged.
-    fn symmetric(size: usize, turn: Turn) -> Self {
-        let mut sector = Sector::whole(Region::free(size));
-        if size >= 2 {
-            // Their mirror images are symmetric too, and a middle column belongs to the queen in the centre.
-            sector.region.close(0, !low_bits(size / 2));
-            sector.worth = 2;
-        }
-        Self { sectors: vec![sector], turn: Some(turn), ..Self::whole(Region::free(size)) }
+        Self { board, sectors: vec![Sector::whole(board)], divisor: 1, order: Order::TopDown }
     }
 
     pub fn size(&self) -> usize {
@@ -129,7 +114,7 @@ impl Tree {
 
     /// The branch with a queen on this square of its next line.
     pub fn child(&self, mut branch: Branch, (row, column): (usize, usize)) -> Branch {
-        branch.region.place_orbit(self.turn, row, column);
+        branch.region.place(row, column);
         branch.prefix.columns[row] = column as u8;
         branch.prefix.rows |= 1 << row;
         branch

@@ -29,16 +29,21 @@ struct Solutions {
     solutions: String,
 }
 
-/// The JSON field that tells a variant from ordinary queens, which have none.
+/// The JSON fields that tell a variant or a symmetric count from ordinary queens, which have neither.
 #[derive(Serialize)]
-pub struct OfVariant {
+pub struct OfProblem {
     #[serde(skip_serializing_if = "Option::is_none")]
     variant: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetric: Option<&'static str>,
 }
 
-impl OfVariant {
+impl OfProblem {
     pub fn new(board: &Board) -> Self {
-        Self { variant: (board.variant() != Variant::Queens).then(|| board.variant().name()) }
+        Self {
+            variant: (board.variant() != Variant::Queens).then(|| board.variant().name()),
+            symmetric: board.turn().map(Turn::name),
+        }
     }
 }
 
@@ -62,7 +67,7 @@ impl Answer {
     /// The number of solutions of a board.
     pub fn solutions(board: &Board, solutions: u128) -> Self {
         let answer = Self::new(solutions, Solutions { n: board.size(), solutions: solutions.to_string() });
-        answer.with(OfVariant::new(board)).checked(check::solutions(board, solutions))
+        answer.with(OfProblem::new(board)).checked(check::solutions(board, solutions))
     }
 
     /// Turns the number of solutions into the number of classes.

@@ -43,8 +43,7 @@ pub fn term(sequence: Sequence, size: usize, computed: &[u128]) -> Option<Verdic
 
 /// Compares a board's number of solutions with the published one, if there is one.
 pub fn solutions(board: &Board, total: u128) -> Option<Verdict> {
-    let sequence = Sequence::solutions_of(board.variant());
-    term(sequence, board.size(), &[total]).filter(|_| sequence.applies_to(board))
+    term(Sequence::of(board)?, board.size(), &[total])
 }
 
 /// The same for its solutions by the column of the first row's queen.

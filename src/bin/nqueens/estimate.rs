@@ -6,8 +6,8 @@ use bytesize::ByteSize;
 use nqueens::{Estimate, MAX_ESTIMATE_THREADS, Shard};
 use serde::Serialize;
 
-use crate::answer::OfVariant;
-use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Resources};
+use crate::answer::OfProblem;
+use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Resources, Symmetry};
 use crate::console::Console;
 use crate::exit::Status;
 use crate::phrase::{crew, names, quantity, seconds};
@@ -18,8 +18,8 @@ use crate::phrase::{crew, names, quantity, seconds};
     threads.value_parser(args::threads::<MAX_ESTIMATE_THREADS>).help(help)
 }))]
 pub struct Args {
-    /// The board size, from 0 to 32; optional with --board
-    #[arg(value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
+    /// The board size, from 0 to 32 (64 with --symmetric); optional with --board
+    #[arg(value_name = "N", value_parser = args::any_size, allow_negative_numbers = true)]
     #[arg(required_unless_present = "board")]
     size: Option<usize>,
 
@@ -40,6 +40,9 @@ pub struct Args {
     engine: EngineChoice,
 
     #[command(flatten)]
+    symmetry: Symmetry,
+
+    #[command(flatten)]
     constraints: Constraints,
 
     #[command(flatten)]
@@ -57,7 +60,7 @@ pub struct Args {
 struct Report {
     n: usize,
     #[serde(flatten)]
-    variant: OfVariant,
+    problem: OfProblem,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<String>,
     engine: &'static str,
@@ -75,7 +78,7 @@ struct Report {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let board = args.constraints.board(args.size, args.console)?;
+    let board = args.symmetry.board(&args.constraints, args.size, args.console)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE).deal(args.deal.unwrap_or(0));
     let estimate =
         args.engine.apply(args.device.apply(args.resources.options())).estimate_shard(&board, shard, args.budget)?;
@@ -89,7 +92,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ];
     let json = Report {
         n: board.size(),
-        variant: OfVariant::new(&board),
+        problem: OfProblem::new(&board),
         shard: args.shard.map(|shard| shard.to_string()),
         engine: engine.name(),
         kernel: kernel.name(),

@@ -64,6 +64,7 @@ pub fn count_command(ledger: &Ledger, options: &[&str], journal: &Path, after: &
     if ledger.board().variant() != Variant::Queens {
         words.extend(["--variant".into(), ledger.board().variant().name().into()]);
     }
+    words.extend(ledger.board().turn().into_iter().flat_map(|turn| ["--symmetric".into(), turn.name().into()]));
     if !ledger.board().is_free() {
         words.extend(["--blocked".into(), joined(ledger.barred_squares(), ",").into()]);
     }

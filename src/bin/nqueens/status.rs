@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use nqueens::{Ledger, Source, Variant};
 use serde::Serialize;
 
-use crate::answer::OfVariant;
+use crate::answer::OfProblem;
 use crate::args::Resources;
 use crate::check::{self, Verdict};
 use crate::console::{self, Console};
@@ -28,7 +28,7 @@ pub struct Args {
 struct Report<'a> {
     n: usize,
     #[serde(flatten)]
-    variant: OfVariant,
+    problem: OfProblem,
     plan: &'a str,
     units: usize,
     done: usize,
@@ -64,8 +64,9 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
         Variant::Queens => String::new(),
         variant => format!("{}, ", variant.title()),
     };
+    let turn = ledger.board().turn().map(|turn| format!(" with {}-turn symmetry", turn.name())).unwrap_or_default();
     let text = [
-        format!("problem     {pieces}N = {size}{}, plan {plan}", if is_free { "" } else { " with constraints" }),
+        format!("problem     {pieces}N = {size}{turn}{}, plan {plan}", if is_free { "" } else { " with constraints" }),
         format!("done        {} of {}", units - missing, quantity(units, "unit")),
         format!("missing     {missing}"),
         format!("conflicts   {conflicts}"),
@@ -75,7 +76,7 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
     ];
     let json = Report {
         n: size,
-        variant: OfVariant::new(ledger.board()),
+        problem: OfProblem::new(ledger.board()),
         plan,
         units,
         done: units - missing,

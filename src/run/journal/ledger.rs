@@ -107,11 +107,7 @@ impl Ledger {
 
     /// The squares that no queen may use. Barring these on an empty board states the same problem.
     pub fn barred_squares(&self) -> Vec<Square> {
-        let (size, ranks) = (self.board().size(), self.board().problem().allowed().iter().rev().enumerate());
-        let barred = |(rank, &open): (_, &u32)| {
-            (0..size).filter(move |file| open >> file & 1 == 0).map(move |file| Square::new(file, rank))
-        };
-        ranks.flat_map(barred).collect()
+        self.board().problem().barred().collect()
     }
 
     /// The name of the plan that cuts the count into units, such as `split-1`.

@@ -107,6 +107,22 @@ impl ShortVector for Vector {
     }
 
     #[inline(always)]
+    fn look_up(self, entries: &Entries) -> Self {
+        let [low, high]: [__m128i; 2] = cast(*entries);
+        // SAFETY: a vector exists, so the CPU has AVX2.
+        Self(unsafe {
+            // A shuffle reaches eight entries, and gives 0 for a byte whose top bit is set.
+            let bytes = _mm256_mullo_epi16(self.0, _mm256_set1_epi16(0x0202));
+            let in_low = _mm256_add_epi16(bytes, _mm256_set1_epi16(0x7170));
+            let in_high = _mm256_xor_si256(in_low, _mm256_set1_epi8(i8::MIN));
+            _mm256_or_si256(
+                _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(low), in_low),
+                _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(high), in_high),
+            )
+        })
+    }
+
+    #[inline(always)]
     fn sparser_first(self, other: Self) -> [Self; 2] {
         // SAFETY: a vector exists, so the CPU has AVX2.
         let is_denser = Self(unsafe {

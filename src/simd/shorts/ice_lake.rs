@@ -82,6 +82,12 @@ impl ShortVector for Vector {
     }
 
     #[inline(always)]
+    fn look_up(self, entries: &Entries) -> Self {
+        // SAFETY: a vector exists, so the CPU has AVX-512.
+        Self(unsafe { _mm512_permutexvar_epi16(self.0, _mm512_zextsi256_si512(cast(*entries))) })
+    }
+
+    #[inline(always)]
     fn sparser_first(self, other: Self) -> [Self; 2] {
         // SAFETY: a vector exists, so the CPU has AVX-512 with BITALG.
         unsafe {

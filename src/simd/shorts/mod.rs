@@ -75,6 +75,9 @@ pub(crate) trait ShortVector:
     /// Every lane shifted to the right by up to 16 bits.
     fn shifted_right(self, bits: u16) -> Self;
 
+    /// The entry that each lane numbers, from 0 to 15.
+    fn look_up(self, entries: &Entries) -> Self;
+
     /// The two vectors, with the short that has fewer set bits first in each lane. Ties stay.
     fn sparser_first(self, other: Self) -> [Self; 2];
 

@@ -91,6 +91,16 @@ impl ShortVector for Vector {
     }
 
     #[inline(always)]
+    fn look_up(self, entries: &Entries) -> Self {
+        let [low, high]: [uint8x16_t; 2] = cast(*entries);
+        // SAFETY: a vector exists, so the CPU has NEON.
+        Self(unsafe {
+            let bytes = vreinterpretq_u8_u16(vmlaq_n_u16(vdupq_n_u16(0x0100), self.0, 0x0202));
+            vreinterpretq_u16_u8(vqtbl2q_u8(uint8x16x2_t(low, high), bytes))
+        })
+    }
+
+    #[inline(always)]
     fn sparser_first(self, other: Self) -> [Self; 2] {
         // SAFETY: a vector exists, so the CPU has NEON.
         unsafe {

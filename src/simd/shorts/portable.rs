@@ -58,6 +58,11 @@ impl ShortVector for Wrapping<u16> {
     }
 
     #[inline(always)]
+    fn look_up(self, entries: &Entries) -> Self {
+        Self(entries.0[usize::from(self.0 % 16)])
+    }
+
+    #[inline(always)]
     fn sparser_first(self, other: Self) -> [Self; 2] {
         std::hint::select_unpredictable(self.0.count_ones() > other.0.count_ones(), [other, self], [self, other])
     }

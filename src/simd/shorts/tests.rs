@@ -27,6 +27,8 @@ fn lanes_agree<S: Shorts>(simd: S, seed: u64) {
     check(x.least(y), &|a, b| a.min(b));
     check(x * y, &|a, b| a.wrapping_mul(b));
     check(x.shifted_right(bits), &|a, _| a.unbounded_shr(bits.into()));
+    let entries = Entries(from_fn(|i| b[i]));
+    check(x.shifted_right(12).look_up(&entries), &|a, _| entries.0[usize::from(a >> 12)]);
     check(x.sparser_first(y)[0], &|a, b| if a.count_ones() > b.count_ones() { b } else { a });
     check(x.sparser_first(y)[1], &|a, b| if a.count_ones() > b.count_ones() { a } else { b });
 

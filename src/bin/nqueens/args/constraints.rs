@@ -70,11 +70,20 @@ impl Constraints {
         }
         self.queens.iter().flat_map(|list| &list.0).try_for_each(|&queen| board.place(queen))?;
         self.blocked.iter().flat_map(|list| &list.0).try_for_each(|&square| board.block(square))?;
-        if self.has_file() || !self.queens.is_empty() || !self.blocked.is_empty() {
+        if self.names_squares() {
             console.note(summary(&board));
         }
         note_conflicts(&board, console);
         Ok(board)
+    }
+
+    /// Whether these options leave a free board of ordinary queens as it is.
+    pub fn is_empty(&self) -> bool {
+        self.variant == Variant::Queens && !self.names_squares()
+    }
+
+    fn names_squares(&self) -> bool {
+        self.has_file() || !self.queens.is_empty() || !self.blocked.is_empty()
     }
 
     /// Whether the board comes from a file, which fixes its size.

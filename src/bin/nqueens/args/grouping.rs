@@ -54,6 +54,9 @@ impl Grouping {
 
 /// Refuses a variant or a constrained board on behalf of an option that needs symmetry.
 pub fn need_free_board(option: &str, board: &Board) -> anyhow::Result<()> {
+    if board.turn().is_some() {
+        bail!(Usage(format!("{option} needs all the solutions, so it cannot be used with a symmetric count")));
+    }
     if board.variant() != Variant::Queens {
         bail!(Usage(format!(
             "{option} uses the symmetry classes of ordinary queens, so it is not for {}",

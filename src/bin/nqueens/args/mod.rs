@@ -1,10 +1,11 @@
 //! Options and values that several commands take.
 //!
-//! This file has the resources, the device, the engine and the parsers of values; `constraints` has the board, and `grouping` the
-//! classes of solutions. This folder imports the other shared modules, and no command.
+//! This file has the resources, the device, the engine and the parsers of values; `constraints` has the board,
+//! `symmetry` its turn, and `grouping` the classes of solutions. This folder imports the other shared modules, and no command.
 
 mod constraints;
 mod grouping;
+mod symmetry;
 
 use std::time::Duration;
 
@@ -13,6 +14,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use constraints::Constraints;
 pub use grouping::{Grouping, need_free_board};
 use nqueens::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, Options, Turn};
+pub use symmetry::{Symmetry, any_size};
 
 use crate::{console, signals};
 

@@ -8,7 +8,7 @@ use nqueens::{Board, DeviceFault, Engine, Error, FileFault, Job, Journal, Option
 use serde::Serialize;
 
 use super::doubt;
-use crate::answer::{Answer, OfVariant};
+use crate::answer::{Answer, OfProblem};
 use crate::console::{self, Console};
 use crate::exit::Status;
 use crate::phrase::{duration, quantity};
@@ -22,8 +22,8 @@ const NOTHING_KEPT: &str = "no work was kept. With --journal FILE, a count resum
 const NO_DEFAULT_JOURNAL: &str =
     "this long count cannot keep its journal (name another with --journal FILE, or risk all work with --no-journal)";
 
-const NEED_ONE_PLAN: [&str; 3] = ["symmetric", "by_first_column", "by_square"];
-const NEED_THE_TOTAL: [&str; 6] = ["symmetric", "by_first_column", "by_square", "unique", "classes", "no_journal"];
+const NEED_ONE_PLAN: [&str; 2] = ["by_first_column", "by_square"];
+const NEED_THE_TOTAL: [&str; 5] = ["by_first_column", "by_square", "unique", "classes", "no_journal"];
 
 /// The options for counts that stop and resume, or spread over machines.
 #[derive(clap::Args)]
@@ -88,7 +88,9 @@ impl Journaling {
     ) -> anyhow::Result<Option<OpenJournal>> {
         signals::advise(NOTHING_KEPT);
         // An earlier release may have begun one for constraints that it was slower on.
-        let is_begun = *board != Board::new(board.size())? && Path::new(&self.default_name(board)).exists();
+        let is_begun = board.turn().is_none()
+            && *board != Board::new(board.size())?
+            && Path::new(&self.default_name(board)).exists();
         if !self.is_asked_for() && (self.no_journal || !(is_begun || is_long(board, engine)?)) {
             return Ok(None);
         }
@@ -211,7 +213,7 @@ impl OpenJournal {
             Sum::Total(solutions) => total(solutions)?,
             Sum::Partial { sum, divisor } => {
                 let board = journal.ledger().board();
-                partial(board.size(), shard, sum, divisor).with(OfVariant::new(board))
+                partial(board.size(), shard, sum, divisor).with(OfProblem::new(board))
             }
         };
         let (wall, core) = (journal.wall_time(), journal.core_time());

@@ -12,13 +12,12 @@ use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use anyhow::bail;
-use nqueens::published::Sequence;
-use nqueens::{Board, Options, Turn};
+use nqueens::{Board, Options};
 use serde::Serialize;
 
 use self::journaling::Journaling;
 use crate::answer::Answer;
-use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, Resources, need_free_board};
+use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, Resources, Symmetry};
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::joined;
@@ -26,7 +25,7 @@ use crate::{budget, check, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The board size, from 0 to 32, or an inclusive range such as 1..16; optional with --board
+    /// The board size, from 0 to 32 (64 with --symmetric), or an inclusive range such as 1..16; optional with --board
     #[arg(value_name = "N", value_parser = sizes, allow_negative_numbers = true, required_unless_present = "board")]
     sizes: Option<Sizes>,
 
@@ -36,12 +35,11 @@ pub struct Args {
     #[command(flatten)]
     grouping: Grouping,
 
-    /// Count the solutions that a turn leaves unchanged (OEIS A032522, A033148)
-    #[arg(long, value_name = "TURN", value_parser = args::turn(), conflicts_with_all = ["unique", "classes", "by_first_column"])]
-    symmetric: Option<Turn>,
+    #[command(flatten)]
+    symmetry: Symmetry,
 
     /// Count the solutions for each column of the first row's queen (OEIS A059963)
-    #[arg(long, conflicts_with_all = ["unique", "classes"])]
+    #[arg(long, conflicts_with_all = ["unique", "classes", "symmetric"])]
     by_first_column: bool,
 
     /// Count, for each square, the solutions with a queen on it
@@ -75,8 +73,8 @@ enum Sizes {
 }
 
 fn sizes(text: &str) -> Result<Sizes, String> {
-    let Some((first, last)) = text.split_once("..") else { return args::size(text).map(Sizes::One) };
-    match (args::size(first)?, args::size(last.strip_prefix('=').unwrap_or(last))?) {
+    let Some((first, last)) = text.split_once("..") else { return args::any_size(text).map(Sizes::One) };
+    match (args::any_size(first)?, args::any_size(last.strip_prefix('=').unwrap_or(last))?) {
         (first, last) if first > last => Err(format!("a range runs upward, as in {last}..{first}")),
         (first, last) => Ok(Sizes::Range(first..=last)),
     }
@@ -90,11 +88,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         None => None,
     };
     let board = board(&args, size)?;
-    let journal = match args.symmetric {
-        None if !args.by_first_column && !args.by_square => {
-            args.journaling.open(&board, args.engine.engine, &options, args.console)?
-        }
-        _ => None,
+    let journal = match args.by_first_column || args.by_square {
+        false => args.journaling.open(&board, args.engine.engine, &options, args.console)?,
+        true => None,
     };
     match journal {
         Some(journal) => {
@@ -105,6 +101,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> anyhow::Result<Status> {
+    args.symmetry.check_size(*sizes.end())?;
     if args.constraints.has_file() {
         bail!(Usage("--board fixes the size, so it cannot be used with a range".into()));
     }
@@ -128,15 +125,12 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
 }
 
 fn board(args: &Args, size: Option<usize>) -> anyhow::Result<Board> {
-    let board = args.constraints.board(size, args.console)?;
+    let board = args.symmetry.board(&args.constraints, size, args.console)?;
     args.grouping.check(&board)?;
     Ok(board)
 }
 
 fn answer(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Answer> {
-    if let Some(turn) = args.symmetric {
-        return symmetric(board, turn, options);
-    }
     if args.by_first_column {
         return by_first_column(board, options);
     }
@@ -146,26 +140,6 @@ fn answer(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Answe
     let began = Instant::now();
     let count = options.count(board)?;
     Ok(args.grouping.answer(board, count.value(), options)?.made_by(&count, began.elapsed()))
-}
-
-/// The result of `--symmetric` as JSON.
-#[derive(Serialize)]
-struct SymmetricReport {
-    n: usize,
-    symmetric: &'static str,
-    solutions: String,
-}
-
-fn symmetric(board: &Board, turn: Turn, options: &Options) -> anyhow::Result<Answer> {
-    need_free_board("--symmetric", board)?;
-    let sequence = match turn {
-        Turn::Half => Sequence::HalfTurn,
-        Turn::Quarter => Sequence::QuarterTurn,
-    };
-    let count = options.symmetric(board.size(), turn)?;
-    let json = SymmetricReport { n: board.size(), symmetric: turn.name(), solutions: count.value().to_string() };
-    let published = check::term(sequence, board.size(), &[count.value()]);
-    Ok(Answer::new(count.value(), json).checked(published).made_by(&count, count.elapsed()))
 }
 
 /// The JSON field that `--by-first-column` adds.

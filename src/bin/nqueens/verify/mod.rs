@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use nqueens::MAX_SIZE;
 use nqueens::published::Sequence;
 use serde::Serialize;
 use term::Term;
@@ -26,7 +27,7 @@ pub struct Args {
     sequences: Vec<Sequence>,
 
     /// The largest board, as far as values are published [default: what takes seconds]
-    #[arg(long, value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = args::any_size, allow_negative_numbers = true)]
     up_to: Option<usize>,
 
     #[command(flatten)]
@@ -52,6 +53,11 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    let has_room = |size| size <= MAX_SIZE || args.sequences.iter().any(|sequence| *sequence.sizes().end() > MAX_SIZE);
+    anyhow::ensure!(
+        args.up_to.is_none_or(has_room),
+        Usage(format!("--up-to must be from 0 to {MAX_SIZE}, unless a sequence is named that goes further"))
+    );
     let options = args.console.with_progress(args.resources.options());
     budget::check(args.resources.memory, || {
         let terms =

@@ -18,8 +18,9 @@ pub struct Term {
 pub fn default_limit(sequence: Sequence) -> usize {
     match sequence {
         Sequence::ByFirstColumn => 17,
-        Sequence::HalfTurn => 22,
-        Sequence::QuarterTurn | Sequence::ClassesOfTwo => 32,
+        Sequence::HalfTurn => 26,
+        Sequence::QuarterTurn => 45,
+        Sequence::ClassesOfTwo => 32,
         Sequence::Semi => 14,
         Sequence::Super | Sequence::TorusSemi => 17,
         _ => 19,
@@ -29,17 +30,17 @@ pub fn default_limit(sequence: Sequence) -> usize {
 /// The computations that check a term: one by each engine that can make it and is quick, and at least one. A
 /// size that the sequence leaves out has none.
 pub fn checks(sequence: Sequence, size: usize) -> anyhow::Result<Vec<Term>> {
-    use Sequence::{ByFirstColumn, ClassesOfEight, Semi, Solutions, Unique};
     if sequence.row(size).is_none() {
         return Ok(Vec::new());
     }
-    let mut engines = vec![Engine::Backtrack];
-    if matches!(sequence, Solutions | Unique | ClassesOfEight | ByFirstColumn | Semi) {
-        let board = Board::new(size)?.with_variant(sequence.variant());
-        let best = Engine::best_for(&board);
-        engines = Engine::ALL.to_vec();
-        engines.retain(|&engine| engine == best || engine.expected_seconds(&board) <= QUICK_SECONDS);
-    }
+    let board = match sequence {
+        Sequence::FirstSolution => return Ok(vec![Term { sequence, size, engine: Engine::Backtrack }]),
+        Sequence::HalfTurn | Sequence::ClassesOfFour => Board::symmetric(size, Turn::Half)?,
+        Sequence::QuarterTurn | Sequence::ClassesOfTwo => Board::symmetric(size, Turn::Quarter)?,
+        _ => Board::new(size)?.with_variant(sequence.variant()),
+    };
+    let (best, mut engines) = (Engine::best_for(&board), Engine::ALL.to_vec());
+    engines.retain(|&engine| engine == best || engine.expected_seconds(&board) <= QUICK_SECONDS);
     Ok(engines.into_iter().map(|engine| Term { sequence, size, engine }).collect())
 }
 

@@ -1,0 +1,13 @@
+//! The plain search for the solutions that a turn leaves unchanged, which is the check on the folded ones.
+//!
+//! Queens go down in orbits of two or four. Rows have 64 bits here, unlike those of the vector kernel.
+//!
+//! May import: `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+
+mod plan;
+mod prefix;
+mod reference;
+mod search;
+mod work;
+
+pub(crate) use plan::{HALF_TURN_1, OrbitPlan, QUARTER_TURN_1};

@@ -1,0 +1,14 @@
+//! The solutions that a turn leaves unchanged, counted on the board as that turn folds it.
+//!
+//! `docs/plan-turns.md` has the mathematics, and specifies the two plans.
+//!
+//! May import: `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+
+mod half;
+mod plain_board;
+mod quarter;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use half::{HalfTurnPlan, SPLIT_HALF_TURN_1};
+pub(crate) use quarter::{QuarterTurnPlan, SPLIT_QUARTER_TURN_1};

@@ -1,0 +1,10 @@
+//! The quarter turn. It folds rows and columns onto the same lines, so a solution is a way to pair those off.
+//!
+//! May import: `split::turns::plain_board`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+
+mod pairing;
+mod plan;
+mod reference;
+mod work;
+
+pub(crate) use plan::{QuarterTurnPlan, SPLIT_QUARTER_TURN_1};
