@@ -15,7 +15,7 @@ const COMMON_SIZE: usize = 15;
 const SPLIT_SIZE: usize = 18;
 
 /// For each of the variants' baselines, a size that takes it about a second at most.
-const VARIANT_SIZES: [usize; 4] = [13, 16, 19, 17];
+const VARIANT_SIZES: [usize; 4] = [13, 16, 19, 15];
 
 const LIST_SIZE: usize = 13;
 

@@ -26,6 +26,7 @@ PROGRAMS = {"nqueens": BUILD / "nqueens", "baseline": BUILD / "baseline"}
 
 ENGINE_SIZES = {"split": range(10, 22), "backtrack": range(10, 19), "textbook": range(10, 18)}
 KERNEL_SIZES = {"split": 19, "backtrack": 16}
+VARIANT_SIZES = {"semi": 14, "super": 17, "torus": 19, "torus-semi": 15}
 CHUNKS = [(24, 365), (24, 1083), (25, 63)]
 START_LINE = re.compile(r"^start .* kernel=(?P<kernel>\S+) .*? cpu=(?P<cpu>.*) [0-9a-f]{8}$", re.MULTILINE)
 
@@ -144,6 +145,19 @@ def kernels(args: argparse.Namespace) -> None:
         record("kernels", {"engine": engine, "kernel": kernel}, {"n": size} | fields, done)
 
 
+def variants(args: argparse.Namespace) -> None:
+    """one thread of the backtracker on each variant and vector kernel, and of the variant's textbook search"""
+    for variant, size in VARIANT_SIZES.items():
+        textbook = best(f"baseline {variant} {size}")
+        for kernel in sorted(set(machine()["kernels"]) - {"portable"}):
+            options = f"--variant {variant} --engine backtrack --kernel {kernel} --threads 1 --no-journal --quiet"
+            done = best(f"nqueens count {size} {options}")
+            if done.output != textbook.output:
+                sys.exit(f"wrong count: {textbook.command}")
+            fields = {"n": size, "solutions": done.output, "textbook_cpu_seconds": f"{textbook.cpu_seconds:.4f}"}
+            record("variants", {"variant": variant, "kernel": kernel}, fields | done.times(), done)
+
+
 def chunks(args: argparse.Namespace) -> None:
     """one thread on some chunks of N = 24 and 25"""
     for size, chunk in CHUNKS:
@@ -180,7 +194,7 @@ def scaling(args: argparse.Namespace) -> None:
 
 
 Section = Callable[[argparse.Namespace], None]
-USUAL: list[Section] = [values, engines, kernels, chunks, projections, listing, scaling]
+USUAL: list[Section] = [values, engines, kernels, variants, chunks, projections, listing, scaling]
 SECTIONS = {section.__name__: section for section in [*USUAL, journal]}
 
 

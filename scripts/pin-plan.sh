@@ -7,8 +7,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Boards of both parities: small ones to count whole, and the biggest of which a test can afford one unit.
-# The last two families are taken only for boards with `tight` rows or columns. Their sizes have solutions.
-family=${1-} tight= turn=() unit=7
+# Two families are taken only for boards with `tight` rows or columns. Their sizes have solutions.
+family=${1-} tight='' turn=() unit=7 variant=queens
 case $family in
     split-half-turn) engine=split small=(18 19) big=(32 33) turn=(--symmetric half) ;;
     split-quarter-turn) engine=split small=(28 29) big=(52 53) turn=(--symmetric quarter) unit=60000 ;;
@@ -18,8 +18,13 @@ case $family in
     backtrack) engine=backtrack small=(12 13) big=(19 20) ;;
     split-transposed) engine=split small=(18 19) big=(20 21) tight=columns ;;
     tightest) engine=backtrack small=(19 20) big=(21 25) tight=rows ;;
+    backtrack-semi) engine=backtrack small=(9 10) big=(14 15) variant=semi ;;
+    backtrack-super) engine=backtrack small=(11 12) big=(19 20) variant=super ;;
+    backtrack-torus) engine=backtrack small=(11 13) big=(19 23) variant=torus ;;
+    backtrack-torus-semi) engine=backtrack small=(9 11) big=(15 17) variant=torus-semi ;;
     *)
-        echo "usage: [NQUEENS=BINARY] $0 split|backtrack|split-transposed|tightest|[split-]half-turn|[split-]quarter-turn" >&2
+        echo "usage: [NQUEENS=BINARY] $0 FAMILY, one of split, backtrack, split-transposed, tightest," \
+            "[split-]half-turn, [split-]quarter-turn and backtrack-VARIANT" >&2
         exit 2
         ;;
 esac
@@ -60,7 +65,8 @@ journal() {
         tight_board "$2" >"$draft/.board"
         board=(--board "$draft/.board")
     fi
-    "$NQUEENS" count "${@:2}" "${board[@]}" "${turn[@]}" --engine "$engine" --threads 1 --journal "$draft/$1.journal" --quiet >/dev/null
+    "$NQUEENS" count "${@:2}" "${board[@]}" "${turn[@]}" --variant "$variant" --engine "$engine" --threads 1 \
+        --journal "$draft/$1.journal" --quiet >/dev/null
 }
 
 header() {
@@ -80,8 +86,10 @@ if [[ $tight ]]; then
     sizes=("${small[@]}" "${big[@]}" 24 32)
 elif [[ ${turn[*]} ]]; then
     sizes=({0..33} 44 45 62 63 64)
+elif [[ $variant != queens ]]; then
+    sizes=({0..17} 19 23 31) constrained_sizes=(8 11 13 19)
 else
-    sizes=({0..32})
+    sizes=({0..32}) constrained_sizes=(8 9 20 21 26)
 fi
 rm "$draft/headers.txt"
 for size in "${sizes[@]}"; do
@@ -92,7 +100,7 @@ for size in "${small[@]}"; do
     journal "half-$size" "$size" "${HALF[@]}"
 done
 if [[ ! $tight && ! ${turn[*]} ]]; then
-    for size in 8 9 20 21 26; do
+    for size in "${constrained_sizes[@]}"; do
         header "$size" "${CONSTRAINTS[@]}"
     done
     journal whole-constrained "${small[0]}" "${CONSTRAINTS[@]}"

@@ -32,7 +32,7 @@ def unit_seconds(journals: list[Path]) -> list[float]:
     for journal in journals:
         for body in bodies(journal):
             match body.split():
-                case ["nqueens-journal", "1", *_]:
+                case ["nqueens-journal", "1" | "2", *_]:
                     headers.add(body)
                 case ["unit" | "redo", unit, _value, _witness, microseconds, *_]:
                     seconds.setdefault(int(unit), int(microseconds) / 1e6)

@@ -82,6 +82,14 @@ TABLES: dict[str, Columns] = {
     | TIMES
     | {"Peak memory": peak_memory},
     "kernels": {"Search": text("engine"), "N": text("n"), "Kernel": text("kernel"), "Core time": time("cpu_seconds")},
+    "variants": {
+        "Variant": text("variant"),
+        "N": text("n"),
+        "Kernel": text("kernel"),
+        "Textbook search": time("textbook_cpu_seconds"),
+        "Backtracker": time("cpu_seconds"),
+        "Speed-up": lambda row: f"{float(row['textbook_cpu_seconds']) / float(row['cpu_seconds']):.0f}",
+    },
     "chunks": {
         "N": text("n"),
         "Chunk": text("chunk"),

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use nqueens::{Board, Engine, Job, Ledger, Options, Sample, Shard, Sum};
+use nqueens::{Board, Engine, Job, Ledger, Options, Sample, Shard, Sum, Variant};
 use tempfile::{TempDir, tempdir};
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -45,18 +45,25 @@ fn copy(path: &Path) -> (TempDir, PathBuf) {
     (folder, copy)
 }
 
+/// Where only one engine counts a variant, a listing stands in for the other: it uses no plan and no symmetry.
 fn total_by_the_other_engine(ledger: &Ledger) -> Sum {
     let other = *Engine::ALL.iter().find(|&&engine| Some(engine) != ledger.engine()).unwrap();
+    if other.expected_seconds(ledger.board()).is_infinite() {
+        return Sum::Total(nqueens::solutions(ledger.board()).count() as u128);
+    }
     Sum::Total(Options::new().engine(other).count(ledger.board()).unwrap().value())
 }
 
 #[test]
 fn the_plan_of_each_engine_is_pinned() {
-    for &engine in Engine::ALL {
+    let boards = Variant::ALL.iter().map(|&variant| Board::new(7).unwrap().with_variant(variant));
+    let counts = boards.flat_map(|board| Engine::ALL.iter().map(move |&engine| (engine, board.clone())));
+    for (engine, board) in counts.filter(|(engine, board)| engine.expected_seconds(board).is_finite()) {
         let folder = tempdir().unwrap();
         let path = folder.path().join("new.journal");
-        Job::new(&path).open(&Board::new(8).unwrap(), &Options::new().engine(engine)).unwrap();
-        assert!(pinned().join(read(&path).plan_name()).is_dir(), "run scripts/pin-plan.sh {engine}");
+        Job::new(&path).open(&board, &Options::new().engine(engine)).unwrap();
+        let plan = read(&path).plan_name().to_owned();
+        assert!(pinned().join(&plan).is_dir(), "run scripts/pin-plan.sh for {plan}");
     }
 }
 
