@@ -151,7 +151,7 @@ impl Problem {
     pub fn journal_name(&self) -> String {
         let hash = self.allowed.iter().fold(0, |hash, &mask| hash::mix(hash ^ u64::from(mask))) as u32;
         let constraints = if self.is_unconstrained() { String::new() } else { format!("-{hash:08x}") };
-        let variant = (self.variant != Variant::Queens).then(|| format!("-{}", self.variant)).unwrap_or_default();
+        let variant = if self.variant == Variant::Queens { String::new() } else { format!("-{}", self.variant) };
         let turn = self.turn.map(|turn| format!("-{}-turn", turn.name())).unwrap_or_default();
         format!("nqueens-{}{variant}{turn}{constraints}", self.size())
     }
