@@ -12,7 +12,7 @@ use super::options::Options;
 use super::progress::Meter;
 use super::scheduler::{Scheduler, fit, least_memory, weight};
 use crate::backtrack::SquareTally;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::{Memory, Task};
 use crate::problem::{Board, Problem};
 use crate::terms::{Engine, Square};
@@ -35,6 +35,9 @@ impl Options {
     /// ```
     pub fn by_square(&self, board: &Board) -> Result<Count<Vec<Vec<u128>>>> {
         let (began, size) = (Instant::now(), board.size());
+        if board.turn().is_some() {
+            return Err(Error::SymmetricSquare);
+        }
         if board.problem().has_shift_symmetry() && size > 0 {
             return self.count(board)?.and_then(|all| Ok(vec![vec![exact_quotient(all, size as u128)?; size]; size]));
         }
@@ -113,7 +116,7 @@ mod tests {
 
     use super::*;
     use crate::run::registry;
-    use crate::{Cancel, Error, Variant, oracle, seeded};
+    use crate::{Cancel, Turn, Variant, oracle, seeded};
 
     fn assert_equals_the_oracle(problem: &Problem) {
         let mut expected = vec![vec![0; problem.size()]; problem.size()];
@@ -153,6 +156,12 @@ mod tests {
             let rows = |engine| Options::new().engine(engine).by_square(&Board::new(size).unwrap()).unwrap().value();
             assert_eq!(rows(Engine::Backtrack), rows(Engine::Split));
         }
+    }
+
+    #[test]
+    fn a_symmetric_board_is_refused() {
+        let outcome = Options::new().by_square(&Board::symmetric(40, Turn::Half).unwrap());
+        assert!(matches!(outcome, Err(Error::SymmetricSquare)));
     }
 
     #[test]
