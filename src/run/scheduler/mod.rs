@@ -1,9 +1,11 @@
 //! Work on threads and devices, within a memory budget. It knows no engine.
 //!
-//! May import: `run`, `plan`, `cancel`, `simd`, `hash`, `error`, `terms`.
+//! May import: `run`, `plan`, `problem`, `cancel`, `simd`, `hash`, `error`, `terms`.
 
 mod crew;
 mod memory;
+#[cfg(feature = "replay")]
+mod task_times;
 mod tasks;
 mod threads;
 mod units;
