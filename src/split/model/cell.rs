@@ -6,7 +6,6 @@
 use super::class::Class;
 use super::demand::Demand;
 use super::halves::{Parity, own_half};
-use super::quarter::Quarter;
 use super::row_set::RowSet;
 use super::weights::Label;
 use crate::problem::low_bits;
@@ -31,7 +30,8 @@ pub(crate) struct Row {
 
 impl Cell<'_> {
     /// The rows of a colour in the order of search: those on the odd columns, which the cell fixes, and then those on
-    /// the even columns. In each group the central rows, which attack the most, come first.
+    /// the even columns. In each group the rows with the fewest places come first, and of those the central ones,
+    /// which attack the most.
     pub fn rows(self, colour: Parity) -> impl Iterator<Item = Row> {
         let n = self.class.n();
         [Parity::Odd, Parity::Even].into_iter().flat_map(move |columns| {
@@ -41,10 +41,11 @@ impl Cell<'_> {
                 Parity::Odd => self.odd_columns(colour),
                 Parity::Even => low_bits(columns.width(n)),
             };
-            let mut rows = Quarter::new(n, colour, parity, half).rows;
-            rows.sort_by_key(|row| (2 * row + 1).abs_diff(n));
-            let allowed = move |row: usize| columns.half_of(self.class.problem.allowed()[row]);
-            rows.into_iter().map(move |number| Row { number, columns, places: open & allowed(number) })
+            let places = |row: usize| open & columns.half_of(self.class.problem.allowed()[row]);
+            let numbers = parity.members(own_half(n, colour, parity, half));
+            let mut rows = Vec::from_iter(numbers.map(|number| Row { number, columns, places: places(number) }));
+            rows.sort_by_key(|row| (row.places.count_ones(), (2 * row.number + 1).abs_diff(n)));
+            rows
         })
     }
 

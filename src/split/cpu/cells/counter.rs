@@ -82,6 +82,9 @@ impl<S: Simd> CellCounter<S> {
             (Shape::new(class), Search::new(class.queens(class.heavy())))
         });
         let [first, second] = shape.colours.map(|colour| Vec::from_iter(cell.rows(colour)));
+        if first.iter().chain(&second).any(|row| row.places == 0) {
+            return 0;
+        }
         counts.resize(shape.labels.len(), 0);
 
         let mut tally = |capacity| tally(simd, (search, &first), (table, &shape.layouts[0]), capacity, counts);

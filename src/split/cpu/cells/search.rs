@@ -18,9 +18,6 @@ impl Search {
     /// Puts a queen in each row but the last, in every way. `harvest` must take the leaves from the level that it is
     /// given. The last two rows have the even columns.
     pub fn run<S: Simd>(&mut self, simd: S, rows: &[Row], harvest: &mut dyn FnMut(&mut Level)) {
-        if rows.iter().any(|row| row.places == 0) {
-            return;
-        }
         for left in 2..=rows.len() {
             self.0[left].aim(&rows[rows.len() - left..]);
         }
