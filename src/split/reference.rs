@@ -9,15 +9,22 @@ use crate::problem::Problem;
 
 const EVEN: u32 = 0x5555_5555;
 
-/// On a free board, the value of the row set's orbit; on any other, the number of solutions with that row set.
+/// On a free board, the weighted value of the row set; on any other, the number of solutions that have it.
 pub(crate) fn value(problem: &Problem, rows: u32, cancel: &Cancel) -> Result<u128> {
     let sets = Sets { n: problem.size() as u32 };
-    let weight = |columns| if problem.has_all_symmetries() { sets.weight(rows, columns) } else { 1 };
+    let weight = |columns| match (problem.is_unconstrained(), problem.has_all_symmetries()) {
+        (false, _) => 1,
+        (true, true) => sets.weight(rows, columns),
+        (true, false) => sets.semi_weight(rows, columns),
+    };
     let odd_sets = sets.like(rows, !EVEN);
     let mut total = 0;
     for even_columns in sets.like(rows, EVEN) {
         cancel.check()?;
         let wanted: Vec<u32> = odd_sets.iter().map(|odd| even_columns | odd).filter(|&set| weight(set) > 0).collect();
+        if wanted.is_empty() {
+            continue;
+        }
         let search = |rows, colour, columns| Search::run(problem, rows, colour, columns, cancel);
         let even = search(rows, 0, wanted.iter().fold(0, |any, set| any | set))?;
         let odd = search(sets.complement(rows), 1, wanted.iter().fold(0, |any, &set| any | sets.complement(set)))?;
@@ -73,12 +80,20 @@ impl Sets {
         let (own, other) = (self.rank(rows), self.rank(columns));
         u128::from(other >= own) + u128::from(other > own)
     }
+
+    fn semi_weight(&self, rows: u32, columns: u32) -> u128 {
+        let ranks = [rows, self.reverse(rows), columns, self.reverse(columns)].map(|set| set & !EVEN);
+        let ties = ranks.iter().filter(|&&rank| rank == ranks[0]).count() as u128;
+        if ranks.iter().all(|&rank| rank >= ranks[0]) { 12 / ties } else { 0 }
+    }
 }
 
 /// Counts the placements of one colour on given rows. The even columns are fixed, so the odd ones tell them apart.
 struct Search<'a> {
     /// Each row, with the squares that it may use.
     rows: Vec<(usize, u32)>,
+    /// All ones if the piece has the falling diagonals too.
+    falling: u32,
     counts: Vec<u64>,
     cancel: &'a Cancel,
 }
@@ -90,7 +105,8 @@ impl<'a> Search<'a> {
         let mut rows: Vec<_> = (0..n).filter(|row| rows >> row & 1 == 1).map(|row| (row, squares(row))).collect();
         // The rows with the least choice go first, and of those the central ones, which attack the most.
         rows.sort_by_key(|&(row, squares)| (squares.count_ones(), (2 * row + 1).abs_diff(n)));
-        let mut search = Self { rows, counts: vec![0; 1 << (n / 2)], cancel };
+        let falling = if problem.variant().is_mirror_symmetric() { !0 } else { 0 };
+        let mut search = Self { rows, falling, counts: vec![0; 1 << (n / 2)], cancel };
         search.place(0, 0, 0, 0)?;
         Ok(search)
     }
@@ -101,7 +117,7 @@ impl<'a> Search<'a> {
             return Ok(());
         };
         self.cancel.check()?;
-        let mut free = squares & !(columns | (rising >> row) as u32 | (falling >> (31 - row)) as u32);
+        let mut free = squares & !(columns | (rising >> row) as u32 | (falling >> (31 - row)) as u32 & self.falling);
         while free != 0 {
             let queen = free & free.wrapping_neg();
             free ^= queen;

@@ -6,7 +6,11 @@ use crate::cancel::Cancel;
 use crate::error::{DeviceRefusal, Result};
 use crate::plan::{Memory, Work, Worker};
 use crate::simd::Isa;
-use crate::terms::OpenClDevice;
+use crate::terms::{OpenClDevice, Variant};
+
+fn is_semi(plan: &impl RowSetPlan) -> bool {
+    plan.problem().variant() == Variant::Semi
+}
 
 impl<P: RowSetPlan> Work for P {
     fn piece(&self, unit: usize, pick: u64) -> String {
@@ -18,15 +22,20 @@ impl<P: RowSetPlan> Work for P {
     }
 
     fn tasks(&self, unit: usize, wanted: usize) -> usize {
-        cpu::tasks(self.problem(), self.outline(unit), wanted)
+        let tasks = if is_semi(self) { cpu::semi::tasks } else { cpu::tasks };
+        tasks(self.problem(), self.outline(unit), wanted)
     }
 
     fn memory(&self) -> Memory {
-        cpu::memory(self.problem())
+        if is_semi(self) { cpu::semi::memory(self.problem()) } else { cpu::memory(self.problem()) }
     }
 
     fn worker(&self, isa: Isa, memory: u64) -> Box<dyn Worker + '_> {
-        cpu::worker(self, cpu::Method::best, isa, memory)
+        if is_semi(self) {
+            cpu::semi::worker(self, isa, memory)
+        } else {
+            cpu::worker(self, cpu::Method::best, isa, memory)
+        }
     }
 
     fn suits_devices(&self) -> Result<(), DeviceRefusal> {

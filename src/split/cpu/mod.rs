@@ -2,14 +2,15 @@
 //!
 //! May import: `split::plan`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`.
 
+#[cfg(test)]
+mod boards;
 mod cells;
 mod cost;
-#[cfg(test)]
-mod crowded;
 mod extrapolation;
 mod joins;
 mod method;
 mod parts;
+pub(crate) mod semi;
 #[cfg(feature = "gpu")]
 mod single;
 #[cfg(test)]

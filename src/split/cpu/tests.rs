@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
+use super::boards::constrained_boards;
 use super::cells::applies_to;
 use super::method::{Method, memory};
 use super::worker::{Rule, worker};
@@ -69,17 +70,11 @@ fn both_methods_get_a_row_set_of_every_class_on_larger_boards() {
     }
 }
 
-fn constrained_boards() -> impl Strategy<Value = Problem> {
-    let row = |n: usize| prop_oneof![8 => any::<[u32; 2]>().prop_map(|[a, b]| a | b), 1 => (0..n).prop_map(|c| 1 << c)];
-    let rows = (1..=12usize).prop_flat_map(move |n| prop::collection::vec(row(n), n));
-    rows.prop_map(|rows| Problem::from_allowed(&rows).unwrap())
-}
-
 proptest! {
     #![proptest_config(seeded::cases(200))]
 
     #[test]
-    fn constrained_boards_equal_the_oracle(problem in constrained_boards()) {
+    fn constrained_boards_equal_the_oracle(problem in constrained_boards(12)) {
         let (plan, expected) = (Bands::new(&problem), oracle::solutions(&problem).len() as u128);
         for (rule, isa) in Isa::all().flat_map(|isa| [(JOINS, isa), (CELLS, isa)]) {
             prop_assert_eq!(total(&outcomes(&plan, rule, isa, 1, 0)), expected);

@@ -10,6 +10,7 @@ mod moment;
 mod quarter;
 mod row_set;
 mod runs;
+mod semi;
 mod symmetry;
 mod weights;
 
@@ -20,5 +21,6 @@ pub(crate) use halves::{Parity, bits, own_half, subsets};
 pub(crate) use quarter::{Key, MOST_ROWS, Quarter};
 pub(crate) use row_set::RowSet;
 pub(crate) use runs::cut;
+pub(crate) use semi::{MOST_SEMI_SIZE, SemiWeights};
 pub(crate) use symmetry::{half_rank, leads};
 pub(crate) use weights::Label;

@@ -3,7 +3,7 @@
 use super::{CellCounter, applies_to};
 use crate::problem::Problem;
 use crate::simd::{Isa, dispatch};
-use crate::split::cpu::crowded::crowded_boards;
+use crate::split::cpu::boards::crowded_boards;
 use crate::split::model::{CellLabels, Class};
 use crate::terms::MAX_SIZE;
 

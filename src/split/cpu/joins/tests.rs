@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
-use crate::split::cpu::crowded::crowded_boards;
+use crate::split::cpu::boards::crowded_boards;
 use crate::split::cpu::extrapolation::Extrapolation;
 use crate::split::model::{Class, RowSet, subsets};
 

@@ -1,7 +1,16 @@
-//! Boards for tests, on which a real count passes 16 bits.
+//! Boards for tests.
+
+use proptest::prelude::*;
 
 use crate::problem::Problem;
 use crate::split::model::RowSet;
+
+/// Boards of up to this size, with a quarter of their squares barred and a few rows left only one.
+pub(crate) fn constrained_boards(most: usize) -> impl Strategy<Value = Problem> {
+    let row = |n: usize| prop_oneof![8 => any::<[u32; 2]>().prop_map(|[a, b]| a | b), 1 => (0..n).prop_map(|c| 1 << c)];
+    let rows = (1..=most).prop_flat_map(move |n| prop::collection::vec(row(n), n));
+    rows.prop_map(|rows| Problem::from_allowed(&rows).unwrap())
+}
 
 /// Two boards of 32 rows, each with the one row set that it allows and its number of solutions. Each allows one column
 /// set too, so a table or a matrix has a single entry. That passes 16 bits on the even squares of one board, and on the

@@ -1,0 +1,78 @@
+//! Semi-queens against the oracle, the reference evaluator and published values.
+
+use proptest::prelude::*;
+
+use crate::cancel::Cancel;
+use crate::plan::{Outcome, Plan, Task, Work};
+use crate::problem::Problem;
+use crate::simd::Isa;
+use crate::split::cpu::boards::constrained_boards;
+use crate::split::plan::{Rectangles, RowSetPlan};
+use crate::terms::{Square, Variant};
+use crate::{oracle, seeded};
+
+fn free(n: usize) -> Problem {
+    Problem::free(n).unwrap().with_variant(Variant::Semi)
+}
+
+fn fastest() -> Isa {
+    Isa::all().next().unwrap()
+}
+
+fn outcome(plan: &Rectangles, unit: usize, isa: Isa, memory: u64, of: usize) -> Outcome {
+    let (mut worker, mut sum) = (plan.worker(isa, memory), Outcome::default());
+    (0..of).for_each(|index| sum += worker.evaluate(Task { unit, index, of }, 77_777, &Cancel::new()).unwrap());
+    sum
+}
+
+fn total(problem: &Problem, isa: Isa) -> u128 {
+    let plan = Rectangles::new(problem);
+    let sum: u128 = (0..plan.units()).map(|unit| outcome(&plan, unit, isa, u64::MAX, 1).value).sum();
+    assert_eq!(sum % plan.divisor(), 0);
+    sum / plan.divisor()
+}
+
+#[test]
+fn every_kernel_counts_free_boards() {
+    for (n, isa) in (0..=9).flat_map(|n| Isa::all().map(move |isa| (n, isa))) {
+        assert_eq!(total(&free(n), isa), oracle::solutions(&free(n)).len() as u128, "{n} {isa:?}");
+    }
+    for isa in Isa::all() {
+        assert_eq!([14, 15].map(|n| total(&free(n), isa)), [367_854_835, 3_622_508_685], "{isa:?}");
+    }
+}
+
+/// From 17 rows on, some classes have tables of 32 bits.
+#[test]
+fn wide_tables_give_the_published_values() {
+    assert_eq!([17, 18].map(|n| total(&free(n), fastest())), [424_060_091_065, 5_006_620_130_753]);
+}
+
+#[test]
+fn witnesses_equal_the_reference_whatever_the_memory_and_the_tasks() {
+    let mut barred = free(13);
+    barred.bar(Square::new(3, 4));
+    for problem in [free(13), free(14), barred] {
+        let (plan, mut nonzero) = (Rectangles::new(&problem), 0);
+        for unit in 0..plan.units() {
+            let whole = outcome(&plan, unit, fastest(), u64::MAX, 1);
+            assert_eq!(whole.witness, plan.reference(unit, 77_777, &Cancel::new()).unwrap());
+            assert_eq!(outcome(&plan, unit, fastest(), u64::MAX, 3), whole);
+            if plan.row_sets(unit).len() < 500 {
+                assert_eq!(outcome(&plan, unit, fastest(), 0, 1), whole);
+            }
+            nonzero += usize::from(whole.witness > 0);
+        }
+        assert!(nonzero >= 3);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded::cases(200))]
+
+    #[test]
+    fn constrained_boards_equal_the_oracle(problem in constrained_boards(9)) {
+let problem = problem.with_variant(Variant::Semi);
+        prop_assert_eq!(total(&problem, fastest()), oracle::solutions(&problem).len() as u128);
+    }
+}

@@ -1,0 +1,186 @@
+//! One thread's evaluation of semi-queens' units, within its memory.
+
+use std::collections::BTreeSet;
+use std::num::Wrapping;
+use std::time::Duration;
+
+use super::buckets::Buckets;
+use super::key_order::{KeyOrder, KeySums, SETS, place};
+use super::rectangle::{Buffer, Half, Setting, Slab};
+use super::table::{Sums, Word};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::plan::{Memory, Outcome, Task, Worker};
+use crate::problem::Problem;
+use crate::simd::{Isa, Simd, dispatch};
+use crate::split::cpu::extrapolation::Extrapolation;
+use crate::split::model::{Class, Parity, Quarter, SemiWeights, own_half, subsets};
+use crate::split::plan::{Outline, RowSetPlan, picked};
+
+/// The most rows of a quarter for which entries of 16 bits suffice.
+const MOST_NARROW_ROWS: usize = 8;
+
+/// The lanes of such a table, which fill a cache line.
+const NARROW_LANES: usize = 32;
+
+/// The lanes of a table of 32 bits. It has a row for nearly half of all sets of diagonals, and its class has few labels.
+const WIDE_LANES: usize = 4;
+
+/// Roughly how long one core takes, good for choosing an engine and no more.
+pub(crate) fn expected_seconds(problem: &Problem) -> f64 {
+    let free = 0.001 + 20.0 * 4.5f64.powi(problem.size() as i32 - 20);
+    if problem.is_unconstrained() {
+        return free;
+    }
+    // There is no symmetry, and a row with squares of one colour halves the row sets. The tables cost what they did.
+    let is_fixed = |&&row: &&u32| row & 0x5555_5555 == 0 || row & 0xaaaa_aaaa == 0;
+    3.0 * free * 0.6f64.powi(problem.allowed().iter().filter(is_fixed).count() as i32)
+}
+
+/// The number of tasks for a unit. They share out its stripes, and each makes its lists anew.
+pub(crate) fn tasks(problem: &Problem, unit: Outline, wanted: usize) -> usize {
+    wanted.min(labels(Class::new(problem, unit.size), Parity::Even).count().div_ceil(NARROW_LANES))
+}
+
+fn labels(class: Class, parity: Parity) -> impl Iterator<Item = u32> {
+    subsets(parity.width(class.n()), class.half_size(parity))
+}
+
+/// The most rows in a quarter of the even colour, and of the odd.
+fn most_rows(class: Class) -> [usize; 2] {
+    [class.half_size(Parity::Even), class.n() / 2 - class.half_size(Parity::Odd)]
+}
+
+/// The most memory that a table and its orders take.
+fn table_bytes(problem: &Problem) -> usize {
+    let n = problem.size();
+    let classes = || (0..=n / 2).map(|size| most_rows(Class::new(problem, size)));
+    let table = |[even, odd]: [usize; 2]| match even.max(odd) {
+        most @ ..=MOST_NARROW_ROWS => SETS[n][most] as usize * size_of::<[u16; NARROW_LANES]>(),
+        most => SETS[n][most] as usize * size_of::<[u32; WIDE_LANES]>(),
+    };
+    let orders = |rows: [usize; 2]| rows.iter().map(|&most| KeyOrder::bytes(n, most) + KeySums::bytes(n, most)).sum();
+    classes().map(table).fold(0, usize::max) + classes().map(orders).fold(0, usize::max)
+}
+
+/// What a worker needs: a table, and room for the lists and the matrices of from one to all halves of a unit.
+pub(crate) fn memory(problem: &Problem) -> Memory {
+    let (n, table) = (problem.size(), table_bytes(problem) as u64);
+    // The longest list takes less than this, and twice as much while it is made.
+    let list = 2 << n.max(16);
+    Memory { least: table + 4 * list, most: table + (64 * list).min(512 << 20) }
+}
+
+/// A worker that holds at most this many bytes.
+pub(crate) fn worker(units: &dyn RowSetPlan, isa: Isa, bytes: u64) -> Box<dyn Worker + '_> {
+    let bytes = bytes.min(memory(units.problem()).most) as usize;
+    dispatch!(isa, simd => Box::new(SemiWorker { units, simd, bytes, buffers: Default::default() }))
+}
+
+struct SemiWorker<'a, S> {
+    units: &'a dyn RowSetPlan,
+    simd: S,
+    bytes: usize,
+    buffers: [Buffer; 2],
+}
+
+impl<S: Simd> SemiWorker<'_, S> {
+    fn run(&mut self, task: Task, pick: u64, timing: &mut Extrapolation, cancel: &Cancel) -> Result<Outcome> {
+        let class = Class::new(self.units.problem(), self.units.outline(task.unit).size);
+        if most_rows(class).iter().all(|&rows| rows <= MOST_NARROW_ROWS) {
+            self.run_with::<Wrapping<u32>, { NARROW_LANES / 2 }>(class, task, pick, timing, cancel)
+        } else {
+            self.run_with::<Wrapping<u64>, { WIDE_LANES / 2 }>(class, task, pick, timing, cancel)
+        }
+    }
+
+    fn run_with<E: Word, const W: usize>(
+        &mut self,
+        class: Class,
+        task: Task,
+        pick: u64,
+        timing: &mut Extrapolation,
+        cancel: &Cancel,
+    ) -> Result<Outcome> {
+        let (sets, weights) = (self.units.row_sets(task.unit), SemiWeights::new(class.problem));
+        let odd = Vec::from_iter(BTreeSet::from_iter(sets.iter().map(|set| set.odd)));
+        let even = Vec::from_iter(BTreeSet::from_iter(sets.iter().map(|set| set.even)));
+        let [labels, mut lanes] = [Parity::Odd, Parity::Even].map(|parity| {
+            Vec::from_iter(labels(class, parity).filter(|&label| weights.ties(odd[0], parity, label).is_some()))
+        });
+        lanes.sort_by_key(|&label| weights.even_order(label));
+        let mut stripes = Vec::from_iter(lanes.rchunks(2 * W).skip(task.index).step_by(task.of));
+        if stripes.is_empty() {
+            return Ok(Outcome::default());
+        }
+        timing.turn(&mut stripes);
+
+        let keys = &[Parity::Even, Parity::Odd].map(|colour| {
+            let order = KeyOrder::new(class.n(), most_rows(class)[colour as usize]);
+            let sums = KeySums::new(&order, own_half(class.n(), colour, Parity::Odd, odd[0]).count_ones() as usize);
+            (order, sums)
+        });
+        let setting = Setting { simd: self.simd, weights, keys, labels: &labels, witness: picked(&sets, pick), cancel };
+        // A quarter of the room each goes to the odd halves, the even halves, the matrices, and the list being made.
+        let room = self.bytes.saturating_sub(table_bytes(class.problem)) / 4;
+        let side = (room / (labels.len() * size_of::<Sums<E, W>>())).isqrt().max(1);
+        let slab = |parity, halves: &[u32]| {
+            let even_share = halves.len().div_ceil(halves.len().div_ceil(side));
+            slab(class, keys, parity, &halves[..even_share], room, cancel).map(|halves| Slab::new(halves, &labels))
+        };
+
+        let mut outcome = Outcome::default();
+        timing.work_through(odd.len(), |timing, done| {
+            let odd = slab(Parity::Odd, &odd[done..])?;
+            timing.work_through(even.len(), |timing, done| {
+                let even = slab(Parity::Even, &even[done..])?;
+                timing.work_through(stripes.len(), |_, done| {
+                    outcome += setting.evaluate::<E, W>([&odd, &even], stripes[done], &mut self.buffers)?;
+                    Ok(1)
+                })?;
+                Ok(even.halves.len())
+            })?;
+            Ok(odd.halves.len())
+        })?;
+        Ok(outcome)
+    }
+}
+
+/// The lists of the first of these halves, and of as many more as fit in the room.
+fn slab(
+    class: Class,
+    keys: &[(KeyOrder, KeySums); 2],
+    rows: Parity,
+    halves: &[u32],
+    room: usize,
+    cancel: &Cancel,
+) -> Result<Vec<Half>> {
+    let (mut slab, mut bytes) = (Vec::new(), 0);
+    for &half in halves {
+        cancel.check()?;
+        let [x, y] = [Parity::Odd, Parity::Even].map(|columns| {
+            let colour = rows.plus(columns);
+            let (order, sums) = &keys[colour as usize];
+            let number = |key| if columns == Parity::Odd { sums.number(key) } else { place(key, order.most) };
+            Buckets::new(class.problem, Quarter::new(class.n(), colour, rows, half), number)
+        });
+        bytes += x.bytes() + y.bytes();
+        slab.push(Half { half, x, y });
+        if bytes + bytes / slab.len() > room {
+            break;
+        }
+    }
+    Ok(slab)
+}
+
+impl<S: Simd> Worker for SemiWorker<'_, S> {
+    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+        self.run(task, pick, &mut Extrapolation::unlimited(), cancel)
+    }
+
+    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
+        let mut timing = Extrapolation::sampling(allowance, seed);
+        self.run(Task::whole(unit), seed, &mut timing, cancel)?;
+        Ok(timing.read())
+    }
+}
