@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::count::Count;
 use super::options::Options;
 use super::registry::chosen_plan;
-use super::scheduler::{Crew, least_memory};
+use super::scheduler::{Processors, least_memory};
 use crate::error::{Error, Result};
 use crate::problem::Board;
 use crate::terms::{Device, Engine, Square};
@@ -60,7 +60,7 @@ impl Options {
             threads = threads.min(count.threads());
             values.push(count.value());
         }
-        let (kernel, crew) = (self.chosen_kernel(), Crew::of(threads));
-        Ok(Count { value: values, engine, kernel, crew, elapsed: began.elapsed() })
+        let (kernel, processors) = (self.chosen_kernel(), Processors::of(threads));
+        Ok(Count { value: values, engine, kernel, processors, elapsed: began.elapsed() })
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::exact::{exact_quotient, sum};
 use super::options::Options;
 use super::registry::chosen_plan;
-use super::scheduler::{Crew, Scheduler};
+use super::scheduler::{Processors, Scheduler};
 use crate::error::Result;
 use crate::plan::Work;
 use crate::problem::Board;
@@ -35,7 +35,7 @@ pub struct Count<T = u128> {
     pub(crate) value: T,
     pub(crate) engine: Engine,
     pub(crate) kernel: Kernel,
-    pub(crate) crew: Crew,
+    pub(crate) processors: Processors,
     pub(crate) elapsed: Duration,
 }
 
@@ -60,12 +60,12 @@ impl<T> Count<T> {
 
     /// The threads that could count on the CPU. A small board may have no work for some of them.
     pub fn threads(&self) -> usize {
-        self.crew.threads
+        self.processors.threads
     }
 
     /// The OpenCL devices that it could use.
     pub fn devices(&self) -> &[OpenClDevice] {
-        &self.crew.devices
+        &self.processors.devices
     }
 
     /// The wall time of the call.
@@ -76,8 +76,8 @@ impl<T> Count<T> {
     /// Derives another result from this one, and adds the time that takes.
     pub(crate) fn and_then<U>(self, derive: impl FnOnce(T) -> Result<U>) -> Result<Count<U>> {
         let began = Instant::now();
-        let Self { value, engine, kernel, crew, elapsed } = self;
-        Ok(Count { value: derive(value)?, engine, kernel, crew, elapsed: elapsed + began.elapsed() })
+        let Self { value, engine, kernel, processors, elapsed } = self;
+        Ok(Count { value: derive(value)?, engine, kernel, processors, elapsed: elapsed + began.elapsed() })
     }
 }
 
@@ -105,6 +105,12 @@ impl Options {
             Ok(())
         })?;
         let value = exact_quotient(total, plan.divisor())?;
-        Ok(Count { value, engine, kernel: self.chosen_kernel(), crew: scheduler.crew, elapsed: began.elapsed() })
+        Ok(Count {
+            value,
+            engine,
+            kernel: self.chosen_kernel(),
+            processors: scheduler.processors,
+            elapsed: began.elapsed(),
+        })
     }
 }

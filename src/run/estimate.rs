@@ -104,7 +104,7 @@ impl Options {
         let planning = began.elapsed().as_secs_f64();
         let scheduler = Scheduler::new(&self.with_memory_to_scale()?, plan)?;
 
-        // The parts of the crew are timed in turn, and their speeds add up.
+        // The CPU and the devices are timed in turn, and their speeds add up.
         let (draws, parts, mut projections) = (Draws::new(plan, &units), scheduler.parts(), Vec::new());
         for (turn, part) in (1..).zip(&parts) {
             let share = budget / parts.len() as u32;
@@ -112,7 +112,7 @@ impl Options {
             if !draws.are_enough(&times) {
                 self.notify(&Notice::FewSamples(times.len()));
             }
-            projections.push(draws.project(plan, &times, part.crew.threads, guess));
+            projections.push(draws.project(plan, &times, part.processors.threads, guess));
         }
         let speed: f64 = projections.iter().map(|projection| projection.wall.recip()).sum();
         let Projection { work, spread, sampled, .. } = projections[0];
@@ -124,8 +124,8 @@ impl Options {
             high: core_seconds * spread,
             wall_seconds: planning + speed.recip(),
             memory: scheduler.peak_memory(plan),
-            threads: scheduler.crew.threads,
-            devices: scheduler.crew.devices,
+            threads: scheduler.processors.threads,
+            devices: scheduler.processors.devices,
             engine,
             kernel: self.chosen_kernel(),
             units: units.len(),
@@ -152,13 +152,13 @@ impl Options {
     ) -> Result<Times> {
         let (mut times, mut has_warned) = (Times::new(), false);
         let mut scheduler = scheduler.limited_to(Machine::threads());
-        if scheduler.crew.devices.is_empty() {
+        if scheduler.processors.devices.is_empty() {
             let options = self.clone().device(Device::Cpu).threads(scheduler.threads);
             scheduler = Scheduler::new(&options.memory(scheduler.peak_memory(plan)), plan)?;
         }
         // The guess that stands in for a sample knows nothing of devices, which must first build their kernels.
         let patience = (budget.as_secs_f64() * PATIENCE).max(LEAST_PATIENCE.as_secs_f64());
-        let must_end = || scheduler.crew.devices.is_empty() && began.elapsed().as_secs_f64() >= patience;
+        let must_end = || scheduler.processors.devices.is_empty() && began.elapsed().as_secs_f64() >= patience;
         scheduler.spread_on_workers(
             plan,
             &draws.distinct(),

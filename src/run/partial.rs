@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::count::Count;
 use super::options::Options;
-use super::scheduler::Crew;
+use super::scheduler::Processors;
 use crate::error::Result;
 use crate::plan::{Plan, Work};
 use crate::split::Listed;
@@ -41,7 +41,7 @@ impl Options {
             value,
             engine: Engine::Split,
             kernel: Kernel::Portable,
-            crew: Crew::of(1),
+            processors: Processors::of(1),
             elapsed: began.elapsed(),
         })
     }

@@ -92,7 +92,7 @@ impl Options {
         let mean = |(sum, orbit): (u128, &Vec<usize>)| exact_quotient(sum, plan.divisor() * orbit.len() as u128);
         let value = sums.into_iter().zip(orbits).map(mean).collect::<Result<_>>()?;
         let (engine, kernel) = (Engine::Backtrack, self.chosen_kernel());
-        Ok(Count { value, engine, kernel, crew: scheduler.crew, elapsed: began.elapsed() })
+        Ok(Count { value, engine, kernel, processors: scheduler.processors, elapsed: began.elapsed() })
     }
 }
 

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use crate::check::{self, Verdict};
 use crate::console::{self, Console};
 use crate::exit::Status;
-use crate::phrase::{crew, duration, joined, names};
+use crate::phrase::{duration, joined, names, processors};
 
 /// A result that is ready to print.
 pub struct Answer {
@@ -126,7 +126,7 @@ impl Answer {
     pub fn made_by<T>(self, count: &Count<T>, time: Duration) -> Self {
         let (engine, kernel, threads) = (count.engine().name(), count.kernel().name(), count.threads());
         self.with(Making { engine, kernel, threads, devices: names(count.devices()), seconds: time.as_secs_f64() })
-            .noting(format!("took {} ({engine}, {kernel}, {})", duration(time), crew(threads, count.devices())))
+            .noting(format!("took {} ({engine}, {kernel}, {})", duration(time), processors(threads, count.devices())))
     }
 
     /// Prints the answer by itself, with a line for each number if there are several.

@@ -10,7 +10,7 @@ use crate::answer::OfProblem;
 use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Resources, Symmetry};
 use crate::console::Console;
 use crate::exit::Status;
-use crate::phrase::{crew, names, quantity, seconds};
+use crate::phrase::{names, processors, quantity, seconds};
 
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |threads| {
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let label = if threads == 0 { "device time" } else { "core time" };
     let text = [
         format!("{label:<12} {} (from {} to {})", seconds(core_seconds), seconds(low), seconds(high)),
-        format!("wall time    {} on {}", seconds(wall_seconds), crew(threads, &estimate.devices)),
+        format!("wall time    {} on {}", seconds(wall_seconds), processors(threads, &estimate.devices)),
         format!("peak memory  {}", ByteSize(memory)),
     ];
     let json = Report {

@@ -19,7 +19,7 @@ pub fn names(devices: &[OpenClDevice]) -> Vec<String> {
 }
 
 /// What counts, as in "8 threads and opencl:0 (its name)".
-pub fn crew(threads: usize, devices: &[OpenClDevice]) -> String {
+pub fn processors(threads: usize, devices: &[OpenClDevice]) -> String {
     joined((threads > 0).then(|| quantity(threads, "thread")).into_iter().chain(names(devices)), " and ")
 }
 

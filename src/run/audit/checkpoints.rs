@@ -83,15 +83,10 @@ impl Options {
         }
         let plan = Listed::chunk(chunk.size, chunk.index)?;
         let (scheduler, mut values) = (Scheduler::new(self, &plan)?, Vec::new());
-        scheduler.spread_on_workers(
-            &plan,
-            &Vec::from_iter(0..plan.units()),
-            |worker, &unit, cancel| Ok(Scheduler::evaluate(worker, unit, cancel)?.outcome.value),
-            |batch| {
-                values.extend(batch);
-                Ok(until(began, budget))
-            },
-        )?;
+        scheduler.evaluate(&plan, &Vec::from_iter(0..plan.units()), |_, finished| {
+            values.extend(finished.iter().map(|unit| unit.outcome.value));
+            Ok(until(began, budget))
+        })?;
         (values.len() == plan.units()).then(|| sum(values)).transpose()
     }
 }

@@ -1,6 +1,6 @@
 //! Audits of journals.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use super::findings::{Audit, Basis, Difference};
@@ -52,15 +52,11 @@ impl Options {
                 Ok(until(began, sample.budget / 2))
             },
         )?;
-        scheduler.spread_on_workers(
-            plan,
-            &units,
-            |worker, &entries, cancel| Ok((entries, Scheduler::evaluate(worker, unit(entries), cancel)?)),
-            |batch| {
-                batch.into_iter().for_each(|(entries, finished)| findings.add_unit(entries, finished.outcome));
-                Ok(until(began, sample.budget))
-            },
-        )?;
+        let by_number = HashMap::<_, _>::from_iter(units.iter().map(|&entries| (unit(entries), entries)));
+        scheduler.evaluate(plan, &Vec::from_iter(units.iter().map(|entries| unit(entries))), |_, finished| {
+            finished.iter().for_each(|finished| findings.add_unit(by_number[&finished.unit], finished.outcome));
+            Ok(until(began, sample.budget))
+        })?;
         Ok(findings.finish())
     }
 }

@@ -110,7 +110,13 @@ impl Journal {
         }
         self.file.keep_in_place(&self.options).in_file(&self.job.path)?;
         let (engine, kernel) = (self.ledger.planned.engine, self.options.chosen_kernel());
-        Ok(Count { value: self.sum()?, engine, kernel, crew: self.scheduler.crew.clone(), elapsed: began.elapsed() })
+        Ok(Count {
+            value: self.sum()?,
+            engine,
+            kernel,
+            processors: self.scheduler.processors.clone(),
+            elapsed: began.elapsed(),
+        })
     }
 
     fn holds(&self, unit: usize) -> bool {
@@ -142,7 +148,7 @@ impl Journal {
         let record = |&Finished { unit, outcome, time }: &Finished| Record { unit, outcome, time, round: round(unit) };
 
         let header = &ledger.planned.header;
-        let mut writer = Writer::start(file, header, job, &scheduler.crew, options).in_file(&job.path)?;
+        let mut writer = Writer::start(file, header, job, &scheduler.processors, options).in_file(&job.path)?;
         let keep = |batch: &[Finished]| {
             writer.append(batch.iter().map(record)).in_file(&job.path)?;
             for new in batch {

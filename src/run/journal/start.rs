@@ -6,20 +6,22 @@ use super::job::Job;
 use super::redo;
 use crate::run::machine::Machine;
 use crate::run::options::Options;
-use crate::run::scheduler::Crew;
+use crate::run::scheduler::Processors;
 use crate::run::shard::Shard;
 
 /// The text for a run of a job that begins now.
-pub(super) fn describe(job: &Job, crew: &Crew, options: &Options) -> String {
+pub(super) fn describe(job: &Job, processors: &Processors, options: &Options) -> String {
     let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
     let (version, kernel) = (env!("CARGO_PKG_VERSION"), options.chosen_kernel());
     let shard = job.shard.unwrap_or(Shard::WHOLE);
     let ascii = |text: String, filler| text.replace(|letter: char| !letter.is_ascii_graphic(), filler);
 
-    let mut words = vec![format!("time={time} version={version} kernel={kernel} threads={}", crew.threads)];
+    let mut words = vec![format!("time={time} version={version} kernel={kernel} threads={}", processors.threads)];
     words.push(format!("shard={shard} deal={}", shard.seed));
     words.extend((!job.redo.is_empty()).then(|| redo::mark(&job.redo)));
-    words.extend(crew.devices.iter().map(|it| format!("device=opencl:{}:{}", it.number, ascii(it.name.clone(), "_"))));
+    words.extend(
+        processors.devices.iter().map(|it| format!("device=opencl:{}:{}", it.number, ascii(it.name.clone(), "_"))),
+    );
     words.extend(sysinfo::System::host_name().map(|host| format!("host={}", ascii(host, "_"))));
     words.push(format!("cpu={}", ascii(Machine::cpu(), " ")));
     words.join(" ")

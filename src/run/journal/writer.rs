@@ -8,7 +8,7 @@ use super::locked_file::LockedFile;
 use super::start::describe;
 use crate::error::FileFault;
 use crate::run::options::Options;
-use crate::run::scheduler::Crew;
+use crate::run::scheduler::Processors;
 
 /// The most work that a power cut can undo. Waiting for the disk more often would burden a shared file system.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -32,12 +32,12 @@ impl<'a> Writer<'a> {
         file: &'a mut LockedFile,
         header: &Header,
         job: &Job,
-        crew: &Crew,
+        processors: &Processors,
         options: &'a Options,
     ) -> Result<Self, FileFault> {
         let (now, (_, seal)) = (Instant::now(), header.line());
         file.keep_in_place(options)?;
-        file.append(&seal.line(Line::Start(&describe(job, crew, options))))?;
+        file.append(&seal.line(Line::Start(&describe(job, processors, options))))?;
         Ok(Self { file, options, seal, began: now, written: now, synced: now, has_unsynced_lines: false })
     }
 

@@ -2,18 +2,18 @@
 //!
 //! May import: `run`, `plan`, `problem`, `cancel`, `simd`, `hash`, `error`, `terms`.
 
-mod crew;
 mod memory;
+mod processors;
 #[cfg(feature = "replay")]
 mod task_times;
 mod tasks;
 mod threads;
 mod units;
 
-pub(crate) use crew::Crew;
 #[cfg(test)]
 pub(crate) use memory::BYTES_PER_UNIT;
 pub(crate) use memory::{default_budget, fit, least_memory};
+pub(crate) use processors::Processors;
 pub(crate) use tasks::{Finished, weight};
 pub(crate) use threads::{StopOnDrop, TICK, pool};
 pub(crate) use units::Scheduler;

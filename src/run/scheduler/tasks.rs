@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::slice;
 use std::time::Duration;
 
-use super::crew::Crew;
+use super::processors::Processors;
 use crate::plan::{Outcome, Task, Work};
 
 /// A task is at most a thread's share of the work that is left, over this. Weights are only rough, so a task may take
@@ -28,12 +28,12 @@ pub(crate) fn weight(plan: &dyn Work, units: &[usize]) -> u128 {
     units.iter().map(|&unit| u128::from(plan.weight(unit))).sum()
 }
 
-/// Deals out the tasks of some units, in order. They get smaller towards the end, so that the threads finish together.
+/// The tasks of some units, in order. They get smaller towards the end, so that the threads finish together.
 ///
 /// A unit goes either to the CPU or to the devices, whichever first has no task left.
-pub(super) struct Dealer<'a> {
+pub(super) struct TaskQueue<'a> {
     plan: &'a dyn Work,
-    crew: &'a Crew,
+    processors: &'a Processors,
     units: slice::Iter<'a, usize>,
     total: u128,
     left: u128,
@@ -41,34 +41,34 @@ pub(super) struct Dealer<'a> {
     next: [Option<Task>; 2],
 }
 
-impl<'a> Dealer<'a> {
-    pub fn new(plan: &'a dyn Work, units: &'a [usize], crew: &'a Crew) -> Self {
+impl<'a> TaskQueue<'a> {
+    pub fn new(plan: &'a dyn Work, units: &'a [usize], processors: &'a Processors) -> Self {
         let total = weight(plan, units);
-        let mut dealer = Self { plan, crew, units: units.iter(), total, left: total, next: [None; 2] };
+        let mut queue = Self { plan, processors, units: units.iter(), total, left: total, next: [None; 2] };
         // The heaviest unit is the devices', however slowly their threads start.
-        if crew.lanes() > 0 {
-            dealer.next[1] = dealer.cut_unit(true);
+        if processors.feeders() > 0 {
+            queue.next[1] = queue.cut_unit(true);
         }
-        dealer
+        queue
     }
 
-    /// The next task for the thread in a seat.
-    pub fn deal(&mut self, seat: usize) -> Option<Task> {
-        let is_lane = seat < self.crew.lanes();
-        let task = self.next[usize::from(is_lane)].or_else(|| self.cut_unit(is_lane))?;
-        self.next[usize::from(is_lane)] = Some(Task { index: task.index + 1, ..task }).filter(|it| it.index < it.of);
+    /// The next task for the thread with this number.
+    pub fn next_for(&mut self, thread: usize) -> Option<Task> {
+        let is_feeder = thread < self.processors.feeders();
+        let task = self.next[usize::from(is_feeder)].or_else(|| self.cut_unit(is_feeder))?;
+        self.next[usize::from(is_feeder)] = Some(Task { index: task.index + 1, ..task }).filter(|it| it.index < it.of);
         Some(task)
     }
 
     /// The first task of the next unit.
-    fn cut_unit(&mut self, is_for_lanes: bool) -> Option<Task> {
+    fn cut_unit(&mut self, is_for_devices: bool) -> Option<Task> {
         let unit = *self.units.next()?;
-        let threads = if is_for_lanes { self.crew.lanes() } else { self.crew.threads };
+        let threads = if is_for_devices { self.processors.feeders() } else { self.processors.threads };
         let weight = u128::from(self.plan.weight(unit));
         let room = (self.left / TASKS_LEFT_PER_THREAD).max(self.total / MOST_TASKS_PER_THREAD).max(1);
         let wanted = if threads == 1 { 1 } else { (weight * threads as u128).div_ceil(room) as usize };
         self.left -= weight;
-        Some(Task { unit, index: 0, of: if is_for_lanes { wanted } else { self.plan.tasks(unit, wanted) } })
+        Some(Task { unit, index: 0, of: if is_for_devices { wanted } else { self.plan.tasks(unit, wanted) } })
     }
 }
 

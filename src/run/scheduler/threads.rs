@@ -32,11 +32,11 @@ pub(crate) fn spread<J, S, R: Send>(
     let threads = threads.max(1);
     let (queue, stop) = (Mutex::new(deal), Cancel::new());
     // A poisoned lock means that a thread has panicked, which the scope passes on.
-    let next_job = |seat| queue.lock().ok()?(seat);
+    let next_job = |thread| queue.lock().ok()?(thread);
     let (results, inbox) = mpsc::channel();
-    let take_jobs = |seat| -> Result<()> {
-        let mut state = state(seat);
-        while let Some(job) = next_job(seat) {
+    let take_jobs = |thread| -> Result<()> {
+        let mut state = state(thread);
+        while let Some(job) = next_job(thread) {
             stop.check()?;
             results.send(work(&mut state, job, &stop)?).expect("the inbox outlives the threads");
         }
@@ -46,11 +46,11 @@ pub(crate) fn spread<J, S, R: Send>(
     pool(threads)?.in_place_scope(|scope| {
         let _stop_on_exit = StopOnDrop(&stop);
         let (alive, failures) = mpsc::channel();
-        for (seat, alive) in vec![alive; threads].into_iter().enumerate() {
+        for (thread, alive) in vec![alive; threads].into_iter().enumerate() {
             let (take_jobs, stop) = (&take_jobs, &stop);
             scope.spawn(move |_| {
                 let stop_on_failure = StopOnDrop(stop);
-                match take_jobs(seat) {
+                match take_jobs(thread) {
                     Ok(()) => std::mem::forget(stop_on_failure),
                     Err(error) => drop(alive.send(error)),
                 }

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::crew::{Crew, Provenance};
 use super::memory::{fit, share_out, shared_bytes};
-use super::tasks::{Dealer, Finished, InFlight, most_busy, weight};
+use super::processors::{Processors, Provenance};
+use super::tasks::{Finished, InFlight, TaskQueue, most_busy, weight};
 use super::threads::spread;
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -20,50 +20,44 @@ use crate::simd::Isa;
 pub(crate) struct Scheduler {
     options: Options,
     isa: Isa,
-    /// The CPU's threads, whether or not they are in the crew.
+    /// The CPU's threads, whether or not they count.
     pub threads: usize,
     /// The bytes that each of those may hold.
     pub memory: u64,
-    pub crew: Crew,
+    pub processors: Processors,
 }
 
 impl Scheduler {
     pub fn new(options: &Options, plan: &dyn Work) -> Result<Self> {
-        let (isa, mut crew) = (options.isa()?, Crew::on(options.chosen_devices(plan)?));
+        let (isa, mut processors) = (options.isa()?, Processors::on(options.chosen_devices(plan)?));
         let (threads, memory) = if options.counts_on_cpu() {
-            share_out(options, plan, crew.lane_bytes()).inspect(|&(threads, _)| crew.threads = threads)?
+            share_out(options, plan, processors.feeder_bytes()).inspect(|&(threads, _)| processors.threads = threads)?
         } else {
-            fit(options, shared_bytes(plan) + crew.lane_bytes(), Memory { least: 0, most: 0 }, 1)?;
+            fit(options, shared_bytes(plan) + processors.feeder_bytes(), Memory { least: 0, most: 0 }, 1)?;
             (options.chosen_threads()?, 0)
         };
-        Ok(Self { options: options.clone(), isa, threads, memory, crew })
+        Ok(Self { options: options.clone(), isa, threads, memory, processors })
     }
 
     /// The most bytes that a run of the whole plan holds, beside what the drivers of devices take.
     pub fn peak_memory(&self, plan: &dyn Work) -> u64 {
-        self.memory * most_busy(plan, self.threads) as u64 + shared_bytes(plan) + self.crew.lane_bytes()
+        self.memory * most_busy(plan, self.threads) as u64 + shared_bytes(plan) + self.processors.feeder_bytes()
     }
 
     pub fn limited_to(&self, threads: usize) -> Self {
-        Self { threads: self.threads.min(threads), crew: self.crew.limited_to(threads), ..self.clone() }
+        Self { threads: self.threads.min(threads), processors: self.processors.limited_to(threads), ..self.clone() }
     }
 
-    /// One for each part of the crew that works at a pace of its own.
+    /// One for each of the processors that works at a pace of its own.
     pub fn parts(&self) -> Vec<Self> {
-        self.crew.parts().map(|crew| Self { crew, ..self.clone() }).collect()
+        self.processors.parts().map(|processors| Self { processors, ..self.clone() }).collect()
     }
 
-    fn worker<'a>(&self, plan: &'a dyn Work, seat: usize) -> Box<dyn Worker + 'a> {
-        match self.crew.device_at(seat) {
+    fn worker<'a>(&self, plan: &'a dyn Work, thread: usize) -> Box<dyn Worker + 'a> {
+        match self.processors.device_at(thread) {
             Some(device) => plan.device_worker(device, self.isa),
             None => plan.worker(self.isa, self.memory),
         }
-    }
-
-    pub fn evaluate(worker: &mut dyn Worker, unit: usize, cancel: &Cancel) -> Result<Finished> {
-        let began = Instant::now();
-        let outcome = worker.evaluate(Task::whole(unit), hash::pick(unit), cancel)?;
-        Ok(Finished { unit, outcome, time: began.elapsed() })
     }
 
     /// Evaluates the distinct units `to_do`, and hands each tick's harvest to `keep`. Progress includes the units
@@ -75,28 +69,43 @@ impl Scheduler {
         done: &[usize],
         mut keep: impl FnMut(&[Finished]) -> Result<()>,
     ) -> Result<()> {
-        let (mut meter, mut in_flight) = (Meter::new(weight(plan, done), weight(plan, to_do)), InFlight::default());
-        let (crew, mut provenance) = (&self.crew, Provenance::default());
-        let (mut dealer, mut rehearsal) = (Dealer::new(plan, to_do, crew), Dealer::new(plan, to_do, crew));
+        let mut meter = Meter::new(weight(plan, done), weight(plan, to_do));
+        self.evaluate(plan, to_do, |tasks, finished| {
+            keep(finished)?;
+            tasks.iter().for_each(|&task| meter.add(task, plan.weight(task.unit)));
+            self.options.report(&meter.progress());
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    /// Evaluates distinct units in order, until `collect` breaks. It gets each tick's tasks, and the units that they end.
+    pub fn evaluate(
+        &self,
+        plan: &dyn Work,
+        to_do: &[usize],
+        mut collect: impl FnMut(&[Task], &[Finished]) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let (processors, mut provenance, mut in_flight) =
+            (&self.processors, Provenance::default(), InFlight::default());
+        let (mut queue, mut rehearsal) =
+            (TaskQueue::new(plan, to_do, processors), TaskQueue::new(plan, to_do, processors));
         let ended = spread(
-            (0..crew.seats()).map_while(|seat| rehearsal.deal(seat)).count(),
+            (0..processors.all_threads()).map_while(|thread| rehearsal.next_for(thread)).count(),
             &self.options.cancel,
-            |seat| dealer.deal(seat),
-            |seat| (self.worker(plan, seat), crew.device_at(seat)),
+            |thread| queue.next_for(thread),
+            |thread| (self.worker(plan, thread), processors.device_at(thread)),
             |(worker, device), task, cancel| {
                 let began = Instant::now();
                 Ok((task, worker.evaluate(task, hash::pick(task.unit), cancel)?, began.elapsed(), *device))
             },
             |batch| {
-                let mut finished = Vec::new();
+                let (mut tasks, mut finished) = (Vec::new(), Vec::new());
                 for (task, outcome, time, device) in batch {
                     device.into_iter().for_each(|device| provenance.note(device, task.unit));
                     finished.extend(in_flight.add(task, outcome, time));
-                    meter.add(task, plan.weight(task.unit));
+                    tasks.push(task);
                 }
-                keep(&finished)?;
-                self.options.report(&meter.progress());
-                Ok(ControlFlow::Continue(()))
+                collect(&tasks, &finished)
             },
         );
         ended.map_err(|error| provenance.blame(error, |unit| !in_flight.holds(unit)))
@@ -113,7 +122,7 @@ impl Scheduler {
         spread(threads, &self.options.cancel, |_| jobs.next(), |_| (), |(), job, cancel| work(job, cancel), collect)
     }
 
-    /// The same on the crew's workers for a plan.
+    /// The same on the processors' workers for a plan.
     pub fn spread_on_workers<J: Sync, R: Send>(
         &self,
         plan: &dyn Work,
@@ -121,8 +130,8 @@ impl Scheduler {
         work: impl Fn(&mut dyn Worker, &J, &Cancel) -> Result<R> + Sync,
         collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (seats, mut jobs) = (self.crew.seats().min(jobs.len()), jobs.iter());
+        let (threads, mut jobs) = (self.processors.all_threads().min(jobs.len()), jobs.iter());
         let work = |worker: &mut Box<dyn Worker + '_>, job, cancel: &Cancel| work(worker.as_mut(), job, cancel);
-        spread(seats, &self.options.cancel, |_| jobs.next(), |seat| self.worker(plan, seat), work, collect)
+        spread(threads, &self.options.cancel, |_| jobs.next(), |thread| self.worker(plan, thread), work, collect)
     }
 }

@@ -1,5 +1,6 @@
 //! A quick guess at the cost of a problem.
 
+use super::method::is_big;
 use crate::problem::Problem;
 
 /// The columns of one colour in any row.
@@ -9,7 +10,8 @@ const ALTERNATE: u32 = 0x5555_5555;
 pub(crate) fn expected_seconds(problem: &Problem) -> f64 {
     let n = problem.size();
     let growth: f64 = if n < 20 { 3.6 } else { 6.5 };
-    let free = 0.002 + 6.0 * growth.powi(n as i32 - 20);
+    let free =
+        0.002 + 6.0 * growth.powi(n as i32 - 20) / if is_big(problem) { 1.3f64.powi(n as i32 - 22) } else { 1.0 };
     if problem.has_all_symmetries() {
         return free;
     }

@@ -13,14 +13,12 @@ use crate::plan::{Outcome, Plan, Task, Work};
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::Isa;
-use crate::split::model::Class;
 use crate::split::partial::Listed;
 use crate::split::plan::{Bands, RowSetPlan};
 use crate::{oracle, seeded};
 
 const JOINS: Rule = |_, _| Method::Joins;
-const CELLS: Rule =
-    |problem, unit| if applies_to(Class::new(problem, unit.size)) { Method::Cells } else { Method::Joins };
+const CELLS: Rule = |class, _| if applies_to(class) { Method::Cells } else { Method::Joins };
 
 /// The outcome of each unit, added up from `of` tasks.
 fn outcomes(plan: &Bands, rule: Rule, isa: Isa, of: usize, pick: u64) -> Vec<Outcome> {

@@ -10,23 +10,22 @@ use super::method::{Method, memory};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::{Outcome, Task, Worker};
-use crate::problem::Problem;
 use crate::simd::{Isa, Simd, dispatch};
 use crate::split::model::{CellLabels, Class, RowSet, cut};
-use crate::split::plan::{Outline, RowSetPlan, picked};
+use crate::split::plan::{RowSetPlan, picked};
 
 /// A prime above any unit's number of cells. Steps of this length visit each cell once, in an order that mixes cheap
 /// and costly ones, so any stretch of it is a fair share of the unit.
 const CELL_STEP: u64 = 2_654_435_761;
 
-/// Picks the method for a unit.
-pub(crate) type Rule = fn(&Problem, Outline) -> Method;
+/// Picks the method for a class.
+pub(crate) type Rule = fn(Class, Isa) -> Method;
 
 /// A worker that holds at most this many bytes.
 pub(crate) fn worker(units: &dyn RowSetPlan, rule: Rule, isa: Isa, bytes: u64) -> Box<dyn Worker + '_> {
     let limits = Limits::new(bytes.min(memory(units.problem()).most) as usize);
     dispatch!(isa, simd => {
-        Box::new(SplitWorker { units, rule, simd, limits, space: None, counter: None, labels: HashMap::new() })
+        Box::new(SplitWorker { units, rule, isa, simd, limits, space: None, counter: None, labels: HashMap::new() })
     })
 }
 
@@ -34,6 +33,7 @@ pub(crate) fn worker(units: &dyn RowSetPlan, rule: Rule, isa: Isa, bytes: u64) -
 struct SplitWorker<'a, S: Simd> {
     units: &'a dyn RowSetPlan,
     rule: Rule,
+    isa: Isa,
     simd: S,
     limits: Limits,
     space: Option<Workspace<S>>,
@@ -57,7 +57,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         let (problem, outline) = (self.units.problem(), self.units.outline(task.unit));
         let sets = self.units.row_sets(task.unit);
         let job = Job { task, class: Class::new(problem, outline.size), witness: picked(&sets, pick), sets, cancel };
-        match (self.rule)(problem, outline) {
+        match (self.rule)(job.class, self.isa) {
             Method::Joins => self.join(job, timing),
             Method::Cells => self.search(job, timing),
         }

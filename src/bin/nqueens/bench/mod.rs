@@ -23,7 +23,7 @@ use workload::{DEFAULT_RUNS, Job, Preset};
 use crate::args::{self, DeviceChoice, EngineChoice, Resources};
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
-use crate::phrase::{crew, duration, names, quantity};
+use crate::phrase::{duration, names, processors, quantity};
 use crate::{budget, signals};
 
 /// How often a stress test says that it is still going.
@@ -180,7 +180,7 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
         "{verdict}: {} in {} on {}",
         quantity(counts, "right count"),
         duration(length),
-        crew(threads, &devices)
+        processors(threads, &devices)
     );
     let json = StressTest {
         stopped,

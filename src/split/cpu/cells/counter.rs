@@ -58,7 +58,7 @@ pub(crate) fn applies_to(class: Class) -> bool {
     class.is_possible() && [Parity::Even, Parity::Odd].into_iter().all(|colour| on_even_columns(class, colour) >= 2)
 }
 
-/// The buffers in which one thread evaluates cells, about 5 MB at most.
+/// The buffers in which one thread evaluates cells, about 7 MB at most.
 pub(crate) struct CellCounter<S> {
     simd: S,
     table: Table,

@@ -5,21 +5,21 @@ use crate::terms::OpenClDevice;
 
 /// The threads that feed one device. While one prepares a launch or checks the last, the launches of the other two keep
 /// the device full, since one starts on the room that the other leaves as it ends.
-const LANES: usize = 3;
+const FEEDERS: usize = 3;
 
 /// What one of those holds at most: the cells of a launch in their several forms, and the search that checks them.
-const LANE_BYTES: u64 = 16 << 20;
+const FEEDER_BYTES: u64 = 16 << 20;
 
-/// The threads that evaluate units. They are numbered as *seats*, with those of the devices first.
+/// The threads that evaluate units. They are numbered with the *feeders* of the devices first.
 #[derive(Clone, Debug)]
-pub(crate) struct Crew {
+pub(crate) struct Processors {
     /// Those that count on the CPU, which may be none.
     pub threads: usize,
     pub devices: Vec<OpenClDevice>,
     lanes_each: usize,
 }
 
-impl Crew {
+impl Processors {
     /// The CPU alone.
     pub fn of(threads: usize) -> Self {
         Self { threads, ..Self::on(Vec::new()) }
@@ -27,7 +27,7 @@ impl Crew {
 
     /// Devices alone.
     pub(super) fn on(devices: Vec<OpenClDevice>) -> Self {
-        Self { threads: 0, devices, lanes_each: LANES }
+        Self { threads: 0, devices, lanes_each: FEEDERS }
     }
 
     pub(super) fn limited_to(&self, threads: usize) -> Self {
@@ -35,24 +35,24 @@ impl Crew {
     }
 
     /// The threads that feed devices.
-    pub(super) fn lanes(&self) -> usize {
+    pub(super) fn feeders(&self) -> usize {
         self.lanes_each * self.devices.len()
     }
 
-    pub(super) fn lane_bytes(&self) -> u64 {
-        LANE_BYTES * self.lanes() as u64
+    pub(super) fn feeder_bytes(&self) -> u64 {
+        FEEDER_BYTES * self.feeders() as u64
     }
 
-    pub(super) fn seats(&self) -> usize {
-        self.lanes() + self.threads
+    pub(super) fn all_threads(&self) -> usize {
+        self.feeders() + self.threads
     }
 
-    /// The device that the thread in a seat feeds, if it feeds one.
-    pub(super) fn device_at(&self, seat: usize) -> Option<&OpenClDevice> {
-        (seat < self.lanes()).then(|| &self.devices[seat % self.devices.len()])
+    /// The device that the thread with this number feeds, if it feeds one.
+    pub(super) fn device_at(&self, thread: usize) -> Option<&OpenClDevice> {
+        (thread < self.feeders()).then(|| &self.devices[thread % self.devices.len()])
     }
 
-    /// The parts of the crew that each work at a pace of their own: the CPU, and then every device. A device has one
+    /// Those that each work at a pace of their own: the CPU, and then every device. A device has one
     /// lane here, since launches that overlap cannot be timed.
     pub(super) fn parts(&self) -> impl Iterator<Item = Self> {
         let devices = self.devices.iter().map(|device| Self { lanes_each: 1, ..Self::on(vec![device.clone()]) });
