@@ -18,12 +18,13 @@ case $family in
     backtrack) engine=backtrack small=(12 13) big=(19 20) ;;
     split-transposed) engine=split small=(18 19) big=(20 21) tight=columns ;;
     tightest) engine=backtrack small=(19 20) big=(21 25) tight=rows ;;
+    split-semi) engine=split small=(9 10) big=(16 17) variant=semi ;;
     backtrack-semi) engine=backtrack small=(9 10) big=(14 15) variant=semi ;;
     backtrack-super) engine=backtrack small=(11 12) big=(19 20) variant=super ;;
     backtrack-torus) engine=backtrack small=(11 13) big=(19 23) variant=torus ;;
     backtrack-torus-semi) engine=backtrack small=(9 11) big=(15 17) variant=torus-semi ;;
     *)
-        echo "usage: [NQUEENS=BINARY] $0 FAMILY, one of split, backtrack, split-transposed, tightest," \
+        echo "usage: [NQUEENS=BINARY] $0 FAMILY, one of split, backtrack, split-transposed, split-semi, tightest," \
             "[split-]half-turn, [split-]quarter-turn and backtrack-VARIANT" >&2
         exit 2
         ;;
@@ -86,6 +87,8 @@ if [[ $tight ]]; then
     sizes=("${small[@]}" "${big[@]}" 24 32)
 elif [[ ${turn[*]} ]]; then
     sizes=({0..33} 44 45 62 63 64)
+elif [[ $family == split-semi ]]; then
+    sizes=({0..24}) constrained_sizes=(8 11 13 19)
 elif [[ $variant != queens ]]; then
     sizes=({0..17} 19 23 31) constrained_sizes=(8 11 13 19)
 else

@@ -7,7 +7,8 @@ use super::dispute::Dispute;
 use super::file::FileFault;
 use super::grid::GridError;
 use crate::terms::{
-    Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, OpenClDevice, Square, Variant,
+    Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, MOST_SEMI_SIZE, OpenClDevice,
+    Square, Variant,
 };
 
 /// Why a call gave no result.
@@ -63,8 +64,9 @@ pub enum Error {
 
     /// The engine that was asked for cannot count this variant.
     #[error(
-        "the {engine} engine cannot count {}, which attack squares of both colours; the backtrack engine can",
-        variant.title()
+        "the {engine} engine cannot count {}{}; the backtrack engine can",
+        variant.title(),
+        if *variant == Variant::Semi { format!(" beyond N = {MOST_SEMI_SIZE}") } else { ", which attack squares of both colours".into() }
     )]
     EngineUnsuited {
         /// The engine.

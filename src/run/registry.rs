@@ -4,7 +4,8 @@ use crate::backtrack::{self, BACKTRACK_1, HALF_TURN_1, OrbitPlan, PrefixPlan, QU
 use crate::plan::Work;
 use crate::problem::{Problem, Turn};
 use crate::split::{
-    self, Bands, HalfTurnPlan, QuarterTurnPlan, Rectangles, SEMI_1, SPLIT_1, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1, SPLIT_TRANSPOSED_1,
+    self, Bands, HalfTurnPlan, QuarterTurnPlan, Rectangles, SPLIT_1, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1,
+    SPLIT_SEMI_1, SPLIT_TRANSPOSED_1,
 };
 use crate::terms::{Engine, Variant};
 
@@ -38,7 +39,7 @@ const PLANS: &[Released] = &[
         seconds: |problem| split::expected_seconds(&problem.transposed()),
     },
     Released {
-        name: SEMI_1,
+        name: SPLIT_SEMI_1,
         engine: Engine::Split,
         is_for: Rectangles::is_for,
         make: |problem| Box::new(Rectangles::new(problem)),

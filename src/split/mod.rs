@@ -19,5 +19,5 @@ pub(crate) use cpu::expected_seconds;
 pub(crate) use cpu::semi::expected_seconds as semi_seconds;
 pub(crate) use gpu::{devices, suits_devices};
 pub(crate) use partial::Listed;
-pub(crate) use plan::{Bands, Rectangles, SEMI_1, SPLIT_1, SPLIT_TRANSPOSED_1};
+pub(crate) use plan::{Bands, Rectangles, SPLIT_1, SPLIT_SEMI_1, SPLIT_TRANSPOSED_1};
 pub(crate) use turns::{HalfTurnPlan, QuarterTurnPlan, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1};

@@ -20,3 +20,6 @@ pub const MAX_ESTIMATE_THREADS: usize = 1_000_000;
 
 /// The longest board file. Ten times the largest board in its wordiest form: indented JSON, a cell to a line, in UTF-16.
 pub(crate) const MAX_BOARD_BYTES: u64 = 256 * 1024;
+
+/// The largest board of semi-queens on the colour split. A quarter has at most 12 rows, and 12! parts fit in 32 bits.
+pub(crate) const MOST_SEMI_SIZE: usize = 24;

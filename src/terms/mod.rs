@@ -13,6 +13,7 @@ mod variant;
 pub use device::{Device, OpenClDevice};
 pub use engine::Engine;
 pub use kernel::Kernel;
+pub(crate) use limits::MOST_SEMI_SIZE;
 pub(crate) use limits::{DEVICE_SIZES, MAX_BOARD_BYTES};
 pub use limits::{MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS};
 pub use place::Place;

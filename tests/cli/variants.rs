@@ -48,6 +48,7 @@ fn a_torus_that_has_no_solution_says_why_at_once() {
 fn options_that_are_for_queens_are_refused() {
     Sandbox::new().refuses_each(&[
         ("8 --variant rook", "torus-semi"),
+        ("25 --variant semi --engine split", "beyond N = 24"),
         ("10 --variant super --engine split", "both colours"),
         ("11 --variant torus --engine split --journal a", "both colours"),
         ("estimate 11 --variant torus-semi --engine split", "both colours"),

@@ -21,6 +21,6 @@ pub(crate) use halves::{Parity, bits, own_half, subsets};
 pub(crate) use quarter::{Key, MOST_ROWS, Quarter};
 pub(crate) use row_set::RowSet;
 pub(crate) use runs::cut;
-pub(crate) use semi::{MOST_SEMI_SIZE, SemiWeights};
+pub(crate) use semi::SemiWeights;
 pub(crate) use symmetry::{half_rank, leads};
 pub(crate) use weights::Label;

@@ -1,4 +1,4 @@
-//! The symmetry of semi-queens, as weights. The plan `semi-1` depends on all of it.
+//! The symmetry of semi-queens, as weights. The plan `split-semi-1` depends on all of it.
 //!
 //! The half turn and the transposition give a solution four images. Their row sets' odd halves are its four *ranks*, and
 //! each is known from one half of the solution's own row set or column set. A solution counts only if its own odd half
@@ -6,9 +6,6 @@
 
 use super::halves::{Parity, reverse};
 use crate::problem::Problem;
-
-/// The largest board of the plan. A quarter has at most 12 rows, and 12! parts fit in 32 bits.
-pub(crate) const MOST_SEMI_SIZE: usize = 24;
 
 /// The weights of semi-queens' solutions on one board.
 #[derive(Clone, Copy)]

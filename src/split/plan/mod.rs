@@ -2,10 +2,10 @@
 //!
 //! May import: `split::model`, `plan`, `problem`, `terms`.
 
-mod semi_1;
 mod split_1;
+mod split_semi_1;
 mod units;
 
-pub(crate) use semi_1::{Rectangles, SEMI_1};
 pub(crate) use split_1::{Bands, SPLIT_1, SPLIT_TRANSPOSED_1};
+pub(crate) use split_semi_1::{Rectangles, SPLIT_SEMI_1};
 pub(crate) use units::{Outline, RowSetPlan, picked};

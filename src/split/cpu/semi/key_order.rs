@@ -3,7 +3,8 @@
 //! Those without the last diagonal come first. Those with it follow, in the order of the sets of at most `k - 1` out of
 //! `d - 1`. So the order for fewer diagonals is the start of that for more.
 
-use crate::split::model::{MOST_ROWS, MOST_SEMI_SIZE, bits, subsets};
+use crate::split::model::{MOST_ROWS, bits, subsets};
+use crate::terms::MOST_SEMI_SIZE;
 
 pub(super) struct KeyOrder {
     pub diagonals: usize,

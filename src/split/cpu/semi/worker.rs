@@ -28,7 +28,7 @@ const WIDE_LANES: usize = 4;
 
 /// Roughly how long one core takes, good for choosing an engine and no more.
 pub(crate) fn expected_seconds(problem: &Problem) -> f64 {
-    let free = 0.001 + 20.0 * 4.5f64.powi(problem.size() as i32 - 20);
+    let free = 0.001 + 60.0 * 4.3f64.powi(problem.size() as i32 - 20);
     if problem.is_unconstrained() {
         return free;
     }

@@ -1,4 +1,4 @@
-//! The plan `semi-1`, as `docs/plan-split.md` specifies it. Stored journals depend on every detail of this file.
+//! The plan `split-semi-1`, as `docs/plan-split.md` specifies it. Stored journals depend on every detail of this file.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::units::{Outline, RowSetPlan};
 use crate::plan::Plan;
 use crate::problem::Problem;
-use crate::split::model::{Class, MOST_SEMI_SIZE, Parity, Quarter, RowSet, SemiWeights, cut, subsets};
-use crate::terms::Variant;
+use crate::split::model::{Class, Parity, Quarter, RowSet, SemiWeights, cut, subsets};
+use crate::terms::{MOST_SEMI_SIZE, Variant};
 
-pub(crate) const SEMI_1: &str = "semi-1";
+pub(crate) const SPLIT_SEMI_1: &str = "split-semi-1";
 
 /// The most halves of each parity in a unit.
 const SIDE: usize = 32;
@@ -76,7 +76,7 @@ fn planned(weights: SemiWeights, odd: &[u32], even: &[u32]) -> impl Iterator<Ite
 
 impl Plan for Rectangles {
     fn name(&self) -> &'static str {
-        SEMI_1
+        SPLIT_SEMI_1
     }
 
     fn units(&self) -> usize {
