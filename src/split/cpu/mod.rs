@@ -1,6 +1,6 @@
 //! Evaluates units on the CPU.
 //!
-//! May import: `split::plan`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`.
+//! May import: `split::plan`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
 
 #[cfg(test)]
 mod boards;
