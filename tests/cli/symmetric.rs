@@ -43,7 +43,7 @@ fn shards_merge_and_pass_an_audit() {
         let first = sandbox.files().join(" ");
         assert!(sandbox.run(&format!("status {first}")).exits(3).stdout.contains("-turn symmetry"));
         let fill = sandbox.run(&format!("merge {first}")).exits(3);
-        sandbox.shell(fill.advice()).exits(0);
+        sandbox.run(fill.advice()).exits(0);
 
         let all = sandbox.files().join(" ");
         sandbox.run(&format!("merge {all} --output all")).prints(total).says("matches the published value");

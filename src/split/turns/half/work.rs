@@ -11,7 +11,7 @@ use crate::plan::{Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
 
 /// A task has at least this many cells, those of no worth included.
-const LEAST_TASK: u64 = 256;
+const LEAST_TASK: u64 = 64;
 
 /// A cell with this many fixed lines takes a fraction of a second. For each further one, a projection halves the
 /// share of a cell that it times.

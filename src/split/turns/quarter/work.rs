@@ -13,7 +13,7 @@ use crate::simd::Isa;
 impl QuarterTurnPlan {
     /// Roughly how long one core takes, fitted from N = 44 to 64.
     pub fn expected_seconds(size: usize) -> f64 {
-        if size % 4 < 2 { 0.15 * 12f64.powi(size as i32 / 4 - 11) } else { 0.0 }
+        if size % 4 < 2 { 0.15 * 10.5f64.powi(size as i32 / 4 - 11) } else { 0.0 }
     }
 
     /// Each pair stands for two orbits of four queens.
