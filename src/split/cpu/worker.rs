@@ -104,7 +104,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
                 return Ok((end - first) as usize - done);
             };
             cancel.check()?;
-            let value = counter.value(cell);
+            let value = counter.value(cell, cancel)?;
             outcome += Outcome { value, witness: if cell.set == witness { value } else { 0 } };
             Ok(skipped + 1)
         })?;

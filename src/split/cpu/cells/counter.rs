@@ -7,12 +7,15 @@
 use super::level::ROOM;
 use super::search::Search;
 use super::table::{GROUP, Layout, Table};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::simd::Simd;
 use crate::simd::shorts::MOST_SELECTED;
 use crate::split::model::{Cell, Class, Parity, Row, own_half, subsets};
 
 /// Up to this excess the light colour tallies, since it has fewer leaves and to tally one costs more than to gather
-/// it: 4% in all at N = 29 on Zen 5. Beyond it the heavy colour does: it often has no placements, and then the light one is spared.
+/// it: 4% in all at N = 29 on Zen 5. Beyond it the heavy colour does: it often has no placements, and then the light
+/// one is spared.
 const MOST_EXCESS_TO_TALLY_LIGHT: usize = 7;
 
 /// What the cells of one class share.
@@ -73,7 +76,7 @@ impl<S: Simd> CellCounter<S> {
     }
 
     /// What a cell adds to the value of its row set. The search must [apply to](applies_to) its class.
-    pub fn value(&mut self, cell: Cell) -> u128 {
+    pub fn value(&mut self, cell: Cell, cancel: &Cancel) -> Result<u128> {
         let Self { simd, table, prepared, counts } = self;
         let (simd, class) = (*simd, cell.class);
         prepared.take_if(|(shape, _)| shape.key != Shape::key(class));
@@ -83,17 +86,17 @@ impl<S: Simd> CellCounter<S> {
         });
         let [first, second] = shape.colours.map(|colour| Vec::from_iter(cell.rows(colour)));
         if first.iter().chain(&second).any(|row| row.places == 0) {
-            return 0;
+            return Ok(0);
         }
         counts.resize(shape.labels.len(), 0);
 
-        let mut tally = |capacity| tally(simd, (search, &first), (table, &shape.layouts[0]), capacity, counts);
-        let mut bound = tally(usize::MAX);
+        let mut tally = |capacity| tally(simd, (search, &first), (table, &shape.layouts[0]), capacity, counts, cancel);
+        let mut bound = tally(usize::MAX)?;
         if bound >= u16::MAX.into() {
-            bound = tally(u16::MAX.into());
+            bound = tally(u16::MAX.into())?;
         }
         if bound == 0 {
-            return 0;
+            return Ok(0);
         }
         let common_weight = cell.common_weight().unwrap_or_else(|| {
             let (weight, weighted) = (cell.weights(), counts.iter_mut().zip(&shape.labels));
@@ -111,9 +114,9 @@ impl<S: Simd> CellCounter<S> {
         for shift in (0..bits).step_by(digit_bits as usize) {
             let digits = |counts: &[u64; GROUP]| counts.map(|count| (count >> shift) as u16 & MOST_SELECTED);
             table.spread(&shape.layouts[1], counts.as_chunks().0.iter().map(digits));
-            search.run(simd, &second, &mut |leaves| sum += u128::from(table.gather(simd, leaves)) << shift);
+            search.run(simd, &second, cancel, &mut |leaves| sum += u128::from(table.gather(simd, leaves)) << shift)?;
         }
-        sum * u128::from(common_weight * cell.factor())
+        Ok(sum * u128::from(common_weight * cell.factor()))
     }
 }
 
@@ -125,10 +128,11 @@ fn tally<S: Simd>(
     (table, layout): (&mut Table, &Layout),
     capacity: usize,
     counts: &mut [u64],
-) -> u64 {
+    cancel: &Cancel,
+) -> Result<u64> {
     counts.fill(0);
     let mut held = 0;
-    search.run(simd, rows, &mut |leaves| {
+    search.run(simd, rows, cancel, &mut |leaves| {
         if held == 0 {
             table.clear(layout);
         }
@@ -138,11 +142,11 @@ fn tally<S: Simd>(
             table.fold(layout, counts.as_chunks_mut().0);
             held = 0;
         }
-    });
+    })?;
     if held > 0 {
         table.fold(layout, counts.as_chunks_mut().0);
     }
-    union(counts)
+    Ok(union(counts))
 }
 
 /// All the bits of some counts: a bound on them that is less than twice the largest.

@@ -2,7 +2,7 @@
 //!
 //! It tests no pair of parts that fails early, and its tables stay in the cache, so it gains on the joins as N grows.
 //!
-//! May import: `split::model`, `simd`.
+//! May import: `split::model`, `cancel`, `simd`, `error`.
 
 mod counter;
 mod level;

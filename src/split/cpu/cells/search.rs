@@ -3,6 +3,8 @@
 use bytemuck::zeroed_slice_box;
 
 use super::level::{Level, RIPE};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::simd::Simd;
 use crate::split::model::Row;
 
@@ -17,25 +19,40 @@ impl Search {
 
     /// Puts a queen in each row but the last, in every way. `harvest` must take the leaves from the level that it is
     /// given. The last two rows have the even columns.
-    pub fn run<S: Simd>(&mut self, simd: S, rows: &[Row], harvest: &mut dyn FnMut(&mut Level)) {
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: &[Row],
+        cancel: &Cancel,
+        harvest: &mut dyn FnMut(&mut Level),
+    ) -> Result<()> {
+        // A search that was stopped has left its nodes behind.
+        self.0.iter_mut().for_each(|level| level.len = 0);
         for left in 2..=rows.len() {
             self.0[left].aim(&rows[rows.len() - left..]);
         }
         self.0[rows.len()].start(rows);
-        for left in (1..=rows.len()).rev() {
-            self.drain(simd, left, 0, harvest);
-        }
+        (1..=rows.len()).rev().try_for_each(|left| self.drain(simd, left, 0, cancel, harvest))
     }
 
     /// Sweeps a level until it has at most `spared` nodes, and no level below it is ripe.
-    fn drain<S: Simd>(&mut self, simd: S, left: usize, spared: usize, harvest: &mut dyn FnMut(&mut Level)) {
+    fn drain<S: Simd>(
+        &mut self,
+        simd: S,
+        left: usize,
+        spared: usize,
+        cancel: &Cancel,
+        harvest: &mut dyn FnMut(&mut Level),
+    ) -> Result<()> {
         while self.0[left].len > spared {
             if let [_, .., next, level] = &mut self.0[..=left] {
+                cancel.check()?;
                 level.sweep(simd, left, next);
-                self.drain(simd, left - 1, RIPE, harvest);
+                self.drain(simd, left - 1, RIPE, cancel, harvest)?;
             } else {
                 harvest(&mut self.0[left]);
             }
         }
+        Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! The cell search on single cells: past the widths of its entries, and at the ends of its range.
 
 use super::{CellCounter, applies_to};
+use crate::cancel::Cancel;
+use crate::error::Error;
 use crate::problem::Problem;
 use crate::simd::{Isa, dispatch};
 use crate::split::cpu::boards::crowded_boards;
@@ -16,11 +18,28 @@ fn real_counts_past_sixteen_bits_are_exact() {
         let labels = CellLabels::new(Class::new(problem, 8));
         let cells = labels.cells(&[*set]);
         let value: u128 = dispatch!(isa, simd => {
-            let mut counter = CellCounter::new(simd);
-            (0..cells.len()).filter_map(|number| cells.get(number)).map(|cell| counter.value(cell)).sum()
+            let (mut counter, cancel) = (CellCounter::new(simd), Cancel::new());
+            (0..cells.len()).filter_map(|number| counter.value(cells.get(number)?, &cancel).ok()).sum()
         });
         assert_eq!(value, *expected, "{isa:?}");
     }
+}
+
+/// A lopsided cell of the biggest boards takes seconds.
+#[test]
+fn a_stop_is_heeded_within_a_cell_and_spoils_no_later_one() {
+    let ((problem, set, expected), stop) = (&crowded_boards()[0], Cancel::new());
+    stop.cancel();
+    let labels = CellLabels::new(Class::new(problem, 8));
+    let (cells, mut sum) = (labels.cells(&[*set]), 0);
+    dispatch!(Isa::all().next().unwrap(), simd => {
+        let mut counter = CellCounter::new(simd);
+        for cell in (0..cells.len()).filter_map(|number| cells.get(number)) {
+            assert!(matches!(counter.value(cell, &stop), Err(Error::Cancelled) | Ok(0)));
+            sum += counter.value(cell, &Cancel::new()).unwrap();
+        }
+    });
+    assert_eq!(sum, *expected);
 }
 
 #[test]

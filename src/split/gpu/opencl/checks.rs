@@ -58,7 +58,8 @@ impl Checker {
         let class = first.class;
         let halves = |parity: Parity| Vec::from_iter(subsets(parity.width(class.n()), class.half_size(parity)));
         let (odd, even, labels) = (halves(Parity::Odd), halves(Parity::Even), CellLabels::new(class));
-        let (mut known, mut telling, mut seed, began) = (vec![(first, (self.cpu)(first))], [0; 2], 0, Instant::now());
+        let mut known = vec![(first, (self.cpu)(first, cancel)?)];
+        let (mut telling, mut seed, began) = ([0; 2], 0, Instant::now());
         let mut below = |end: usize| hash::next(&mut seed) as usize % end;
         for _ in 0..MOST_TEST_SETS {
             cancel.check()?;
@@ -68,7 +69,7 @@ impl Checker {
             for (cells, telling) in [kinds.0, kinds.1].iter().zip(&mut telling) {
                 if *telling < TELLING_CELLS && !cells.is_empty() {
                     let cell = cells[below(cells.len())];
-                    let value = (self.cpu)(cell);
+                    let value = (self.cpu)(cell, cancel)?;
                     *telling += usize::from(value > 0);
                     known.push((cell, value));
                 }
@@ -80,8 +81,8 @@ impl Checker {
         Ok(known)
     }
 
-    /// The values of the cells that a launch answered in this time. The CPU recomputes some at
-    /// random, and all that overflowed.
+    /// The values of the cells that a launch answered in this time. The CPU recomputes some at random, and all that
+    /// overflowed.
     pub fn values(
         &mut self,
         card: &Card,
@@ -92,7 +93,7 @@ impl Checker {
         self.credit = self.credit.min(0.0) + CHECKED_SHARE * time.as_secs_f64();
         for _ in answers {
             let (drawn, began) = (hash::next(&mut self.seed) as usize % answers.len(), Instant::now());
-            confirm(card, "", cells[drawn], answers[drawn], Some((self.cpu)(cells[drawn])))?;
+            confirm(card, "", cells[drawn], answers[drawn], Some((self.cpu)(cells[drawn], cancel)?))?;
             self.credit -= began.elapsed().as_secs_f64();
             if self.credit <= 0.0 {
                 break;
@@ -100,7 +101,7 @@ impl Checker {
         }
         let value = |(&cell, &answer)| match confirm(card, "", cell, answer, None)? {
             Some(value) => Ok(value),
-            None => cancel.check().map(|()| (self.cpu)(cell)),
+            None => (self.cpu)(cell, cancel),
         };
         cells.iter().zip(answers).map(value).collect()
     }
