@@ -16,7 +16,7 @@ pub(crate) struct Processors {
     /// Those that count on the CPU, which may be none.
     pub threads: usize,
     pub devices: Vec<OpenClDevice>,
-    lanes_each: usize,
+    feeders_each: usize,
 }
 
 impl Processors {
@@ -27,7 +27,7 @@ impl Processors {
 
     /// Devices alone.
     pub(super) fn on(devices: Vec<OpenClDevice>) -> Self {
-        Self { threads: 0, devices, lanes_each: FEEDERS }
+        Self { threads: 0, devices, feeders_each: FEEDERS }
     }
 
     pub(super) fn limited_to(&self, threads: usize) -> Self {
@@ -36,7 +36,7 @@ impl Processors {
 
     /// The threads that feed devices.
     pub(super) fn feeders(&self) -> usize {
-        self.lanes_each * self.devices.len()
+        self.feeders_each * self.devices.len()
     }
 
     pub(super) fn feeder_bytes(&self) -> u64 {
@@ -52,10 +52,10 @@ impl Processors {
         (thread < self.feeders()).then(|| &self.devices[thread % self.devices.len()])
     }
 
-    /// Those that each work at a pace of their own: the CPU, and then every device. A device has one
-    /// lane here, since launches that overlap cannot be timed.
+    /// Those that each work at a pace of their own: the CPU, and then every device. A device has one feeder here,
+    /// since launches that overlap cannot be timed.
     pub(super) fn parts(&self) -> impl Iterator<Item = Self> {
-        let devices = self.devices.iter().map(|device| Self { lanes_each: 1, ..Self::on(vec![device.clone()]) });
+        let devices = self.devices.iter().map(|device| Self { feeders_each: 1, ..Self::on(vec![device.clone()]) });
         [Self::of(self.threads)].into_iter().filter(|cpu| cpu.threads > 0).chain(devices)
     }
 }

@@ -16,21 +16,21 @@ use crate::error::{DeviceFault, Error, Result};
 /// How often the calling thread collects results. Waking it for each would cost more than a small unit does.
 pub(crate) const TICK: Duration = Duration::from_millis(100);
 
-/// Runs `work` on each job that `deal` gives, with one `state` a thread. Both are told the thread's number.
+/// Runs `work` on each job that `jobs` gives, with one `state` a thread. Both are told the thread's number.
 ///
 /// The calling thread passes the results to `collect` at each tick, and once more when the threads have ended,
 /// however they end. If it breaks, the jobs in flight are abandoned, and that is no error.
 pub(crate) fn spread<J, S, R: Send>(
     threads: usize,
     cancel: &Cancel,
-    deal: impl FnMut(usize) -> Option<J> + Send,
+    jobs: impl FnMut(usize) -> Option<J> + Send,
     state: impl Fn(usize) -> S + Sync,
     work: impl Fn(&mut S, J, &Cancel) -> Result<R> + Sync,
     mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     cancel.check()?;
     let threads = threads.max(1);
-    let (queue, stop) = (Mutex::new(deal), Cancel::new());
+    let (queue, stop) = (Mutex::new(jobs), Cancel::new());
     // A poisoned lock means that a thread has panicked, which the scope passes on.
     let next_job = |thread| queue.lock().ok()?(thread);
     let (results, inbox) = mpsc::channel();

@@ -48,7 +48,7 @@ impl Scheduler {
         Self { threads: self.threads.min(threads), processors: self.processors.limited_to(threads), ..self.clone() }
     }
 
-    /// One for each of the processors that works at a pace of its own.
+    /// One for the CPU and one for each device, since each works at a pace of its own.
     pub fn parts(&self) -> Vec<Self> {
         self.processors.parts().map(|processors| Self { processors, ..self.clone() }).collect()
     }
@@ -60,7 +60,7 @@ impl Scheduler {
         }
     }
 
-    /// Evaluates the distinct units `to_do`, and hands each tick's harvest to `keep`. Progress includes the units
+    /// Evaluates the distinct units `to_do`, and hands those that each tick ends to `keep`. Progress includes the units
     /// already `done`.
     pub fn evaluate_all(
         &self,
@@ -87,10 +87,10 @@ impl Scheduler {
     ) -> Result<()> {
         let (processors, mut provenance, mut in_flight) =
             (&self.processors, Provenance::default(), InFlight::default());
-        let (mut queue, mut rehearsal) =
+        let (mut queue, mut dry_run) =
             (TaskQueue::new(plan, to_do, processors), TaskQueue::new(plan, to_do, processors));
         let ended = spread(
-            (0..processors.all_threads()).map_while(|thread| rehearsal.next_for(thread)).count(),
+            (0..processors.all_threads()).map_while(|thread| dry_run.next_for(thread)).count(),
             &self.options.cancel,
             |thread| queue.next_for(thread),
             |thread| (self.worker(plan, thread), processors.device_at(thread)),
@@ -122,7 +122,7 @@ impl Scheduler {
         spread(threads, &self.options.cancel, |_| jobs.next(), |_| (), |(), job, cancel| work(job, cancel), collect)
     }
 
-    /// The same on the processors' workers for a plan.
+    /// The same on all threads, each with its worker for a plan.
     pub fn spread_on_workers<J: Sync, R: Send>(
         &self,
         plan: &dyn Work,

@@ -43,7 +43,7 @@ struct SplitWorker<'a, S: Simd> {
 }
 
 /// A task, with what both methods need to know of it.
-struct Job<'a, 'c> {
+struct Input<'a, 'c> {
     task: Task,
     class: Class<'a>,
     /// Those of the whole unit.
@@ -56,16 +56,17 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
     fn run(&mut self, task: Task, pick: u64, timing: &mut Extrapolation, cancel: &Cancel) -> Result<Outcome> {
         let (problem, outline) = (self.units.problem(), self.units.outline(task.unit));
         let sets = self.units.row_sets(task.unit);
-        let job = Job { task, class: Class::new(problem, outline.size), witness: picked(&sets, pick), sets, cancel };
-        match (self.rule)(job.class, self.isa) {
-            Method::Joins => self.join(job, timing),
-            Method::Cells => self.search(job, timing),
+        let input =
+            Input { task, class: Class::new(problem, outline.size), witness: picked(&sets, pick), sets, cancel };
+        match (self.rule)(input.class, self.isa) {
+            Method::Joins => self.join(input, timing),
+            Method::Cells => self.search(input, timing),
         }
     }
 
     /// The unit's families are dealt to its tasks in turn.
-    fn join(&mut self, job: Job, timing: &mut Extrapolation) -> Result<Outcome> {
-        let Job { task, class, mut sets, witness, cancel } = job;
+    fn join(&mut self, input: Input, timing: &mut Extrapolation) -> Result<Outcome> {
+        let Input { task, class, mut sets, witness, cancel } = input;
         self.counter = None;
         let space = self.space.get_or_insert_with(Workspace::new);
         let families = BTreeSet::from_iter(sets.iter().map(|set| set.even));
@@ -85,8 +86,8 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
     }
 
     /// Each task takes a stretch of the unit's cells.
-    fn search(&mut self, job: Job<'a, '_>, timing: &mut Extrapolation) -> Result<Outcome> {
-        let Job { task, class, sets, witness, cancel } = job;
+    fn search(&mut self, input: Input<'a, '_>, timing: &mut Extrapolation) -> Result<Outcome> {
+        let Input { task, class, sets, witness, cancel } = input;
         self.space = None;
         let counter = self.counter.get_or_insert_with(|| CellCounter::new(self.simd));
         let labels = self.labels.entry(sets[0].odd.count_ones() as usize).or_insert_with(|| CellLabels::new(class));

@@ -17,14 +17,14 @@ impl Search {
         Self(zeroed_slice_box(queens + 1))
     }
 
-    /// Puts a queen in each row but the last, in every way. `harvest` must take the leaves from the level that it is
+    /// Puts a queen in each row but the last, in every way. `take` must empty the level of leaves that it is
     /// given. The last two rows have the even columns.
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
         rows: &[Row],
         cancel: &Cancel,
-        harvest: &mut dyn FnMut(&mut Level),
+        take: &mut dyn FnMut(&mut Level),
     ) -> Result<()> {
         // A search that was stopped has left its nodes behind.
         self.0.iter_mut().for_each(|level| level.len = 0);
@@ -32,7 +32,7 @@ impl Search {
             self.0[left].aim(&rows[rows.len() - left..]);
         }
         self.0[rows.len()].start(rows);
-        (1..=rows.len()).rev().try_for_each(|left| self.drain(simd, left, 0, cancel, harvest))
+        (1..=rows.len()).rev().try_for_each(|left| self.drain(simd, left, 0, cancel, take))
     }
 
     /// Sweeps a level until it has at most `spared` nodes, and no level below it is ripe.
@@ -42,15 +42,15 @@ impl Search {
         left: usize,
         spared: usize,
         cancel: &Cancel,
-        harvest: &mut dyn FnMut(&mut Level),
+        take: &mut dyn FnMut(&mut Level),
     ) -> Result<()> {
         while self.0[left].len > spared {
             if let [_, .., next, level] = &mut self.0[..=left] {
                 cancel.check()?;
                 level.sweep(simd, left, next);
-                self.drain(simd, left - 1, RIPE, cancel, harvest)?;
+                self.drain(simd, left - 1, RIPE, cancel, take)?;
             } else {
-                harvest(&mut self.0[left]);
+                take(&mut self.0[left]);
             }
         }
         Ok(())

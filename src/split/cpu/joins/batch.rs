@@ -11,7 +11,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
-use crate::split::cpu::parts::{Parts, Source};
+use crate::split::cpu::parts::{PartSource, Parts};
 use crate::split::model::{Class, Demand, Label, Parity, Quarter, RowSet};
 
 /// A heavy colour with one queen more than the light takes the dense join if it has no more queens than this.
@@ -46,8 +46,8 @@ pub(crate) struct Batch<'a, S> {
 
 /// The lists on the even rows of one family.
 pub(crate) struct Sources {
-    pub light: Source,
-    pub heavy: Source,
+    pub light: PartSource,
+    pub heavy: PartSource,
 }
 
 /// One way to join the heavy colour, with X prepared for it.
@@ -88,9 +88,9 @@ impl<'a, S: Simd> Batch<'a, S> {
         excess == 0 || excess == 1 && queens <= MOST_DENSE_QUEENS
     }
 
-    pub fn source(&self, colour: Parity, rows: Parity, half: u32) -> Result<Source> {
+    pub fn source(&self, colour: Parity, rows: Parity, half: u32) -> Result<PartSource> {
         self.cancel.check()?;
-        Ok(Source::new(self.simd, self.class.problem, Quarter::new(self.class.n(), colour, rows, half)))
+        Ok(PartSource::new(self.simd, self.class.problem, Quarter::new(self.class.n(), colour, rows, half)))
     }
 
     /// What a row set adds to the outcome when its weighted solutions number `sum`.
@@ -102,7 +102,7 @@ impl<'a, S: Simd> Batch<'a, S> {
     /// Makes a list of Y for the dense join, with a bucket for each label.
     pub fn list(
         &self,
-        (family, source): (&Family, &Source),
+        (family, source): (&Family, &PartSource),
         labels: &[Label],
         shortener: KeyShortener,
         filter: &mut ProbeFilter,

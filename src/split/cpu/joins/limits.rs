@@ -1,6 +1,6 @@
 //! How a thread's memory budget is shared out.
 
-use crate::split::cpu::parts::Source;
+use crate::split::cpu::parts::PartSource;
 use crate::split::model::Class;
 
 /// A bound on the buffers that a thread holds whatever the board.
@@ -26,14 +26,14 @@ impl Limits {
         self.memory / 8 * 3
     }
 
-    /// The room for what is needed only in turn: to make a slab, to sort it into blocks, and to keep what is sifted.
+    /// The room for what is needed only in turn: to make a slab, to sort it into blocks, and to keep what is filtered.
     pub fn passing_bytes(self) -> usize {
         self.memory / 4
     }
 
     /// The most odd halves in a batch, whose sources all have to fit while a slab is made.
     pub fn halves(self, class: Class) -> usize {
-        let source = Source::bytes(class.queens(class.heavy()).div_ceil(2), class.n().div_ceil(2));
+        let source = PartSource::bytes(class.queens(class.heavy()).div_ceil(2), class.n().div_ceil(2));
         (self.passing_bytes() / source).max(1)
     }
 }

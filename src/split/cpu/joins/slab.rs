@@ -5,7 +5,7 @@ use super::dense::{DenseScratch, Probes};
 use super::matrix::Row;
 use crate::error::Result;
 use crate::simd::Simd;
-use crate::split::cpu::parts::{Parts, Source};
+use crate::split::cpu::parts::{PartSource, Parts};
 use crate::split::model::{Key, Label, Parity, Quarter};
 
 /// The most buckets in a slab: a lane of the sparse join names its own in 16 bits.
@@ -24,7 +24,7 @@ impl<'a> Slab<'a> {
     /// Takes the first of these labels, and as many more as fit.
     pub fn new<S: Simd>(batch: &Batch<S>, colour: Parity, labels: &'a [Label], scratch: &mut Parts) -> Result<Self> {
         let source = |&(half, _): &(u32, _)| batch.source(colour, Parity::Odd, half);
-        let sources: Vec<Source> = batch.odd_halves.iter().map(source).collect::<Result<_>>()?;
+        let sources: Vec<PartSource> = batch.odd_halves.iter().map(source).collect::<Result<_>>()?;
         let (mut buckets, mut parts, mut taken) = (Vec::new(), 0, 0);
         for label in labels.iter().take(MOST_BUCKETS / sources.len()) {
             for (source, (_, demand)) in sources.iter().zip(&batch.odd_halves) {

@@ -32,7 +32,7 @@ impl<S: Simd> Workspace<S> {
         }
     }
 
-    /// Gives back the memory of Y's lists, and of what was sifted from them.
+    /// Gives back the memory of Y's lists, and of what was filtered from them.
     pub fn drop_lists(&mut self) {
         (self.light_y, self.heavy_y) = Default::default();
     }

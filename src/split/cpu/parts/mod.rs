@@ -6,4 +6,4 @@ mod list;
 mod source;
 
 pub(crate) use list::{Parts, Places};
-pub(crate) use source::Source;
+pub(crate) use source::PartSource;

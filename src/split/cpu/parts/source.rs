@@ -19,12 +19,12 @@ const LOWER_ROWS: usize = 5;
 static LEADING: [[u32; MAX_LANES]; 2] = [[1; _], [0; _]];
 
 /// All that it takes to make the parts of a quarter.
-pub(crate) struct Source {
+pub(crate) struct PartSource {
     pub quarter: Quarter,
     halves: Halves,
 }
 
-impl Source {
+impl PartSource {
     pub fn new<S: Simd>(simd: S, problem: &Problem, quarter: Quarter) -> Self {
         Self { halves: Halves::new(simd, problem, &quarter, 0..quarter.rows.len()), quarter }
     }

@@ -28,11 +28,11 @@ const THREADS_PER_UNIT: usize = 1024;
 /// Enough work-groups to fill the biggest card. Intel's report many small compute units.
 const MOST_GROUPS: usize = 2048;
 
-/// A lane's scratch buffer takes at most the device's memory over this.
+/// A launcher's scratch buffer takes at most the device's memory over this.
 const SCRATCH_DIVISOR: u64 = 32;
 
 /// How often a wait for the compiler looks for a stop.
-const PATIENCE: Duration = Duration::from_millis(50);
+const POLL: Duration = Duration::from_millis(50);
 
 /// A card stays open for as long as the process lives, since opening it and building its kernels take seconds.
 static OPEN: Mutex<Vec<&Card>> = Mutex::new(Vec::new());
@@ -42,7 +42,7 @@ pub(super) struct Card {
     handle: Device,
     pub context: Context,
     compute_units: usize,
-    /// The most work-groups that a lane has memory for.
+    /// The most work-groups that a launcher has memory for.
     pub most_groups: usize,
     tested: Mutex<HashMap<Shape, Built>>,
     turn: Mutex<()>,
@@ -78,7 +78,7 @@ impl Card {
         Ok(Self { device: device.clone(), handle, context, compute_units, most_groups, tested, turn })
     }
 
-    /// The kernel for a shape. It is built once, and no lane gets it before it has passed `test`.
+    /// The kernel for a shape. It is built once, and no launcher gets it before it has passed `test`.
     pub fn kernel(
         &'static self,
         shape: Shape,
@@ -103,7 +103,7 @@ impl Card {
         let spawned = thread::Builder::new().stack_size(16 << 20).spawn(move || sender.send(self.build(shape)).is_ok());
         spawned.map_err(|cause| Error::Spawn { threads: 1, cause })?;
         loop {
-            match receiver.recv_timeout(PATIENCE) {
+            match receiver.recv_timeout(POLL) {
                 Ok(built) => return built,
                 Err(RecvTimeoutError::Timeout) => cancel.check()?,
                 Err(RecvTimeoutError::Disconnected) => return Err(self.fault(DeviceFault::Build("it crashed".into()))),
@@ -136,8 +136,8 @@ impl Card {
         }
     }
 
-    /// Makes calls to the driver while no other lane does. None of them waits for the device, so this costs nothing,
-    /// and some drivers, such as Oclgrind, are not safe for threads.
+    /// Makes calls to the driver while no other launcher does. None of them waits for the device, so this costs
+    /// nothing, and some drivers, such as Oclgrind, are not safe for threads.
     pub fn call<T>(&self, calls: impl FnOnce() -> opencl3::Result<T>) -> Result<T> {
         let _turn = lock(&self.turn);
         calls().map_err(|error| self.failed(error))

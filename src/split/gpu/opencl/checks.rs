@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::card::{Built, Card};
 use super::job::{Answer, Job, JobMaker};
-use super::lane::Lane;
+use super::launcher::Launcher;
 use crate::cancel::Cancel;
 use crate::error::{DeviceFault, Result};
 use crate::hash;
@@ -39,14 +39,14 @@ impl Checker {
     }
 
     /// The known-answer test of a new kernel for the class of this cell.
-    pub fn test(&mut self, lane: &mut Lane, built: Built, first: Cell, cancel: &Cancel) -> Result<()> {
+    pub fn test(&mut self, launcher: &mut Launcher, built: Built, first: Cell, cancel: &Cancel) -> Result<()> {
         let (known, mut maker) = (self.known_answers(first, cancel)?, JobMaker::default());
         let jobs = Vec::from_iter(known.iter().map(|&(cell, _)| maker.job(cell)));
         let mut done = 0;
         while done < jobs.len() {
-            for answer in lane.launch(built, &jobs[done..], cancel)? {
+            for answer in launcher.launch(built, &jobs[done..], cancel)? {
                 let (cell, known) = known[done];
-                confirm(lane.card, "in its known-answer test, ", cell, answer, Some(known))?;
+                confirm(launcher.card, "in its known-answer test, ", cell, answer, Some(known))?;
                 done += 1;
             }
         }

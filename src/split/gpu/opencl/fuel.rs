@@ -5,8 +5,8 @@
 
 use std::time::Duration;
 
-/// The time to aim for from sending a launch to having its results, which includes the wait behind other lanes. Display
-/// watchdogs allow two seconds.
+/// The time to aim for from sending a launch to having its results, which includes the wait behind other launches.
+/// Display watchdogs allow two seconds.
 const TARGET: Duration = Duration::from_millis(400);
 
 /// Some milliseconds of one thread.

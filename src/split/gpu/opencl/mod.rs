@@ -1,7 +1,7 @@
 //! The OpenCL kernel, `cells.cl`, and its host code.
 //!
-//! A `worker` turns a task into cells, and sends them through its own `lane` of a `card`. Each card has several workers
-//! on threads of their own, so it stays busy while one of them prepares a launch or `checks` the last.
+//! A `worker` turns a task into cells, and sends them through its own `launcher` to a `card`. Each card has several
+//! workers on threads of their own, so it stays busy while one of them prepares a launch or `checks` the last.
 //!
 //! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`,
 //! `terms`.
@@ -10,7 +10,7 @@ mod card;
 mod checks;
 mod fuel;
 mod job;
-mod lane;
+mod launcher;
 mod listing;
 mod shape;
 mod worker;

@@ -8,7 +8,7 @@ use super::card::{Built, Card};
 use super::checks::Checker;
 use super::fuel::Fuel;
 use super::job::JobMaker;
-use super::lane::{Lane, MOST_JOBS};
+use super::launcher::{Launcher, MOST_JOBS};
 use super::shape::Shape;
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -23,7 +23,7 @@ const SCATTER: u128 = (1 << 61) - 1;
 
 /// A worker for a problem that suits devices. It checks the device with this instruction set.
 pub(crate) fn worker<'a>(units: &'a dyn RowSetPlan, device: &OpenClDevice, isa: Isa) -> Box<dyn Worker + 'a> {
-    let feeder = Feeder { device: device.clone(), lane: None, kernels: HashMap::new(), checker: Checker::new(isa) };
+    let feeder = Feeder { device: device.clone(), launcher: None, kernels: HashMap::new(), checker: Checker::new(isa) };
     Box::new(DeviceWorker { units, labels: HashMap::new(), feeder })
 }
 
@@ -89,7 +89,7 @@ struct Launch<'l, 'a> {
 /// Turns cells into checked values. It opens the device when the first cell comes.
 struct Feeder {
     device: OpenClDevice,
-    lane: Option<Lane>,
+    launcher: Option<Launcher>,
     /// The card has these too, but is locked while it builds another.
     kernels: HashMap<Shape, Built>,
     checker: Checker,
@@ -105,14 +105,14 @@ impl Feeder {
     ) -> Result<()> {
         let mut cells = cells.peekable();
         let Some(&first) = cells.peek() else { return Ok(()) };
-        let lane = match &mut self.lane {
-            Some(lane) => lane,
-            none => none.insert(Lane::new(Card::open(&self.device)?)?),
+        let launcher = match &mut self.launcher {
+            Some(launcher) => launcher,
+            none => none.insert(Launcher::new(Card::open(&self.device)?)?),
         };
-        let (card, shape) = (lane.card, Shape::of(first.class));
+        let (card, shape) = (launcher.card, Shape::of(first.class));
         let built = match self.kernels.get(&shape) {
             Some(&built) => built,
-            None => card.kernel(shape, cancel, |built| self.checker.test(lane, built, first, cancel))?,
+            None => card.kernel(shape, cancel, |built| self.checker.test(launcher, built, first, cancel))?,
         };
         self.kernels.insert(shape, built);
 
@@ -124,7 +124,7 @@ impl Feeder {
                 return Ok(());
             }
             let began = Instant::now();
-            let answers = lane.launch(built, &jobs, cancel)?;
+            let answers = launcher.launch(built, &jobs, cancel)?;
             let (done, time) = (&waiting[..answers.len()], began.elapsed());
             let is_warming_up = answers.len() < jobs.len() && Fuel::is_warming_up(time);
             let values = self.checker.values(card, (done, &answers), time, cancel)?;

@@ -71,7 +71,7 @@ impl Colours {
         &mut self,
         (colour, cell): (Parity, Cell),
         stride: usize,
-        harvest: &mut dyn FnMut(&[u16]),
+        take: &mut dyn FnMut(&[u16]),
         cancel: &Cancel,
     ) -> Result<u128> {
         let (strikes, fixed) = (&self.strikes[colour as usize], self.fold.fixed());
@@ -90,7 +90,7 @@ impl Colours {
             if is_mirrored {
                 places[0] &= ONE_SIDE;
             }
-            self.search.run(strikes, &segments, &places, harvest, cancel)?;
+            self.search.run(strikes, &segments, &places, take, cancel)?;
         }
         Ok(1 + u128::from(is_mirrored))
     }

@@ -56,7 +56,7 @@ impl Search {
         strikes: &Strikes,
         segments: &[usize],
         places: &[u16],
-        harvest: &mut dyn FnMut(&[u16]),
+        take: &mut dyn FnMut(&[u16]),
         cancel: &Cancel,
     ) -> Result<()> {
         if places.contains(&0) {
@@ -81,7 +81,7 @@ impl Search {
                 dispatch!(isa, simd => level.sweep(simd, strikes, &segments[top - left..], next));
                 left -= 1;
             } else {
-                harvest(&self.levels[0].lists[0].0[..len]);
+                take(&self.levels[0].lists[0].0[..len]);
                 self.levels[0].len = 0;
             }
         }

@@ -222,13 +222,13 @@ mod tests {
     use crate::problem::Problem;
     use crate::simd::{Isa, dispatch};
     use crate::split::cpu::joins::diagonal_stats::DiagonalStats;
-    use crate::split::cpu::parts::{Parts, Source};
+    use crate::split::cpu::parts::{PartSource, Parts};
     use crate::split::model::{Key, Parity, subsets};
 
     /// Parts of X with one queen match so often that tallies get crowded, and buckets of unequal size leave a spill.
     fn check<S: Simd>(simd: S, filter_bytes: usize) {
         let (problem, quarter) = (Problem::free(18).unwrap(), Quarter::new(18, Parity::Even, Parity::Even, 0x1ad));
-        let (source, cancel) = (Source::new(simd, &problem, quarter.clone()), Cancel::new());
+        let (source, cancel) = (PartSource::new(simd, &problem, quarter.clone()), Cancel::new());
         let gains = std::array::from_fn(|diagonal| if diagonal < 32 { 3.0 } else { 0.0 });
         let builder = LayerBuilder::new(&DiagonalStats { gains, bucket_size: 100.0 }, 100);
         let queen = |i: usize| quarter.queen(&problem, i % 5, i % 9).unwrap();
@@ -251,7 +251,7 @@ mod tests {
 
         let rows = &Vec::from_iter((0..expected.len()).map(Some));
         let mut join = DenseJoin { simd, quarter: &quarter, y: &mut y, rows, scratch: &mut DenseScratch::new() };
-        for _sifted_or_kept in 0..2 {
+        for _filtered_or_kept in 0..2 {
             let mut matrix = vec![[0u32; STRIPE]; expected.len()];
             join.count(&stripes[0], &mut matrix, &cancel).unwrap();
             assert_eq!(matrix, expected);

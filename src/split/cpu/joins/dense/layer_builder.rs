@@ -16,8 +16,8 @@ use crate::split::model::{Key, Quarter, bits};
 /// What it costs to start a run and to keep its tallies, in probes.
 const RUN_COST: f32 = 6.0;
 
-/// What it costs to sift Y for a layer and to build its tables, where probing all of Y costs 1.
-const SIFT_COST: f32 = 0.06;
+/// What it costs to filter Y for a layer and to build its tables, where probing all of Y costs 1.
+const FILTER_COST: f32 = 0.06;
 
 /// What it costs to add one byte of a spill to its bucket's count, where a run's start costs 1.
 const SPILL_COST: f32 = 0.15;
@@ -28,7 +28,7 @@ const LEAST_PROBES: f32 = 100.0;
 /// Sorts the parts of X into layers, for a Y of known statistics.
 pub(crate) struct LayerBuilder {
     pub shortener: KeyShortener,
-    /// For each diagonal of a short_key, the share of Y that leaves it free.
+    /// For each diagonal of a short key, the share of Y that leaves it free.
     shares: [f32; SHORT_KEY_BITS],
     /// What a layer that shares diagonals costs beside its probes, where probing all of Y costs 1.
     overhead: f32,
@@ -41,7 +41,7 @@ pub(crate) struct LayerBuilder {
 /// Up to 64 parts of one bucket, as bits.
 struct PartSet<'a> {
     keys: &'a [Key],
-    /// For each diagonal of a short_key, the parts that hold it.
+    /// For each diagonal of a short key, the parts that hold it.
     holders: [u64; SHORT_KEY_BITS],
     /// The parts that are in no layer yet.
     left: u64,
@@ -57,7 +57,7 @@ impl LayerBuilder {
         Self {
             shortener,
             shares: std::array::from_fn(|bit| (-stats.gains[shortener.diagonal(bit)]).exp()),
-            overhead: SIFT_COST + 1.5 * plain_overhead,
+            overhead: FILTER_COST + 1.5 * plain_overhead,
             plain_overhead,
             is_choosy: lists as f32 * stats.bucket_size >= LEAST_PROBES,
         }

@@ -1,6 +1,6 @@
 //! The probes of Y that leave some diagonals free, which are all that a layer sharing those has to meet.
 //!
-//! The layers of a family's row sets choose much the same diagonals, so what is sifted for one is kept for the others.
+//! The layers of a family's row sets choose much the same diagonals, so what is filtered for one is kept for the others.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -40,24 +40,24 @@ impl<'a> Iterator for Runs<'a> {
     }
 }
 
-/// A list of Y, and what has been sifted from it.
+/// A list of Y, and what has been filtered from it.
 #[derive(Default)]
 pub(crate) struct ProbeFilter {
     y: Probes,
-    /// The most pairs that are kept, beside those of the last sift.
+    /// The most pairs that are kept, beside those of the last pass.
     room: usize,
     pairs: Vec<Pair>,
     /// Where the runs lie for a piece of Y and some diagonals.
     kept: HashMap<(usize, ShortKey), Range<usize>>,
     last: (usize, ShortKey),
-    /// The survivors of one sift, bucket by bucket.
+    /// The survivors of one pass, bucket by bucket.
     probes: Vec<Probe>,
     /// The label and the first pair of each of their runs, by its length.
     starts: [Vec<[u32; 2]>; MOST_TALLIED + 1],
 }
 
 impl ProbeFilter {
-    /// Forgets everything, and lends the empty list to be filled. What is sifted from it may take this many bytes.
+    /// Forgets everything, and lends the empty list to be filled. What is filtered from it may take this many bytes.
     pub fn restart(&mut self, bytes: usize) -> &mut Probes {
         self.room = bytes / size_of::<Pair>();
         self.pairs.clear();
@@ -79,7 +79,7 @@ impl ProbeFilter {
                 self.pairs.truncate(last.start);
             }
             let start = self.pairs.len();
-            self.sift(simd, piece, shared);
+            self.filter(simd, piece, shared);
             self.keep();
             self.last = (piece, shared);
             self.kept.insert(self.last, start..self.pairs.len());
@@ -87,7 +87,7 @@ impl ProbeFilter {
         Runs(&self.pairs[self.kept[&(piece, shared)].clone()])
     }
 
-    fn sift<S: Simd>(&mut self, simd: S, piece: usize, shared: ShortKey) {
+    fn filter<S: Simd>(&mut self, simd: S, piece: usize, shared: ShortKey) {
         let (y, buckets) = (&self.y, self.y.piece(piece));
         let room = (buckets.iter().map(|bucket| y.groups(bucket).len()).sum::<usize>() + 1) * MAX_LANES;
         self.probes.resize(room.max(self.probes.len()), 0);
@@ -118,7 +118,7 @@ impl ProbeFilter {
         );
     }
 
-    /// Moves the survivors of a sift to the pairs that are kept.
+    /// Moves the survivors of a pass to the pairs that are kept.
     fn keep(&mut self) {
         self.starts[0].clear();
         for (len, starts) in self.starts.iter_mut().enumerate() {

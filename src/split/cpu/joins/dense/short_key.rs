@@ -12,7 +12,7 @@ pub(crate) type ShortKey = u16;
 
 pub(crate) const SHORT_KEY_BITS: usize = ShortKey::BITS as usize;
 
-/// The diagonals that make a short_key.
+/// The diagonals that make a short key.
 pub(crate) type KeyShortener = Windows<{ SHORT_KEY_BITS / 2 }>;
 
 impl KeyShortener {
@@ -21,12 +21,12 @@ impl KeyShortener {
         self.of(key) as ShortKey
     }
 
-    /// The diagonals of a short_key.
+    /// The diagonals of a short key.
     pub fn key(self, short_key: ShortKey) -> Key {
         bits(short_key.into()).map(|bit| 1 << self.diagonal(bit)).sum()
     }
 
-    /// For each diagonal of a short_key, which of up to 64 keys hold it.
+    /// For each diagonal of a short key, which of up to 64 keys hold it.
     #[inline(always)]
     pub fn holders<S: Simd>(self, simd: S, keys: impl Iterator<Item = Key>) -> [u64; SHORT_KEY_BITS] {
         let mut bytes = [Lanes([0; 8]); 2];

@@ -89,7 +89,7 @@ impl<S: Simd, C: Count> SparseJoin<'_, S, C> {
             self.cancel.check()?;
             let mut ahead = self.x.get(i + 1).map_or(&[][..], |next| &next.vectors).chunks(VECTORS_AHEAD);
             simd.prefetch(ahead.next().unwrap_or_default());
-            let survivors = scratch.tile.sift(simd, quarter, block.shared, &mut scratch.survivors);
+            let survivors = scratch.tile.filter(simd, quarter, block.shared, &mut scratch.survivors);
             simd.prefetch(ahead.next().unwrap_or_default());
             if !survivors.is_empty() {
                 tables::fill(simd, &mut scratch.tables, quarter, [block.planes()], block.shared);

@@ -68,7 +68,7 @@ impl Tile {
     }
 
     /// The positions of the parts that leave the diagonals in `shared` free.
-    pub fn sift<'q, S: Simd>(&self, simd: S, quarter: &Quarter, shared: Key, queue: &'q mut S::Queue) -> &'q [u16] {
+    pub fn filter<'q, S: Simd>(&self, simd: S, quarter: &Quarter, shared: Key, queue: &'q mut S::Queue) -> &'q [u16] {
         let mut needed = [&self.planes[quarter.spare_diagonal()]; 2 * MOST_ROWS];
         needed.iter_mut().zip(bits(shared)).for_each(|(plane, diagonal)| *plane = &self.planes[diagonal]);
         let first = &needed[0][..self.len.div_ceil(LANES)];

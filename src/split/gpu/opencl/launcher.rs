@@ -24,7 +24,7 @@ use crate::error::Result;
 /// The most jobs in a launch. That gives each work-group of the biggest card some dozens, in under 2 MB.
 pub(super) const MOST_JOBS: usize = 1 << 15;
 
-/// A stopped lane waits this long for its launch, so that its memory can be given back.
+/// A stopped launcher waits this long for its launch, so that its memory can be given back.
 const GRACE: Duration = Duration::from_millis(800);
 
 /// The kernel's `Counters`.
@@ -35,7 +35,7 @@ struct Counters {
     spent: u32,
 }
 
-pub(super) struct Lane {
+pub(super) struct Launcher {
     pub card: &'static Card,
     /// Never freed while a launch may use it, nor once the driver has failed, when `opencl3` would panic.
     held: ManuallyDrop<Held>,
@@ -44,7 +44,7 @@ pub(super) struct Lane {
 struct Held {
     /// The commands of the launch that is under way, if any is.
     events: Vec<Event>,
-    /// This lane's own, since their arguments cannot be shared.
+    /// This launcher's own, since their arguments cannot be shared.
     kernels: HashMap<*const Program, (Kernel, Fuel)>,
     jobs: Mirrored<Job>,
     counters: Mirrored<Counters>,
@@ -58,7 +58,7 @@ struct Mirrored<T> {
     host: Vec<T>,
 }
 
-impl Lane {
+impl Launcher {
     pub fn new(card: &'static Card) -> Result<Self> {
         Ok(Self { card, held: ManuallyDrop::new(card.call(|| Held::new(card))?) })
     }
@@ -71,7 +71,7 @@ impl Lane {
         card.call(|| held.send(built, jobs))?;
         while !card.call(|| held.has_ended())? {
             cancel.check()?;
-            nap(began);
+            pause(began);
         }
         let Counters { drawn, spent } = held.counters.host[0];
         let (_, fuel) = held.kernels.get_mut(&ptr::from_ref(built.program)).expect("it was just launched");
@@ -83,11 +83,11 @@ impl Lane {
 }
 
 /// Waiting in the driver would not heed a stop, and NVIDIA's keeps a core busy while it waits.
-fn nap(began: Instant) {
+fn pause(began: Instant) {
     thread::sleep((began.elapsed() / 16).clamp(Duration::from_micros(50), Duration::from_millis(4)));
 }
 
-impl Drop for Lane {
+impl Drop for Launcher {
     fn drop(&mut self) {
         let (card, began) = (self.card, Instant::now());
         let mut free_if_idle = || {
@@ -99,7 +99,7 @@ impl Drop for Lane {
             Ok(is_idle)
         };
         while card.is_sound() && matches!(card.call(&mut free_if_idle), Ok(false)) && began.elapsed() < GRACE {
-            nap(began);
+            pause(began);
         }
     }
 }
