@@ -36,9 +36,9 @@ impl KeyOrder {
         for k in 1..=most {
             let mut places = Vec::with_capacity(Self::longest(diagonals, most, k));
             places.push(0);
-            for d in 0..Self::widest(diagonals, most, k) {
-                let with_last = smaller[k - 1].iter().take(if k > 1 { SETS[d][k - 2] as usize } else { 0 });
-                places.extend(with_last.map(|place| SETS[d][k] + place));
+            for sets in &SETS[..Self::widest(diagonals, most, k)] {
+                let with_last = smaller[k - 1].iter().take(if k > 1 { sets[k - 2] as usize } else { 0 });
+                places.extend(with_last.map(|place| sets[k] + place));
             }
             smaller.push(places);
         }
