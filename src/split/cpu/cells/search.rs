@@ -17,8 +17,8 @@ impl Search {
         Self(zeroed_slice_box(queens + 1))
     }
 
-    /// Puts a queen in each row but the last, in every way. `take` must empty the level of leaves that it is
-    /// given. The last two rows have the even columns.
+    /// Puts a queen in each row but the last, in every way. `take` is given the level of the leaves, and must empty
+    /// it. The last two rows have the even columns.
     pub fn run<S: Simd>(
         &mut self,
         simd: S,

@@ -1,6 +1,6 @@
 //! The probes of Y that leave some diagonals free, which are all that a layer sharing those has to meet.
 //!
-//! The layers of a family's row sets choose much the same diagonals, so what is filtered for one is kept for the others.
+//! The layers of a family's row sets choose much the same diagonals, so what is filtered for one serves the others.
 
 use std::collections::HashMap;
 use std::ops::Range;
