@@ -60,12 +60,13 @@ impl Ledger {
         let numbers_by_file = Vec::from_iter(
             files.iter().map(|file| Vec::from_iter(file.runs.iter().map(|run| numbers[&run.start.as_deref()]))),
         );
-        let mut entries_of_run: Vec<Vec<&Entry>> = vec![Vec::new(); runs.len()];
-        for entry in self.records.standing().flatten() {
-            let run = numbers_by_file[entry.file()][files[entry.file()].run_at(entry.line())];
-            entries_of_run[run].try_reserve(1).map_err(std::io::Error::from).in_file(path)?;
-            entries_of_run[run].push(entry);
+        let run_of = |entry: &Entry| numbers_by_file[entry.file()][files[entry.file()].run_at(entry.line())];
+        let (mut lengths, mut entries_of_run) = (vec![0; runs.len()], vec![Vec::new(); runs.len()]);
+        self.records.standing().flatten().for_each(|entry| lengths[run_of(entry)] += 1);
+        for (entries, length) in entries_of_run.iter_mut().zip(lengths) {
+            entries.try_reserve_exact(length).map_err(std::io::Error::from).in_file(path)?;
         }
+        self.records.standing().flatten().for_each(|entry| entries_of_run[run_of(entry)].push(entry));
 
         let (header, seal) = self.planned.header.line();
         out.write_all(header.as_bytes()).in_file(path)?;

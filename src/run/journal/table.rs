@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::io;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use super::format::Record;
@@ -10,24 +11,43 @@ use crate::plan::Outcome;
 /// The units of one page. Small pages sort in the cache, and grow with no second copy of the whole table.
 const PAGE_UNITS: usize = 1024;
 
+/// A unit in conflict has two records, and a redo adds a third. Repeats of any others go only when their page is full.
+const USUAL_CLAIMS: usize = 3;
+
 /// A record, and where it came from.
-#[derive(Clone, Copy, Debug)]
-#[repr(Rust, packed(8))]
+#[derive(Clone, Debug)]
 pub(crate) struct Entry {
-    value: u128,
-    witness: u128,
-    microseconds: u64,
+    numbers: Numbers,
     unit: u32,
     round: u32,
     file: u32,
     line: u32,
 }
 
+/// A record's outcome and time. Values may take 128 bits, but those of any count that can be finished take 64.
+#[derive(Clone, Debug)]
+enum Numbers {
+    /// Since the time is never zero, the variant needs no room for its tag.
+    Narrow {
+        value: u64,
+        witness: u64,
+        microseconds_plus_one: NonZeroU64,
+    },
+    Wide(Box<(Outcome, Duration)>),
+}
+
+impl Numbers {
+    fn narrow(Outcome { value, witness }: Outcome, time: Duration) -> Option<Self> {
+        let microseconds_plus_one = NonZeroU64::MIN.checked_add(time.as_micros().try_into().ok()?)?;
+        Some(Self::Narrow { value: value.try_into().ok()?, witness: witness.try_into().ok()?, microseconds_plus_one })
+    }
+}
+
 impl Entry {
     pub(super) fn new(Record { unit, outcome, time, round }: Record, file: usize, line: usize) -> Self {
         let narrow = |number| u32::try_from(number).unwrap_or(u32::MAX);
-        let (value, witness, microseconds) = (outcome.value, outcome.witness, time.as_micros() as u64);
-        Self { value, witness, microseconds, unit: narrow(unit), round, file: narrow(file), line: narrow(line) }
+        let numbers = Numbers::narrow(outcome, time).unwrap_or_else(|| Numbers::Wide(Box::new((outcome, time))));
+        Self { numbers, unit: narrow(unit), round, file: narrow(file), line: narrow(line) }
     }
 
     pub fn unit(&self) -> usize {
@@ -35,11 +55,17 @@ impl Entry {
     }
 
     pub fn outcome(&self) -> Outcome {
-        Outcome { value: self.value, witness: self.witness }
+        match self.numbers {
+            Numbers::Narrow { value, witness, .. } => Outcome { value: value.into(), witness: witness.into() },
+            Numbers::Wide(ref wide) => wide.0,
+        }
     }
 
     pub(super) fn record(&self) -> Record {
-        let time = Duration::from_micros(self.microseconds);
+        let time = match &self.numbers {
+            Numbers::Narrow { microseconds_plus_one, .. } => Duration::from_micros(microseconds_plus_one.get() - 1),
+            Numbers::Wide(wide) => wide.1,
+        };
         Record { unit: self.unit(), outcome: self.outcome(), time, round: self.round }
     }
 
@@ -58,7 +84,8 @@ impl Entry {
 
     /// What the record says. Of those that say the same, only the first is kept.
     fn statement(&self) -> (u32, Reverse<u32>, u128, u128) {
-        (self.unit, Reverse(self.round), self.value, self.witness)
+        let Outcome { value, witness } = self.outcome();
+        (self.unit, Reverse(self.round), value, witness)
     }
 }
 
@@ -116,12 +143,14 @@ impl Page {
         if is_full && self.in_order < room {
             self.drop_repeats();
         }
-        let is_repeat = |first: &Entry| first.statement() == entry.statement() && first.file <= entry.file;
-        if self.starting_at(entry.unit()).first().is_some_and(is_repeat) {
+        let is_repeat = |kept: &Entry| kept.statement() == entry.statement() && kept.file <= entry.file;
+        if self.starting_at(entry.unit()).iter().take(USUAL_CLAIMS).any(is_repeat) {
             return Ok(());
         }
         if is_full && self.entries.len() >= room - room / 8 {
-            let wanted = if room < PAGE_UNITS { (2 * room).max(4) } else { room + room / 4 };
+            // One record of each unit fills a page exactly, and so do two. All pages grow at about the same time, so
+            // each step between would leave holes in the heap.
+            let wanted = if room <= PAGE_UNITS { (2 * room).max(4) } else { room + room / 4 };
             self.entries.try_reserve_exact(wanted - self.entries.len())?;
         }
         self.entries.push(entry);
@@ -151,24 +180,54 @@ mod tests {
     use super::*;
     use crate::hash;
 
-    #[test]
-    fn overlapping_files_in_any_order_take_no_more_room_than_one() {
-        const UNITS: usize = 5 * PAGE_UNITS;
+    const UNITS: usize = 5 * PAGE_UNITS;
+
+    /// The table of whole files in random orders. Each adds its own error to every value.
+    fn table_of(errors: &[u128]) -> Table {
         let mut table = Table::default();
-        for file in 0..4 {
+        for (file, error) in errors.iter().enumerate() {
             let mut order = Vec::from_iter(0..UNITS);
             order.sort_by_key(|&unit| hash::draw(file as u64, unit));
             for (line, unit) in order.into_iter().enumerate() {
-                let outcome = Outcome { value: u128::MAX - unit as u128, witness: 1 << 100 };
+                let outcome = Outcome { value: unit as u128 + error, witness: 1 << 60 };
                 table.push(Entry::new(Record { unit, outcome, time: Duration::ZERO, round: 0 }, file, line)).unwrap();
             }
         }
         table.sort();
-        let kept = table.units().flatten().map(|entry| (entry.unit(), entry.outcome().value, entry.file()));
-        assert!(kept.eq((0..UNITS).map(|unit| (unit, u128::MAX - unit as u128, 0))));
-        assert_eq!((table.of_unit(PAGE_UNITS)[0].unit(), table.of_unit(UNITS).len()), (PAGE_UNITS, 0));
+        table
+    }
 
-        let bytes: usize = table.pages.iter().map(|page| page.entries.capacity() * size_of::<Entry>()).sum();
-        assert_eq!(bytes, 56 * UNITS);
+    fn kept(table: &Table) -> impl Iterator<Item = (usize, u128, usize)> {
+        table.units().flatten().map(|entry| (entry.unit(), entry.outcome().value, entry.file()))
+    }
+
+    fn bytes(table: &Table) -> usize {
+        table.pages.iter().map(|page| page.entries.capacity() * size_of::<Entry>()).sum()
+    }
+
+    #[test]
+    fn overlapping_files_in_any_order_take_no_more_room_than_one() {
+        let table = table_of(&[0; 4]);
+        assert!(kept(&table).eq((0..UNITS).map(|unit| (unit, unit as u128, 0))));
+        assert_eq!((table.of_unit(PAGE_UNITS)[0].unit(), table.of_unit(UNITS).len()), (PAGE_UNITS, 0));
+        assert_eq!(bytes(&table), 40 * UNITS);
+    }
+
+    #[test]
+    fn a_conflict_on_every_unit_takes_twice_the_room_however_often_it_is_repeated() {
+        let table = table_of(&[0, 7, 7, 0]);
+        assert!(kept(&table).eq((0..UNITS).flat_map(|unit| [(unit, unit as u128, 0), (unit, unit as u128 + 7, 1)])));
+        assert_eq!(bytes(&table), 80 * UNITS);
+    }
+
+    #[test]
+    fn numbers_of_any_width_are_kept_whole() {
+        let numbers = [0, u64::MAX.into(), 1 << 64, u128::MAX];
+        for outcome in numbers.into_iter().flat_map(|value| numbers.map(|witness| Outcome { value, witness })) {
+            for time in [0, u64::MAX - 1, u64::MAX].map(Duration::from_micros) {
+                let kept = Entry::new(Record { unit: 1, outcome, time, round: 2 }, 3, 4).record();
+                assert_eq!((kept.unit, kept.outcome, kept.time, kept.round), (1, outcome, time, 2));
+            }
+        }
     }
 }
