@@ -4,7 +4,8 @@
 //! regions with few solutions, and a [`Lister`] finds each one's solutions with the kernel and sorts them.
 //!
 //! On a constrained board, each cut by the top row repeats the work on the tight lines below it. So the walk cuts only
-//! where it must, and enters no region before the steering has found a solution in it.
+//! where it must, and the steering searches each region for a solution first. Where no line is much tighter than the
+//! top row and solutions are rare, that search would be repeated at every level, so it has a limit.
 
 use std::ops::ControlFlow;
 
@@ -38,19 +39,25 @@ const MOST_HELD: usize = 1 << 17;
 /// A batch has at most this many solutions, so that its text stays small.
 const MOST_IN_BATCH: usize = 1 << 13;
 
+/// The leaves that a search for one solution may visit at first, in a region with no tight line. The limit grows by half
+/// whenever it is reached, so that only a few dead ends are ever entered.
+const FIRST_MOST_LEAVES: usize = 16;
+
 /// A depth-first search through the upper rows of a board, or of a stretch of it.
 pub(crate) struct Walk {
     /// Solutions that come before all the regions, the last first.
     found: Vec<Solution>,
     /// What is left, the last region first.
     ahead: Vec<Region>,
+    /// See [`FIRST_MOST_LEAVES`].
+    most_leaves: usize,
 }
 
 impl Walk {
     /// A walk through regions that follow each other.
     pub fn new(mut regions: Vec<Region>) -> Self {
         regions.reverse();
-        Self { found: Vec::new(), ahead: regions }
+        Self { found: Vec::new(), ahead: regions, most_leaves: FIRST_MOST_LEAVES }
     }
 
     pub fn is_over(&self) -> bool {
@@ -107,10 +114,23 @@ impl Lister {
         Self::new(isa, self.kind)
     }
 
-    /// Takes a stretch off the front of a walk: the small regions among its next `steps` nodes.
+    /// Takes a stretch off the front of a walk: the small regions among its next `steps` nodes. A search for one solution
+    /// may take any time, so what comes before it does not wait for it.
     pub fn cut(&mut self, walk: &mut Walk, steps: usize, cancel: &Cancel) -> Result<Walk> {
-        let small = (0..steps).filter_map(|_| self.step(walk, cancel).transpose()).collect::<Result<_>>()?;
-        Ok(Walk { found: std::mem::take(&mut walk.found), ..Walk::new(small) })
+        let (found, mut small) = (std::mem::take(&mut walk.found), Vec::new());
+        for _ in 0..steps {
+            if !(found.is_empty() && small.is_empty()) && self.searches_next(walk) {
+                break;
+            }
+            small.extend(self.step(walk, cancel)?);
+        }
+        Ok(Walk { found, ..Walk::new(small) })
+    }
+
+    /// Whether the next step of a walk has to search for a solution.
+    fn searches_next(&self, walk: &Walk) -> bool {
+        self.kind == Kind::Constrained
+            && walk.ahead.last().and_then(|next| next.settled()).is_some_and(|next| !has_few_solutions(&next))
     }
 
     /// The next solutions of a walk, from up to `steps` nodes. Dead ends count, so there may be none.
@@ -146,14 +166,20 @@ impl Lister {
         if is_last_cut {
             return Ok(Some(region));
         }
-        if !is_constrained || self.has_solution(region, cancel)? {
+        if !is_constrained || self.may_have_solution(region, &mut walk.most_leaves, cancel)? {
             walk.enter(&region, self.kind);
         }
         Ok(None)
     }
 
-    fn has_solution(&mut self, region: Region, cancel: &Cancel) -> Result<bool> {
+    fn may_have_solution(&mut self, region: Region, most_leaves: &mut usize, cancel: &Cancel) -> Result<bool> {
+        let (is_limited, mut leaves) = (!is_tight(&region, &region.transposed()), 0);
         let mut look = |leaf: Leaf| {
+            leaves += 1;
+            if is_limited && leaves > *most_leaves {
+                *most_leaves += *most_leaves / 2;
+                return Ok(ControlFlow::Break(()));
+            }
             let is_dead = self.frontier.placements(&leaf.region, cancel)?.is_empty();
             Ok(if is_dead { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         };
@@ -230,8 +256,41 @@ fn is_small(region: &Region) -> bool {
 /// Whether a settled part of a constrained board is worth trying to list at once.
 fn has_few_solutions(region: &Region) -> bool {
     let transposed = region.transposed();
-    let is_tight =
-        Line::tightest(region, &transposed).is_some_and(|line| 2 * line.choices() < top_row(region).choices());
     let solutions = Forecast::new(region).solutions.min(Forecast::new(&transposed).solutions);
-    solutions <= if is_tight { FEW_SOLUTIONS_IF_TIGHT } else { FEW_SOLUTIONS }
+    solutions <= if is_tight(region, &transposed) { FEW_SOLUTIONS_IF_TIGHT } else { FEW_SOLUTIONS }
+}
+
+/// Whether some line of a settled region has under half the choices of the top row.
+fn is_tight(region: &Region, transposed: &Region) -> bool {
+    Line::tightest(region, transposed).is_some_and(|line| 2 * line.choices() < top_row(region).choices())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Problem;
+    use crate::terms::Variant;
+
+    #[test]
+    fn a_stretch_is_cut_off_before_the_next_search() {
+        let (small, large) = (Region::free(6), Region::free(32));
+        let mut lister = Lister::new(Isa::all().next().unwrap(), Kind::Constrained);
+        let mut walk = Walk::new(vec![small, small, large]);
+        let stretch = lister.cut(&mut walk, 100, &Cancel::new()).unwrap();
+        assert_eq!((stretch.ahead.len(), walk.ahead.len()), (2, 1));
+    }
+
+    #[test]
+    fn a_search_is_given_up_only_where_no_line_is_tight() {
+        // An even torus has no solution, but only a long search shows it.
+        let loose = Region::new(&Problem::free(16).unwrap().with_variant(Variant::Torus));
+        let mut tight = loose;
+        tight.close(15, !0b11);
+        let mut lister = Lister::new(Isa::all().next().unwrap(), Kind::Constrained);
+        for (region, expected) in [(loose, (true, 3)), (tight, (false, 2))] {
+            let mut most_leaves = 2;
+            let is_entered = lister.may_have_solution(region, &mut most_leaves, &Cancel::new()).unwrap();
+            assert_eq!((is_entered, most_leaves), expected);
+        }
+    }
 }

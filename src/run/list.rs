@@ -1,11 +1,13 @@
 //! Listing on many threads, in order.
 //!
-//! The calling thread deals out stretches of the board, and collects them in the same order. It keeps only a few in
-//! flight, so a slow consumer holds the search back, and memory stays bounded.
+//! The threads take turns to cut stretches off the board. The calling thread only collects them, in the same order, so no
+//! solution waits for the search beyond it. Only a few are in flight, so a slow consumer holds the search back, and memory
+//! stays bounded.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 
 use super::options::Options;
 use super::scheduler::{StopOnDrop, TICK, fit, pool};
@@ -51,43 +53,55 @@ impl Options {
     ) -> Result<ControlFlow<B>> {
         let (isa, need) = (self.isa()?, Memory { least: THREAD_BYTES, most: THREAD_BYTES });
         let (threads, _) = fit(self, 0, need, self.chosen_threads()?)?;
-        let Solutions { ready, mut walk, mut lister } = solutions;
+        let Solutions { ready, walk, lister } = solutions;
         let prepare = &|batch: Vec<Solution>| (!batch.is_empty()).then(|| prepare(batch));
         let mut next = prepare(ready.collect());
         let mut idle = Vec::from_iter((0..threads * BATCHES_PER_THREAD).map(|_| lister.fork(isa)));
         let (mut in_flight, mut steps, stop) = (VecDeque::new(), 1, &Cancel::new());
+        let mut is_all_cut = false;
+
+        // Whichever thread cuts a stretch takes the oldest sender with it, which keeps the order.
+        let (queue, senders) = mpsc::channel();
+        let uncut = &Mutex::new((walk, senders));
+        let cut = &|lister: &mut Lister, steps| {
+            let (walk, senders) = &mut *uncut.lock().ok()?;
+            Some((senders.recv().ok()?, lister.cut(walk, steps, stop).ok()?, walk.is_over()))
+        };
+        let list = &|mut lister: Lister, mut stretch: Walk, is_last, steps, sender: SyncSender<_>| {
+            // Nobody is waiting if the listing has stopped.
+            if let Ok(batch) = lister.list(&mut stretch, steps, stop) {
+                let _ = sender.send((lister, stretch, is_last, resized(steps, batch.len()), prepare(batch)));
+            }
+        };
 
         pool(threads)?.in_place_scope(|scope| {
             let _stop_on_exit = StopOnDrop(stop);
-            let start = |mut lister: Lister, mut stretch: Walk, steps| {
-                let (sender, receiver) = mpsc::sync_channel(1);
-                scope.spawn(move |_| {
-                    // Nobody is waiting if the listing has stopped.
-                    if let Ok(batch) = lister.list(&mut stretch, steps, stop) {
-                        let _ = sender.send((lister, stretch, resized(steps, batch.len()), prepare(batch)));
-                    }
-                });
-                receiver
-            };
             loop {
                 self.cancel.check()?;
                 if let Some(stop @ ControlFlow::Break(_)) = next.take().map(&mut consume) {
                     return Ok(stop);
                 }
-                while !walk.is_over()
-                    && let Some(idle) = idle.pop()
-                {
-                    in_flight.push_back(start(idle, lister.cut(&mut walk, steps, &self.cancel)?, steps));
+                while !is_all_cut && let Some(mut lister) = idle.pop() {
+                    let (sender, receiver) = mpsc::sync_channel(1);
+                    queue.send(sender).expect("the queue outlives the scope");
+                    in_flight.push_back(receiver);
+                    scope.spawn(move |_| {
+                        if let Some((sender, stretch, is_last)) = cut(&mut lister, steps) {
+                            list(lister, stretch, is_last, steps, sender);
+                        }
+                    });
                 }
                 match in_flight.front().map(|receiver| receiver.recv_timeout(TICK)) {
-                    Some(Ok((lister, rest, later_steps, prepared))) => {
+                    Some(Ok((lister, rest, is_last, later_steps, prepared))) => {
                         in_flight.pop_front();
                         if rest.is_over() {
                             idle.push(lister);
                         } else {
-                            in_flight.push_front(start(lister, rest, steps));
+                            let (sender, receiver) = mpsc::sync_channel(1);
+                            in_flight.push_front(receiver);
+                            scope.spawn(move |_| list(lister, rest, is_last, steps, sender));
                         }
-                        (steps, next) = (later_steps, prepared);
+                        (steps, next, is_all_cut) = (later_steps, prepared, is_last);
                     }
                     Some(Err(RecvTimeoutError::Timeout)) => {}
                     // A batch is lost only to a panic in `prepare`, which the scope passes on.
