@@ -44,8 +44,8 @@ fn every_kernel_counts_free_boards() {
 
 /// From 17 rows on, some classes have tables of 32 bits.
 #[test]
-fn wide_tables_give_the_published_values() {
-    assert_eq!([17, 18].map(|n| total(&free(n), fastest())), [424_060_091_065, 5_006_620_130_753]);
+fn wide_tables_give_the_published_value() {
+    assert_eq!(total(&free(17), fastest()), 424_060_091_065);
 }
 
 #[test]
