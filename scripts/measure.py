@@ -6,6 +6,7 @@ of its kind, so a section can be stopped, repeated or extended with --sizes. Nee
 """
 
 import argparse
+import csv
 import functools
 import json
 import os
@@ -22,12 +23,16 @@ from typing import Any
 from results import ROOT, store
 
 BUILD = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
-PROGRAMS = {"nqueens": BUILD / "nqueens", "baseline": BUILD / "baseline"}
+PROGRAMS = {"nqueens": BUILD / "nqueens"} | {name: BUILD / "examples" / name for name in ("baseline", "replay")}
 
-ENGINE_SIZES = {"split": range(10, 22), "backtrack": range(10, 19), "textbook": range(10, 18)}
+ENGINE_SIZES = {"split": range(14, 22), "backtrack": range(14, 19), "textbook": range(14, 17)}
 KERNEL_SIZES = {"split": 19, "backtrack": 16}
 VARIANT_SIZES = {"semi": 14, "super": 17, "torus": 19, "torus-semi": 15}
 CHUNKS = [(24, 365), (24, 1083), (25, 63)]
+SPLITS = [(17, "--variant semi"), (19, "--variant semi"), (32, "--symmetric half"), (49, "--symmetric quarter")]
+REPLAYS = [(20, "0/1", 256), (21, "0/1", 256), (24, "0/64", 8)]
+SCALING_SIZES = {"split": 20, "backtrack": 18}
+ROW_SET = (29, "59bca1d")
 START_LINE = re.compile(r"^start .* kernel=(?P<kernel>\S+) .*? cpu=(?P<cpu>.*) [0-9a-f]{8}$", re.MULTILINE)
 
 # A short command gets the best of several runs, and a long one runs once.
@@ -108,24 +113,24 @@ def count_alone(engine: str, size: int, kernel: str) -> tuple[Run, dict[str, str
 
 
 def values(args: argparse.Namespace) -> None:
-    """Q(N) on all threads, for N = 1 to 22"""
-    for size in args.sizes or range(1, 23):
+    """Q(N) on all threads, for N = 16 to 21"""
+    for size in args.sizes or range(16, 22):
         done = best(f"nqueens count {size} --no-journal --json --quiet")
         fields = pick(done.json(), "solutions", "engine", "kernel", "threads") | done.times()
         record("values", {"n": size}, fields | {"peak_bytes": done.peak_bytes}, done)
 
 
 def journal(args: argparse.Namespace) -> None:
-    """adds a finished run in --journal to the values, with the CPU, kernel and times that it records"""
+    """adds a finished run in --journal to the long counts, with the CPU, kernel and times that it records"""
     if not args.journal:
         sys.exit("the journal section needs --journal")
     done = run(f"nqueens merge {shlex.quote(os.path.relpath(args.journal, ROOT))} --json --quiet")
     merged = done.json()
     starts = [found.groupdict() for found in START_LINE.finditer(args.journal.read_text("utf-8-sig"))]
     kernel, cpu = (" and ".join(sorted({start[name] for start in starts})) for name in ("kernel", "cpu"))
-    fields = pick(merged, "solutions", "engine") | {"kernel": kernel, "threads": "", "wall_seconds": ""}
-    fields |= {"cpu_seconds": f"{merged['core_seconds']:.1f}", "peak_bytes": ""}
-    record("values", pick(merged, "n"), fields, done, cpu=cpu, commit=args.commit or commit())
+    fields = pick(merged, "solutions", "engine") | {"kernel": kernel, "core_seconds": f"{merged['core_seconds']:.1f}"}
+    key = {"variant": merged.get("variant", "queens"), "n": merged["n"]}
+    record("journals", key, fields, done, cpu=cpu, commit=args.commit or commit())
 
 
 def engines(args: argparse.Namespace) -> None:
@@ -158,6 +163,23 @@ def variants(args: argparse.Namespace) -> None:
             record("variants", {"variant": variant, "kernel": kernel}, fields | done.times(), done)
 
 
+def splits(args: argparse.Namespace) -> None:
+    """one thread of the split on semi-queens and on symmetric counts"""
+    for size, option in SPLITS:
+        done = best(f"nqueens count {size} {option} --engine split --threads 1 --no-journal --quiet")
+        record("splits", {"option": option, "n": size}, {"solutions": done.output} | done.times(), done)
+
+
+def replay(args: argparse.Namespace) -> None:
+    """big machines, simulated from the times of their tasks"""
+    for size, shard, threads in REPLAYS:
+        if not args.sizes or size in args.sizes:
+            done = run(f"replay {size} {shard} {threads}")
+            for row in csv.DictReader(done.output.splitlines()):
+                key = pick(row, "n", "shard", "threads")
+                record("replay", key, {name: value for name, value in row.items() if name not in key}, done)
+
+
 def chunks(args: argparse.Namespace) -> None:
     """one thread on some chunks of N = 24 and 25"""
     for size, chunk in CHUNKS:
@@ -185,16 +207,20 @@ def listing(args: argparse.Namespace) -> None:
 
 
 def scaling(args: argparse.Namespace) -> None:
-    """the quick benchmark, on each number of threads"""
-    done = run("nqueens bench --preset quick --scaling --json --quiet")
-    for timing in done.json()["timings"]:
-        fields = {name: f"{timing[name]:.4f}" for name in ("median", "spread", "speed_up")}
-        fields |= pick(timing, "n") | pick(done.json(), "kernel", "workload_version")
-        record("scaling", pick(timing, "engine", "threads"), fields, done)
+    """both engines and one row set of a big board, on one thread and on all"""
+    jobs = [(f"count {size} --engine {engine} --no-journal", size) for engine, size in SCALING_SIZES.items()]
+    for job, size in [*jobs, ("rowset {} {}".format(*ROW_SET), ROW_SET[0])]:
+        # In turn, so that both meet the same spells of noise.
+        counts = sorted({1, machine()["threads"]})
+        rounds = [[run(f"nqueens {job} --threads {threads} --quiet") for threads in counts] for _ in range(MOST_RUNS)]
+        fastest = [min(runs, key=lambda done: done.wall_seconds) for runs in zip(*rounds, strict=True)]
+        for threads, done in zip(counts, fastest, strict=True):
+            fields = {"n": size, "speed_up": f"{fastest[0].wall_seconds / done.wall_seconds:.4f}"} | done.times()
+            record("scaling", {"job": job.removesuffix(" --no-journal"), "threads": threads}, fields, done)
 
 
 Section = Callable[[argparse.Namespace], None]
-USUAL: list[Section] = [values, engines, kernels, variants, chunks, projections, listing, scaling]
+USUAL: list[Section] = [values, engines, kernels, variants, splits, chunks, projections, listing, scaling, replay]
 SECTIONS = {section.__name__: section for section in [*USUAL, journal]}
 
 
@@ -204,10 +230,8 @@ def sizes(text: str) -> Iterable[int]:
 
 
 def build() -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
-    # The baselines need no crate. Cargo would first build every dependency of the tests.
-    rustc = ["rustc", "--edition=2024", "-Copt-level=3", "-Ccodegen-units=1", "examples/baseline.rs"]
-    subprocess.run([*rustc, "-o", str(PROGRAMS["baseline"])], cwd=ROOT, check=True)
+    targets = ["--bin", "nqueens", "--example", "baseline", "--example", "replay", "--features", "replay"]
+    subprocess.run(["cargo", "build", "--release", "--locked", *targets], cwd=ROOT, check=True)
 
 
 def main() -> None:

@@ -18,9 +18,7 @@ PLOT = ROOT / "docs" / "times.svg"
 BLOCK = re.compile(r"(<!-- results: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 UNITS = [(plot.YEAR, "years"), (86400, "days"), (3600, "hours"), (60, "min"), (1, "s")]
 ENGINES = {"textbook": "Textbook search", "backtrack": "Backtracker", "split": "Colour split"}
-HEADLINE_SIZES = {16, 17, 18, 20, 22, 24}
-# A smaller board only times the program's start.
-LEAST_SIZE = 14
+HEADLINE_SIZES = {16, 18, 20, 21}
 NO_DATA = "Not measured: run `scripts/measure.py`."
 
 Columns = dict[str, Callable[[Row], str]]
@@ -48,27 +46,22 @@ def peak_memory(row: Row) -> str:
 
 
 def table(rows: list[Row], columns: Columns, sources: list[Row] | None = None) -> str:
-    """A Markdown table, and under it where its figures were measured."""
+    """A Markdown table, and under it the one CPU and commit of its figures, unless it has columns for them."""
     if not rows:
         return NO_DATA
     lines = [list(columns), ["--:"] * len(columns), *([cell(row) for cell in columns.values()] for row in rows)]
-    cpus, commits = (", ".join(distinct(sources or rows, name)) for name in ("cpu", "commit"))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + f"\n\n{cpus}; commit {commits}."
-
-
-def timed(name: str) -> list[Row]:
-    return [row for row in load(name) if int(row["n"]) >= LEAST_SIZE]
-
-
-def core_times() -> list[Row]:
-    """The one-thread runs, extended to larger boards by the core time of the runs on all threads."""
-    alone = timed("engines")
-    largest = max((int(row["n"]) for row in alone if row["engine"] == "split"), default=sys.maxsize)
-    return alone + [row for row in load("values") if row["engine"] == "split" and int(row["n"]) > largest]
+    markdown = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    if "Commit" in columns:
+        return markdown
+    match [distinct(sources or rows, name) for name in ("cpu", "commit")]:
+        case [[cpu], [commit]]:
+            return f"{markdown}\n\n{cpu}; commit {commit}."
+        case mixed:
+            sys.exit(f"a table mixes {mixed}: measure all of it again")
 
 
 def engines(wanted: Callable[[int], bool] = lambda size: True) -> str:
-    sources = [row for row in core_times() if wanted(int(row["n"]))]
+    sources = [row for row in load("engines") if wanted(int(row["n"]))]
     by_size: dict[int, Row] = {}
     for row in sources:
         by_size.setdefault(int(row["n"]), dict(row))[row["engine"]] = row["cpu_seconds"]
@@ -105,11 +98,31 @@ TABLES: dict[str, Columns] = {
     },
     "listing": {"N": text("n"), "Threads": text("threads")} | TIMES | {"Peak memory": peak_memory},
     "scaling": {
-        "Engine": text("engine"),
-        "N": text("n"),
+        "Command": lambda row: f"`{row['job']}`",
         "Threads": text("threads"),
-        "Median": time("median"),
+        "Wall time": time("wall_seconds"),
         "Speed-up": lambda row: f"{float(row['speed_up']):.2f}",
+    },
+    "splits": {
+        "Option": lambda row: f"`{row['option']}`",
+        "N": text("n"),
+        "Solutions": text("solutions"),
+        "Core time": time("cpu_seconds"),
+    },
+    "replay": {
+        "N": text("n"),
+        "Shard": text("shard"),
+        "Threads": text("threads"),
+        "Tasks": text("tasks"),
+        "Simulated efficiency": lambda row: f"{float(row['efficiency']):.0%}",
+    },
+    "journals": {
+        "Variant": text("variant"),
+        "N": text("n"),
+        "Solutions": text("solutions"),
+        "Time of all units": time("core_seconds"),
+        "CPU": text("cpu"),
+        "Commit": lambda row: row["commit"].replace(" and ", ", "),
     },
 }
 
@@ -119,14 +132,14 @@ def block(name: str, page: Path) -> str:
         case "plot":
             link = Path(os.path.relpath(PLOT, page.parent)).as_posix()
             return (
-                f"![Core time against N for both engines and the textbook search]({link})" if core_times() else NO_DATA
+                f"![Core time against N for both engines and the textbook search]({link})" if load("engines") else NO_DATA
             )
         case "headline":
             return engines(lambda size: size in HEADLINE_SIZES)
         case "engines":
             return engines()
         case _:
-            return table(timed(name), TABLES[name])
+            return table(load(name), TABLES[name])
 
 
 def remade(page: Path) -> str:
@@ -143,8 +156,8 @@ def main() -> None:
             if check:
                 sys.exit(f"{page.relative_to(ROOT)} does not match results/: run scripts/report.py")
             page.write_text(new, "utf-8")
-    if not check and core_times():
-        plot.draw(PLOT, core_times(), load("projections"))
+    if not check and load("engines"):
+        plot.draw(PLOT, load("engines"), load("projections"))
 
 
 if __name__ == "__main__":
