@@ -132,7 +132,9 @@ def block(name: str, page: Path) -> str:
         case "plot":
             link = Path(os.path.relpath(PLOT, page.parent)).as_posix()
             return (
-                f"![Core time against N for both engines and the textbook search]({link})" if load("engines") else NO_DATA
+                f"![Core time against N for both engines and the textbook search]({link})"
+                if load("engines")
+                else NO_DATA
             )
         case "headline":
             return engines(lambda size: size in HEADLINE_SIZES)
