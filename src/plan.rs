@@ -2,6 +2,7 @@
 //!
 //! Engines know nothing of threads, files or terminals; those are written once, in `run`, against these traits.
 
+use std::iter::Sum;
 use std::ops::AddAssign;
 use std::time::Duration;
 
@@ -44,6 +45,11 @@ pub(crate) trait Work: Plan {
     /// The number of tasks to cut a unit into, at least 1. The threads would like at least `wanted`, to end together.
     /// Threads wait for the answer, so it must be quick.
     fn tasks(&self, _unit: usize, _wanted: usize) -> usize {
+        1
+    }
+
+    /// The most threads that can work on one task of a unit, as its [`Crew`].
+    fn crew_size(&self, _unit: usize) -> usize {
         1
     }
 
@@ -94,9 +100,35 @@ pub(crate) trait Worker {
     /// Evaluates a task. `cancel` is heeded within a fraction of a second.
     fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome>;
 
+    /// The same, with help from a crew if the task has jobs to share.
+    fn evaluate_with(&mut self, task: Task, pick: u64, _crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
+        self.evaluate(task, pick, cancel)
+    }
+
     /// How long a unit takes. A unit that needs far more than `allowance` may be projected from a share of its real
     /// work, drawn by `seed`.
     fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration>;
+}
+
+/// Does any of some numbered jobs, with the buffers of one thread.
+pub(crate) type Hand<'a> = dyn FnMut(usize) -> Result<Outcome> + 'a;
+
+/// Makes the hand of a helper, which holds no more memory than a worker may.
+pub(crate) type NewHand<'a> = dyn Fn() -> Box<Hand<'a>> + Sync + 'a;
+
+/// The thread of a task and whichever threads fall idle meanwhile. They share what the task has prepared.
+pub(crate) trait Crew {
+    /// Does each of so many jobs once, by the thread's `own` hand or by a helper's, and adds them up.
+    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome>;
+}
+
+/// A crew of one.
+pub(crate) struct Alone;
+
+impl Crew for Alone {
+    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, _: &NewHand<'a>) -> Result<Outcome> {
+        (0..jobs).map(own).sum()
+    }
 }
 
 /// What a unit or a task comes to.
@@ -112,5 +144,13 @@ impl AddAssign for Outcome {
     fn add_assign(&mut self, other: Self) {
         self.value += other.value;
         self.witness += other.witness;
+    }
+}
+
+impl Sum for Outcome {
+    fn sum<I: Iterator<Item = Self>>(outcomes: I) -> Self {
+        let mut sum = Self::default();
+        outcomes.for_each(|outcome| sum += outcome);
+        sum
     }
 }

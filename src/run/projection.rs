@@ -7,6 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
+use super::scheduler::room_in;
 use crate::hash;
 use crate::plan::Work;
 
@@ -85,7 +86,7 @@ impl Draws {
         // Threads share a unit only as far as it can be cut into tasks.
         let heaviest = self.heaviest.map(|unit| (unit, pace * plan.weight(unit) as f64));
         let seconds = times.iter().map(|(&unit, time)| (unit, time.as_secs_f64())).chain(heaviest);
-        let longest_task = seconds.map(|(unit, time)| time / plan.tasks(unit, threads) as f64).fold(0.0, f64::max);
+        let longest_task = seconds.map(|(unit, time)| time / room_in(plan, unit, threads) as f64).fold(0.0, f64::max);
         Projection { work, spread, wall: longest_task.clamp(work / threads as f64, work), sampled: times.len() }
     }
 }

@@ -93,9 +93,8 @@ fn witnesses_equal_the_reference() {
 fn tasks_add_up_to_their_unit() {
     let (plan, cancel) = (Bands::new(&free(14)), Cancel::new());
     let mut worker = plan.worker(fastest(), plan.memory().most);
-    for (unit, wanted) in (0..plan.units()).flat_map(|unit| [2, 7, 1000].map(|wanted| (unit, wanted))) {
-        let (of, mut sum) = (plan.tasks(unit, wanted), Outcome::default());
-        assert!(unit > 0 || of > 1);
+    for (unit, of) in (0..plan.units()).flat_map(|unit| [2, 7, 100].map(|of| (unit, of))) {
+        let mut sum = Outcome::default();
         (0..of).for_each(|index| sum += worker.evaluate(Task { unit, index, of }, 5, &cancel).unwrap());
         assert_eq!(sum, worker.evaluate(Task::whole(unit), 5, &cancel).unwrap());
     }

@@ -26,6 +26,10 @@ impl<P: RowSetPlan> Work for P {
         tasks(self.problem(), self.outline(unit), wanted)
     }
 
+    fn crew_size(&self, unit: usize) -> usize {
+        if is_semi(self) { 1 } else { cpu::crew_size(self.problem(), self.outline(unit)) }
+    }
+
     fn memory(&self) -> Memory {
         if is_semi(self) { cpu::semi::memory(self.problem()) } else { cpu::memory(self.problem()) }
     }

@@ -110,12 +110,12 @@ impl Frontier<{ Placement::WORDS }> {
     pub fn placements(&mut self, region: &Region, cancel: &Cancel) -> Result<Vec<Placement>> {
         let levels = &Levels::new(region);
         let (mut placements, last) = (Vec::new(), levels.len().saturating_sub(1));
-        let mut harvest = |leaves: &Stack<_>| {
+        let mut take_leaves = |leaves: &Stack<_>| {
             let leaves = (0..leaves.len).map(|at| leaves.load(Portable, at));
             placements
                 .extend(leaves.map(|(node, words)| Placement::new(with_queen_at(Portable, words, last, node.untried))));
         };
-        self.search(levels, cancel, &mut harvest)?;
+        self.search(levels, cancel, &mut take_leaves)?;
         Ok(placements)
     }
 }
@@ -129,7 +129,12 @@ impl<const RECORDED: usize> Frontier<RECORDED> {
     }
 
     /// Hands over the nodes of the last level, a stack at a time. One column is left to each, so it is one solution.
-    fn search(&mut self, levels: &Levels, cancel: &Cancel, harvest: &mut dyn FnMut(&Stack<RECORDED>)) -> Result<()> {
+    fn search(
+        &mut self,
+        levels: &Levels,
+        cancel: &Cancel,
+        take_leaves: &mut dyn FnMut(&Stack<RECORDED>),
+    ) -> Result<()> {
         let search = match levels.variant {
             Variant::Queens => Self::search_for::<{ Variant::Queens as usize }>,
             Variant::Semi => Self::search_for::<{ Variant::Semi as usize }>,
@@ -137,14 +142,14 @@ impl<const RECORDED: usize> Frontier<RECORDED> {
             Variant::Torus => Self::search_for::<{ Variant::Torus as usize }>,
             Variant::TorusSemi => Self::search_for::<{ Variant::TorusSemi as usize }>,
         };
-        search(self, levels, cancel, harvest)
+        search(self, levels, cancel, take_leaves)
     }
 
     fn search_for<const VARIANT: usize>(
         &mut self,
         levels: &Levels,
         cancel: &Cancel,
-        harvest: &mut dyn FnMut(&Stack<RECORDED>),
+        take_leaves: &mut dyn FnMut(&Stack<RECORDED>),
     ) -> Result<()> {
         let depth = levels.len().max(1);
         if self.stacks.len() < depth {
@@ -154,7 +159,7 @@ impl<const RECORDED: usize> Frontier<RECORDED> {
         stacks.iter_mut().for_each(|stack| stack.len = 0);
         stacks[0].store::<_, VARIANT>(0, (), levels.root(), [0; RECORDED]);
         stacks[0].len = 1;
-        dispatch!(self.isa, simd => Search::<_, RECORDED, VARIANT> { simd, levels, cancel, harvest }.drain(stacks, true))
+        dispatch!(self.isa, simd => Search::<_, RECORDED, VARIANT> { simd, levels, cancel, take_leaves }.drain(stacks, true))
     }
 }
 
@@ -162,7 +167,7 @@ struct Search<'a, S, const RECORDED: usize, const VARIANT: usize> {
     simd: S,
     levels: &'a Levels,
     cancel: &'a Cancel,
-    harvest: &'a mut dyn FnMut(&Stack<RECORDED>),
+    take_leaves: &'a mut dyn FnMut(&Stack<RECORDED>),
 }
 
 impl<S: Simd, const RECORDED: usize, const VARIANT: usize> Search<'_, S, RECORDED, VARIANT> {
@@ -171,7 +176,7 @@ impl<S: Simd, const RECORDED: usize, const VARIANT: usize> Search<'_, S, RECORDE
     fn drain(&mut self, stacks: &mut [Stack<RECORDED>], finish: bool) -> Result<()> {
         let [stack, below @ ..] = stacks else { return Ok(()) };
         if below.is_empty() {
-            (self.harvest)(stack);
+            (self.take_leaves)(stack);
             stack.len = 0;
             return Ok(());
         }

@@ -19,7 +19,7 @@ const MOST_TASKS_PER_THREAD: u128 = 12;
 pub(crate) struct Finished {
     pub unit: usize,
     pub outcome: Outcome,
-    /// The sum of its tasks' times.
+    /// The sum of its threads' times.
     pub time: Duration,
 }
 
@@ -72,9 +72,14 @@ impl<'a> TaskQueue<'a> {
     }
 }
 
+/// The most threads that can work on a unit at once, in a run on `threads`.
+pub(crate) fn room_in(plan: &dyn Work, unit: usize, threads: usize) -> usize {
+    plan.tasks(unit, threads) * plan.crew_size(unit)
+}
+
 /// How many of `threads` could find work in a plan at once.
 pub(crate) fn most_busy(plan: &dyn Work, threads: usize) -> usize {
-    let add = |tasks: usize, unit| Some(tasks + plan.tasks(unit, threads)).filter(|&tasks| tasks < threads);
+    let add = |busy: usize, unit| Some(busy + room_in(plan, unit, threads)).filter(|&busy| busy < threads);
     (0..plan.units()).try_fold(0, add).unwrap_or(threads).max(1)
 }
 

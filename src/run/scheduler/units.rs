@@ -1,8 +1,8 @@
 //! Evaluates the units of a plan.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
+use super::helpers::{Helpers, Idle};
 use super::memory::{fit, share_out, shared_bytes};
 use super::processors::{Processors, Provenance};
 use super::tasks::{Finished, InFlight, TaskQueue, most_busy, weight};
@@ -89,14 +89,24 @@ impl Scheduler {
             (&self.processors, Provenance::default(), InFlight::default());
         let (mut queue, mut dry_run) =
             (TaskQueue::new(plan, to_do, processors), TaskQueue::new(plan, to_do, processors));
+        let idle = Idle::default();
+        let is_feeder = |thread| thread < processors.feeders();
+        let crew_size =
+            |thread| dry_run.next_for(thread).map(|task| if is_feeder(thread) { 1 } else { plan.crew_size(task.unit) });
         let ended = spread(
-            (0..processors.all_threads()).map_while(|thread| dry_run.next_for(thread)).count(),
+            (0..processors.all_threads()).map_while(crew_size).sum::<usize>().min(processors.all_threads()),
             &self.options.cancel,
-            |thread| queue.next_for(thread),
+            |thread| {
+                let task = queue.next_for(thread);
+                if task.is_none() && !is_feeder(thread) {
+                    idle.add_one();
+                }
+                task
+            },
             |thread| (self.worker(plan, thread), processors.device_at(thread)),
             |(worker, device), task, cancel| {
-                let began = Instant::now();
-                Ok((task, worker.evaluate(task, hash::pick(task.unit), cancel)?, began.elapsed(), *device))
+                let crew = Helpers::new(&idle);
+                Ok((task, worker.evaluate_with(task, hash::pick(task.unit), &crew, cancel)?, crew.time(), *device))
             },
             |batch| {
                 let (mut tasks, mut finished) = (Vec::new(), Vec::new());

@@ -40,8 +40,11 @@ pub(crate) enum Method {
 impl Method {
     /// The faster method for a class.
     pub fn best(class: Class, isa: Isa) -> Self {
+        Self::for_kernel(class, !matches!(isa, Isa::Portable(_)))
+    }
+
+    fn for_kernel(class: Class, has_lanes: bool) -> Self {
         let least_excess = if class.symmetric { LEAST_EXCESS } else { LEAST_CONSTRAINED_EXCESS };
-        let has_lanes = !matches!(isa, Isa::Portable(_));
         let is_lopsided = has_lanes && class.n() >= LEAST_LOPSIDED_SIZE && class.excess() >= least_excess;
         // Two dense matrices of 12,870 labels a side take so many slabs that this class has 18 or more.
         let is_vast = class.n() == 32 && class.excess() == 0;
@@ -61,11 +64,20 @@ fn row_set_seconds(n: usize) -> f64 {
     3f64.powi(n as i32 - 29) * if n.is_multiple_of(2) { 1.4 } else { 0.9 }
 }
 
+/// Whether a unit is one task, whose crew shares its families. Each further task of the joins would prepare X anew.
+fn is_for_a_crew(problem: &Problem, unit: Outline) -> bool {
+    !is_big(problem) && Method::for_kernel(Class::new(problem, unit.size), true) == Method::Joins
+}
+
+/// The most threads in a task.
+pub(crate) fn crew_size(problem: &Problem, unit: Outline) -> usize {
+    if is_for_a_crew(problem, unit) { unit.families } else { 1 }
+}
+
 /// The number of tasks for a unit, of which the threads would like `wanted`.
 pub(crate) fn tasks(problem: &Problem, unit: Outline, wanted: usize) -> usize {
     if !is_big(problem) {
-        // Each task of the joins prepares X anew, so there are no more than the threads need.
-        return wanted.min(unit.families);
+        return if is_for_a_crew(problem, unit) { 1 } else { wanted.min(unit.families) };
     }
     let seconds = (unit.odd_halves * unit.families) as f64 * row_set_seconds(problem.size());
     ((seconds / TASK_SECONDS).ceil() as usize).next_multiple_of(wanted)

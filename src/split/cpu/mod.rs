@@ -18,7 +18,7 @@ mod tests;
 mod worker;
 
 pub(crate) use cost::expected_seconds;
-pub(crate) use method::{Method, memory, tasks};
+pub(crate) use method::{Method, crew_size, memory, tasks};
 #[cfg(feature = "gpu")]
 pub(crate) use single::{CellValuer, cell_valuer};
 pub(crate) use worker::worker;

@@ -9,7 +9,7 @@ use super::joins::{Batch, Limits, Workspace};
 use super::method::{Method, memory};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Outcome, Task, Worker};
+use crate::plan::{Alone, Crew, Outcome, Task, Worker};
 use crate::simd::{Isa, Simd, dispatch};
 use crate::split::model::{CellLabels, Class, RowSet, cut};
 use crate::split::plan::{RowSetPlan, picked};
@@ -53,19 +53,26 @@ struct Input<'a, 'c> {
 }
 
 impl<'a, S: Simd> SplitWorker<'a, S> {
-    fn run(&mut self, task: Task, pick: u64, timing: &mut Extrapolation, cancel: &Cancel) -> Result<Outcome> {
+    fn run(
+        &mut self,
+        task: Task,
+        pick: u64,
+        timing: &mut Extrapolation,
+        crew: &dyn Crew,
+        cancel: &Cancel,
+    ) -> Result<Outcome> {
         let (problem, outline) = (self.units.problem(), self.units.outline(task.unit));
         let sets = self.units.row_sets(task.unit);
         let input =
             Input { task, class: Class::new(problem, outline.size), witness: picked(&sets, pick), sets, cancel };
         match (self.rule)(input.class, self.isa) {
-            Method::Joins => self.join(input, timing),
+            Method::Joins => self.join(input, timing, crew),
             Method::Cells => self.search(input, timing),
         }
     }
 
     /// The unit's families are dealt to its tasks in turn.
-    fn join(&mut self, input: Input, timing: &mut Extrapolation) -> Result<Outcome> {
+    fn join(&mut self, input: Input, timing: &mut Extrapolation, crew: &dyn Crew) -> Result<Outcome> {
         let Input { task, class, mut sets, witness, cancel } = input;
         self.counter = None;
         let space = self.space.get_or_insert_with(Workspace::new);
@@ -79,7 +86,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         timing.work_through(bands.len(), |timing, done| {
             let sets = halves[bands[done].clone()].concat();
             let batch = Batch { witness: Some(witness), ..Batch::new(self.simd, class, &sets, self.limits, cancel) };
-            outcome += batch.evaluate(space, timing)?.outcome;
+            outcome += batch.evaluate(space, timing, crew)?.outcome;
             Ok(1)
         })?;
         Ok(outcome)
@@ -115,12 +122,16 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
 
 impl<S: Simd> Worker for SplitWorker<'_, S> {
     fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        self.run(task, pick, &mut Extrapolation::unlimited(), cancel)
+        self.evaluate_with(task, pick, &Alone, cancel)
+    }
+
+    fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
+        self.run(task, pick, &mut Extrapolation::unlimited(), crew, cancel)
     }
 
     fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
         let mut timing = Extrapolation::sampling(allowance, seed);
-        self.run(Task::whole(unit), seed, &mut timing, cancel)?;
+        self.run(Task::whole(unit), seed, &mut timing, &Alone, cancel)?;
         Ok(timing.read())
     }
 }

@@ -1,5 +1,8 @@
 //! Takes a batch through its slabs and families, by the join that suits its class.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::batch::{Batch, Family, Joiner, Sources};
 use super::dense::LayerBuilder;
 use super::diagonal_stats::DiagonalStats;
@@ -7,7 +10,7 @@ use super::slab::Slab;
 use super::workspace::Workspace;
 use super::{balanced, lopsided};
 use crate::error::Result;
-use crate::plan::Outcome;
+use crate::plan::{Crew, Outcome};
 use crate::simd::Simd;
 use crate::split::cpu::extrapolation::Extrapolation;
 use crate::split::model::{Demand, Parity};
@@ -25,7 +28,7 @@ pub(crate) struct Report {
 
 impl<S: Simd> Batch<'_, S> {
     /// Evaluates the row sets. If the timing is sampling, only its reading means anything afterwards.
-    pub fn evaluate(&self, space: &mut Workspace<S>, timing: &mut Extrapolation) -> Result<Report> {
+    pub fn evaluate(&self, space: &mut Workspace<S>, timing: &mut Extrapolation, crew: &dyn Crew) -> Result<Report> {
         let mut report = Report::default();
         let (heavy, light) = (self.class.heavy(), self.class.heavy().other());
         let demand = Demand::any(self.families.iter().map(|family| family.demand));
@@ -53,10 +56,10 @@ impl<S: Simd> Batch<'_, S> {
                     Slab::new(self, light, &columns[done..columns.len().min(done + width)], &mut space.bucket)?;
                 if self.is_balanced() {
                     let joins = balanced::Joins::new(self, (&heavy_x, &heavy_builder), (&light_x, &light_builder))?;
-                    self.join_families(&joins, &families, space, timing, &mut report)?;
+                    self.join_families(&joins, &families, space, (timing, crew), &mut report)?;
                 } else {
                     let joins = lopsided::Joins::new(self, (&heavy_x, &blocks), (&light_x, &light_builder))?;
-                    self.join_families(&joins, &families, space, timing, &mut report)?;
+                    self.join_families(&joins, &families, space, (timing, crew), &mut report)?;
                 }
                 Ok(light_x.labels.len())
             })?;
@@ -65,28 +68,46 @@ impl<S: Simd> Batch<'_, S> {
         Ok(report)
     }
 
+    /// Each family is a job for the crew, unless this is a sample.
     fn join_families(
         &self,
-        joiner: &impl Joiner<S>,
+        joiner: &(impl Joiner<S> + Sync),
         families: &[&Family],
         space: &mut Workspace<S>,
-        timing: &mut Extrapolation,
+        (timing, crew): (&mut Extrapolation, &dyn Crew),
         report: &mut Report,
     ) -> Result<()> {
-        timing.work_through(families.len(), |_, done| {
-            let family = families[done];
-            let source = |colour| self.source(colour, Parity::Even, family.members[0].set.even);
-            let y = Sources { light: source(self.class.heavy().other())?, heavy: source(self.class.heavy())? };
-            let narrow =
-                if report.widened { None } else { joiner.join::<u16>(family, &y, self.limits.narrow, space)? };
-            report.widened = narrow.is_none();
-            report.outcome += match narrow {
-                Some(outcome) => outcome,
-                None => joiner.join::<u32>(family, &y, u64::MAX, space)?.expect("wide counts have no limit"),
-            };
-            Ok(1)
-        })?;
+        let widened = AtomicBool::new(report.widened);
+        let join = &|space: &mut Workspace<S>, job: usize| self.join_family(joiner, families[job], &widened, space);
+        if timing.is_sampling() {
+            timing.work_through(families.len(), |_, job| join(space, job).map(|_| 1))?;
+        } else {
+            report.outcome += crew.share(families.len(), &mut |job| join(space, job), &|| {
+                let mut space = Workspace::new();
+                Box::new(move |job| join(&mut space, job))
+            })?;
+        }
+        report.widened = widened.into_inner();
         space.drop_lists();
         Ok(())
+    }
+
+    /// Once one family has needed wide counts, the later ones start with them.
+    fn join_family(
+        &self,
+        joiner: &impl Joiner<S>,
+        family: &Family,
+        widened: &AtomicBool,
+        space: &mut Workspace<S>,
+    ) -> Result<Outcome> {
+        let source = |colour| self.source(colour, Parity::Even, family.members[0].set.even);
+        let y = Sources { light: source(self.class.heavy().other())?, heavy: source(self.class.heavy())? };
+        if !widened.load(Relaxed)
+            && let Some(outcome) = joiner.join::<u16>(family, &y, self.limits.narrow, space)?
+        {
+            return Ok(outcome);
+        }
+        widened.store(true, Relaxed);
+        Ok(joiner.join::<u32>(family, &y, u64::MAX, space)?.expect("wide counts have no limit"))
     }
 }

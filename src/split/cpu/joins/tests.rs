@@ -6,6 +6,7 @@ use super::limits::Limits;
 use super::workspace::Workspace;
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::plan::{Crew, Hand, NewHand, Outcome};
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
@@ -15,13 +16,23 @@ use crate::split::model::{Class, RowSet, subsets};
 
 const ROOMY: Limits = Limits { memory: 1 << 28, narrow: u16::MAX as u64 - 1 };
 
+/// A crew in which a helper does every other job.
+struct Relay;
+
+impl Crew for Relay {
+    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome> {
+        let mut helper = helper();
+        (0..jobs).rev().map(|job| if job % 2 == 0 { own(job) } else { helper(job) }).sum()
+    }
+}
+
 fn fastest() -> Isa {
     Isa::all().next().unwrap()
 }
 
 fn evaluate(class: Class, sets: &[RowSet], isa: Isa, limits: Limits) -> Result<Report> {
     let (cancel, timing) = (Cancel::new(), &mut Extrapolation::unlimited());
-    dispatch!(isa, simd => Batch::new(simd, class, sets, limits, &cancel).evaluate(&mut Workspace::new(), timing))
+    dispatch!(isa, simd => Batch::new(simd, class, sets, limits, &cancel).evaluate(&mut Workspace::new(), timing, &Relay))
 }
 
 /// One report for each class of a free board, from one batch of all its row sets.

@@ -1,0 +1,119 @@
+//! Threads that have found the queue empty help with the tasks in flight.
+//!
+//! Before each of its own jobs, a task's thread hires the idle threads that it has jobs for, each as a rayon task.
+//! Hiring from a count keeps the threads at work, and so their memory, within what the run was given.
+
+use std::cell::Cell;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use crate::error::Result;
+use crate::plan::{Crew, Hand, NewHand, Outcome};
+
+/// The number of the pool's threads that have nothing to do.
+#[derive(Default)]
+pub(super) struct Idle(AtomicUsize);
+
+impl Idle {
+    pub fn add_one(&self) {
+        self.0.fetch_add(1, Relaxed);
+    }
+
+    /// Takes as many as there are, up to `most`.
+    fn hire(&self, most: usize) -> usize {
+        let rest = |idle: usize| (idle > 0).then(|| idle.saturating_sub(most));
+        self.0.fetch_update(Relaxed, Relaxed, rest).map_or(0, |idle| idle.min(most))
+    }
+}
+
+/// The crew of one task, and its stopwatch.
+pub(super) struct Helpers<'a> {
+    idle: &'a Idle,
+    began: Instant,
+    helped: Cell<Duration>,
+    waited: Cell<Duration>,
+}
+
+impl<'a> Helpers<'a> {
+    pub fn new(idle: &'a Idle) -> Self {
+        Self { idle, began: Instant::now(), helped: Cell::default(), waited: Cell::default() }
+    }
+
+    /// How long all its threads have worked.
+    pub fn time(&self) -> Duration {
+        (self.began.elapsed() + self.helped.get()).saturating_sub(self.waited.get())
+    }
+}
+
+impl Crew for Helpers<'_> {
+    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome> {
+        let (taken, idle) = (AtomicUsize::new(0), self.idle);
+        let left = || std::iter::repeat_with(|| taken.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
+        let (results, inbox) = mpsc::channel();
+        rayon::in_place_scope(|scope| {
+            let hire_and_work = |job| {
+                for _ in 0..idle.hire(jobs.saturating_sub(taken.load(Relaxed))) {
+                    let (results, left) = (results.clone(), &left);
+                    scope.spawn(move |_| {
+                        let began = Instant::now();
+                        let sum: Result<Outcome> = left().map(helper()).sum();
+                        results.send((sum, began.elapsed())).expect("the inbox outlives the helpers");
+                        idle.add_one();
+                    });
+                }
+                own(job)
+            };
+            let mut sums: Vec<Result<Outcome>> = vec![left().map(hire_and_work).sum()];
+
+            // Left to wait in the scope, this thread would take up other tasks' helpers, and hold up its own unit.
+            drop(results);
+            let finished = Instant::now();
+            for (sum, time) in &inbox {
+                sums.push(sum);
+                self.helped.update(|helped| helped + time);
+            }
+            self.waited.update(|waited| waited + finished.elapsed());
+            sums.into_iter().sum()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::super::threads::pool;
+    use super::*;
+    use crate::error::Error;
+
+    /// Shares 100 jobs with so many idle threads. The first job of each thread waits for all the others to have one.
+    fn share(helpers: usize, helpers_fail: bool) -> Result<Outcome> {
+        let (idle, all_at_work) = (Idle(helpers.into()), &Barrier::new(helpers + 1));
+        let hand = |fails: bool| {
+            move |job| {
+                if job <= helpers {
+                    all_at_work.wait();
+                }
+                if fails { Err(Error::Overflow) } else { Ok(Outcome { value: 1u128 << job, witness: 1 }) }
+            }
+        };
+        let share = || Helpers::new(&idle).share(100, &mut hand(false), &|| Box::new(hand(helpers_fail)));
+        let sum = pool(helpers + 1).unwrap().install(share);
+        assert_eq!(idle.hire(usize::MAX), helpers, "every helper is idle again");
+        sum
+    }
+
+    #[test]
+    fn every_idle_thread_helps_and_each_job_is_done_once() {
+        for helpers in [0, 1, 7] {
+            assert_eq!(share(helpers, false).unwrap(), Outcome { value: (1 << 100) - 1, witness: 100 });
+        }
+    }
+
+    #[test]
+    fn the_failure_of_a_helper_fails_the_task() {
+        assert!(matches!(share(2, true), Err(Error::Overflow)));
+    }
+}
