@@ -2,7 +2,9 @@
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::io::{self, Write};
+use std::num::NonZero;
 use std::sync::Once;
+use std::thread::available_parallelism;
 
 use mimalloc::MiMalloc;
 
@@ -51,6 +53,20 @@ fn out_of_memory() -> ! {
         let _ = io::stderr().write_all(b"error: out of memory: raise the limit, or use fewer threads\n");
     });
     signal_hook::low_level::exit(Status::Failed as i32)
+}
+
+/// Gives up huge pages if a thread's share of the budget is small. They save the joins up to 7% of their time, but
+/// hold several megabytes a thread that no list uses.
+pub fn heed_budget(budget: u64, threads: Option<usize>) {
+    const LEAST_FOR_HUGE_PAGES: u64 = 32 << 20;
+    let threads = threads.unwrap_or_else(|| available_parallelism().map_or(1, NonZero::get));
+    if budget < LEAST_FOR_HUGE_PAGES * threads as u64 {
+        // SAFETY: the call takes plain numbers.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            libc::prctl(libc::PR_SET_THP_DISABLE, 1_usize, 0_usize, 0_usize, 0_usize)
+        };
+    }
 }
 
 /// The first allocation comes before `main`, so the loader calls this, ahead of mimalloc's own start.

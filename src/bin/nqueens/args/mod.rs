@@ -16,7 +16,7 @@ pub use grouping::{Grouping, need_free_board};
 use nqueens::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, Options, Turn};
 pub use symmetry::{Symmetry, any_size};
 
-use crate::{console, signals};
+use crate::{allocator, console, signals};
 
 /// An option's value, where `None` stands for `auto`. Under another name, clap does not take it for "optional".
 pub type OrAuto<T> = Option<T>;
@@ -41,6 +41,9 @@ pub struct Resources {
 impl Resources {
     /// Options that keep to these resources, stop on a signal, and show notices as warnings.
     pub fn options(self) -> Options {
+        if let Some(budget) = self.memory {
+            allocator::heed_budget(budget, self.threads);
+        }
         let mut options = Options::new().cancel(signals::cancel()).on_notice(|notice| console::warn(notice));
         options = self.threads.into_iter().fold(options, Options::threads);
         options = self.kernel.into_iter().fold(options, Options::kernel);
