@@ -4,8 +4,8 @@
 //!
 //! As in a real run, each task starts on the first thread that is free, which hires idle threads before each of its jobs
 //! and waits for them at the end of each stage. The efficiency is against one thread, which cuts no unit and has no
-//! helpers, so it pays for all that those repeat. It leaves out planning, and what threads cost each other: memory
-//! bandwidth, shared caches, clock speed.
+//! helpers, so it pays for all that those repeat. It leaves out planning, the waking of threads and their first touch of
+//! memory, and what they cost each other: memory bandwidth, shared caches, clock speed.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -19,7 +19,7 @@ const USAGE: &str = "usage: replay N SHARD THREADS...";
 /// The stages of a task in order, each with the times of its jobs.
 type Stages = Vec<Vec<Duration>>;
 
-/// A thread that has ended a job.
+/// A thread that has ended a job. Of those that do so at once, the owner goes on last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Thread {
     Free,
@@ -59,9 +59,10 @@ fn wall_time(tasks: &[Stages], threads: usize) -> Duration {
                 (at.taken, at.ends) = (at.taken + 1, at.ends.max(now + *job));
                 (now + *job, thread)
             }
+            Some([]) if is_owner && at.ends > now => (at.ends, thread),
             Some([]) if is_owner => {
                 (at.stage, at.taken) = (at.stage + 1, 0);
-                (at.ends.max(now), thread)
+                (now, thread)
             }
             _ => (now, Thread::Free),
         };

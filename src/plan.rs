@@ -48,7 +48,7 @@ pub(crate) trait Work: Plan {
         1
     }
 
-    /// The most threads that can work on one task of a unit, as its [`Crew`].
+    /// The threads that one task of a unit has work for, as its [`Crew`].
     fn crew_size(&self, _unit: usize) -> usize {
         1
     }
@@ -72,7 +72,7 @@ pub(crate) trait Work: Plan {
     }
 }
 
-/// One thread's share of a unit. The outcomes of all `of` tasks add up to the unit's, whatever their number.
+/// A share of a unit that one thread takes on. The outcomes of all `of` tasks add up to the unit's, whatever their number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Task {
     pub unit: usize,

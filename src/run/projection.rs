@@ -83,7 +83,7 @@ impl Draws {
         };
         let (work, threads) = (pace * self.weight, threads.max(1));
 
-        // Threads share a unit only as far as it can be cut into tasks.
+        // Threads share a unit only as far as its tasks and their crews have room.
         let heaviest = self.heaviest.map(|unit| (unit, pace * plan.weight(unit) as f64));
         let seconds = times.iter().map(|(&unit, time)| (unit, time.as_secs_f64())).chain(heaviest);
         let longest_task = seconds.map(|(unit, time)| time / room_in(plan, unit, threads) as f64).fold(0.0, f64::max);

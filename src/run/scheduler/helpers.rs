@@ -9,6 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use rayon::Yield;
+
 use crate::error::Result;
 use crate::plan::{Crew, Hand, NewHand, Outcome};
 
@@ -58,7 +60,9 @@ impl Crew for Helpers<'_> {
                     let (results, left) = (results.clone(), &left);
                     scope.spawn(move |_| {
                         let began = Instant::now();
-                        let sum: Result<Outcome> = left().map(helper()).sum();
+                        let mut hand = None;
+                        let sum: Result<Outcome> = left().map(|job| hand.get_or_insert_with(helper)(job)).sum();
+                        drop(hand);
                         results.send((sum, began.elapsed())).expect("the inbox outlives the helpers");
                         idle.add_one();
                     });
@@ -67,6 +71,8 @@ impl Crew for Helpers<'_> {
             };
             let mut sums: Vec<Result<Outcome>> = vec![left().map(hire_and_work).sum()];
 
+            // Rayon does not promise to wake a thread for each helper, so those that have not begun end here.
+            while rayon::yield_local() == Some(Yield::Executed) {}
             // Left to wait in the scope, this thread would take up other tasks' helpers, and hold up its own unit.
             drop(results);
             let finished = Instant::now();
@@ -110,6 +116,14 @@ mod tests {
         for helpers in [0, 1, 7] {
             assert_eq!(share(helpers, false).unwrap(), Outcome { value: (1 << 100) - 1, witness: 100 });
         }
+    }
+
+    #[test]
+    fn helpers_that_never_begin_hold_up_nothing() {
+        let (idle, one) = (Idle(3.into()), Outcome { value: 1, witness: 0 });
+        let share = || Helpers::new(&idle).share(5, &mut |_| Ok(one), &|| unreachable!("no job is left for them"));
+        assert_eq!(pool(1).unwrap().install(share).unwrap().value, 5);
+        assert_eq!(idle.hire(usize::MAX), 3);
     }
 
     #[test]

@@ -15,7 +15,7 @@ use crate::run::shard::Shard;
 /// The stages of a task in order, each with the times of its jobs. What a crew cannot share is a stage of one job.
 type Stages = Vec<Vec<Duration>>;
 
-/// A crew that times its jobs. Each gets a new helper, and so pays for its buffers, which is the worst case.
+/// A crew that times its jobs. Each gets a new helper, and so pays for making its buffers.
 struct Stopwatch {
     stages: RefCell<Stages>,
     last: Cell<Instant>,
@@ -51,12 +51,13 @@ impl Options {
         let plan = chosen_plan(self.chosen_engine(board)?, board.problem());
         let (units, processors) = (shard.units(plan.as_ref()), Processors::of(threads));
         let mut queue = TaskQueue::new(plan.as_ref(), &units, &processors);
-        let mut worker = plan.worker(self.isa()?, plan.memory().most);
+        // Two workers, so that neither warms the other's buffers.
+        let [mut single, mut worker] = [self.isa()?; 2].map(|isa| plan.worker(isa, plan.memory().most));
         let (mut alone, mut tasks, mut sums) = (Duration::ZERO, Vec::new(), [0; 2]);
         while let Some(task) = queue.next_for(0) {
             let watch = Stopwatch { stages: RefCell::default(), last: Instant::now().into() };
             if task.index == 0 {
-                sums[0] += worker.evaluate(Task::whole(task.unit), 0, &self.cancel)?.value;
+                sums[0] += single.evaluate(Task::whole(task.unit), 0, &self.cancel)?.value;
                 alone += watch.lap();
             }
             sums[1] += worker.evaluate_with(task, 0, &watch, &self.cancel)?.value;

@@ -28,7 +28,8 @@ pub(crate) fn weight(plan: &dyn Work, units: &[usize]) -> u128 {
     units.iter().map(|&unit| u128::from(plan.weight(unit))).sum()
 }
 
-/// The tasks of some units, in order. They get smaller towards the end, so that the threads finish together.
+/// The tasks of some units, in order. Where the plan cuts them, they get smaller towards the end, so that the
+/// threads finish together.
 ///
 /// A unit goes either to the CPU or to the devices, whichever first has no task left.
 pub(super) struct TaskQueue<'a> {

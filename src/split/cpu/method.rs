@@ -69,7 +69,7 @@ fn is_for_a_crew(problem: &Problem, unit: Outline) -> bool {
     !is_big(problem) && Method::for_kernel(Class::new(problem, unit.size), true) == Method::Joins
 }
 
-/// The most threads in a task.
+/// The most threads that a task is planned for.
 pub(crate) fn crew_size(problem: &Problem, unit: Outline) -> usize {
     if is_for_a_crew(problem, unit) { unit.families } else { 1 }
 }
