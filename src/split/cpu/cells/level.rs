@@ -108,6 +108,8 @@ impl Level {
             }
             let (unfinished, count) = loop {
                 assert!(made <= ROOM - lanes);
+                simd.expect_stores(&next.columns[made..]);
+                next.rows[..LEFT - 1].iter().for_each(|list| simd.expect_stores(&list[made..]));
                 let queen = rows[0] & rows[0].negated();
                 let (mut later, mut is_alive) = (rows, queen);
                 for i in 1..LEFT {
