@@ -80,7 +80,7 @@ impl ShortVector for Vector {
     const LANES: usize = 16;
 
     /// The shuffle, and the number of lanes that the lower half keeps.
-    type Choice = (__m256i, u8);
+    type Choice = (__m256i, usize);
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
@@ -136,25 +136,25 @@ impl ShortVector for Vector {
     #[inline(always)]
     fn choose(self) -> (Self::Choice, usize) {
         // SAFETY: a vector exists, so the CPU has AVX2.
-        let lanes = !unsafe {
-            let zero = _mm256_setzero_si256();
-            let is_zero = _mm256_cmpeq_epi16(self.0, zero);
-            _mm256_movemask_epi8(_mm256_packs_epi16(is_zero, is_zero)).cast_unsigned()
+        let lanes = unsafe {
+            // Saturation keeps a byte from being zero, and then sets its top bit.
+            let bytes = _mm256_packs_epi16(self.0, _mm256_setzero_si256());
+            _mm256_movemask_epi8(_mm256_adds_epu8(bytes, _mm256_set1_epi8(i8::MAX))).cast_unsigned() as usize
         };
-        let (low, high) = (lanes as u8, (lanes >> 24) as u8);
-        // SAFETY: a vector exists, so the CPU has AVX2, and a table entry is as wide as half of the load.
+        // The halves' lanes are in the first and the third byte, and the other two are zero. So one shift gives the
+        // offset of the upper half's entry.
+        let (low, high_offset) = (lanes % 256, lanes >> 12);
+        debug_assert!(high_offset < size_of_val(&ORDERS) && high_offset.is_multiple_of(size_of::<u128>()));
+        // SAFETY: a vector exists, so the CPU has AVX2, and each half of the load is one entry of the table.
         let order = unsafe {
-            _mm256_loadu2_m128i(
-                (&raw const ORDERS[usize::from(high)]).cast(),
-                (&raw const ORDERS[usize::from(low)]).cast(),
-            )
+            _mm256_loadu2_m128i(ORDERS.as_ptr().byte_add(high_offset).cast(), (&raw const ORDERS[low]).cast())
         };
-        ((order, low.count_ones() as u8), (low.count_ones() + high.count_ones()) as usize)
+        ((order, low.count_ones() as usize), lanes.count_ones() as usize)
     }
 
     #[inline(always)]
     fn pack(self, (order, low): Self::Choice, to: &mut [u16]) {
-        let (to, low) = (to[..Self::LANES].as_mut_ptr(), usize::from(low.min(8)));
+        let (to, low) = (to[..Self::LANES].as_mut_ptr(), low.min(8));
         // SAFETY: a vector exists, so the CPU has AVX2. Each store has 8 lanes, and starts at most 8 into the slice.
         unsafe {
             let packed = _mm256_shuffle_epi8(self.0, order);

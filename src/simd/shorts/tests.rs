@@ -51,10 +51,23 @@ fn entries_saturate_and_sums_do_not_wrap<S: Shorts>(simd: S) {
     assert_eq!(total, (20 * u64::from(MOST_SELECTED) - (1 + 4 + 15)) << 15);
 }
 
+/// Each set of 16 lanes, flagged by shorts at the edges of a byte and of the sign.
+fn packs_every_choice<S: Shorts>(simd: S) {
+    let (width, numbers) = (S::ShortVector::LANES, from_fn::<_, MAX_LANES, _>(|lane| 0x8040 + 0x0101 * lane as u16));
+    for (lanes, short) in (0..=u16::MAX).zip([1, 0x80, 0x100, 0x7fff, 0x8000, 0xff00, 0xffff].into_iter().cycle()) {
+        let flags: [_; MAX_LANES] = from_fn(|lane| short * (lanes >> (lane % 16) & 1));
+        let ((choice, count), mut packed) = (simd.load_shorts(&flags).choose(), [0; MAX_LANES]);
+        simd.load_shorts(&numbers).pack(choice, &mut packed);
+        let chosen = (0..width).filter(|&lane| flags[lane] != 0).map(|lane| numbers[lane]);
+        assert_eq!(packed[..count], Vec::from_iter(chosen), "{lanes:#x} {short:#x}");
+    }
+}
+
 #[test]
 fn every_instruction_set_agrees_with_scalar_code() {
     for isa in Isa::all() {
         (0..2000).for_each(|seed| dispatch!(isa, simd => lanes_agree(simd, seed)));
+        dispatch!(isa, simd => packs_every_choice(simd));
         dispatch!(isa, simd => entries_saturate_and_sums_do_not_wrap(simd));
     }
 }

@@ -99,8 +99,9 @@ impl Level {
         let (mut kept, mut made) = (start, next.len);
         let (strikes, recorded): ([_; LEFT], _) = (from_fn(|i| self.strikes[i]), simd.splat_short(self.recorded));
         simd.splat_short(0).store(&mut self.rows[0][end..]);
-        for at in (start..end).step_by(lanes) {
-            assert!(at.max(kept) <= ROOM - lanes);
+        let mut at = start;
+        while at < end {
+            assert!(kept <= ROOM - lanes);
             let columns = simd.load_shorts(&self.columns[at..]);
             let mut rows = [columns; LEFT];
             for (places, list) in rows.iter_mut().zip(&self.rows) {
@@ -149,6 +150,7 @@ impl Level {
                 places.pack(unfinished, &mut list[kept..]);
             }
             kept += count;
+            at += lanes;
         }
         (self.len, next.len) = (kept, made);
     }
