@@ -5,6 +5,7 @@
 //! May import: `error`, `terms`.
 
 pub(crate) mod bits;
+mod hint;
 mod isa;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod operators;
@@ -12,5 +13,6 @@ pub(crate) mod shorts;
 mod token;
 pub(crate) mod words;
 
+pub(crate) use hint::expect_stores;
 pub(crate) use isa::{Isa, Simd, dispatch};
 pub(crate) use token::Portable;

@@ -9,7 +9,7 @@ use crate::backtrack::model::Region;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::simd::words::{MAX_LANES, WordVector, Words};
-use crate::simd::{Isa, Portable, Simd, dispatch};
+use crate::simd::{Isa, Portable, Simd, dispatch, expect_stores};
 use crate::terms::Variant;
 
 /// A stack holds fewer nodes than this. A power of two, so that a mask proves every index in bounds. Speed is flat
@@ -50,6 +50,15 @@ impl<const RECORDED: usize> Stack<RECORDED> {
             *word = simd.load_words(&words[at..]);
         }
         (node, placement)
+    }
+
+    /// Readies the cache for the nodes that will follow those stored here.
+    #[inline(always)]
+    fn expect_stores<V>(&self, at: usize) {
+        let Node { columns, rightward, leftward, untried, .. } = &self.nodes;
+        for field in [columns, rightward, leftward, untried] {
+            expect_stores::<V>(&field[at % CAPACITY..]);
+        }
     }
 
     #[inline(always)]
@@ -215,6 +224,7 @@ impl<S: Simd, const RECORDED: usize, const VARIANT: usize> Search<'_, S, RECORDE
                 let mut at = start;
                 while at < end {
                     let (parent, placement) = parents.load(simd, at);
+                    children.expect_stores::<S::WordVector>(born);
                     let queen = parent.untried & zero.minus(parent.untried);
                     let child = step.child::<VARIANT>(parent, queen);
                     let (live, count) = child.room.choose(child.stranded);

@@ -27,14 +27,6 @@ impl Shorts for IceLake {
         Vector(unsafe { _mm512_loadu_si512(shorts[..Vector::LANES].as_ptr().cast()) })
     }
 
-    /// Fetches the line two vectors on. Without it, Sapphire Rapids takes 1.3 times as long for a cell. With AVX2's
-    /// narrower stores it gains nothing.
-    #[inline(always)]
-    fn expect_stores(self, to: &[u16]) {
-        // SAFETY: every x86-64 has the instruction, and it takes any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(to.as_ptr().wrapping_add(2 * Vector::LANES).cast()) }
-    }
-
     /// A mask register is no faster here: the stores set the pace.
     #[inline(always)]
     fn increment(self, entries: &mut Entries, mask: u16) {

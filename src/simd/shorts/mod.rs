@@ -45,10 +45,6 @@ pub(crate) trait Shorts: Copy {
     /// The first shorts of a slice, which must fill the lanes.
     fn load_shorts(self, shorts: &[u16]) -> Self::ShortVector;
 
-    /// A hint that vectors are being written one after another, and have come to the start of this slice.
-    #[inline(always)]
-    fn expect_stores(self, _to: &[u16]) {}
-
     /// Adds 1 to the entries that the bits of `mask` select. They saturate.
     fn increment(self, entries: &mut Entries, mask: u16);
 

@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
-use crate::simd::Simd;
 use crate::simd::shorts::{MAX_LANES, ShortVector};
+use crate::simd::{Simd, expect_stores};
 use crate::split::model::{MOST_ROWS, Row};
 
 /// The most queens of one colour.
@@ -109,8 +109,8 @@ impl Level {
             }
             let (unfinished, count) = loop {
                 assert!(made <= ROOM - lanes);
-                simd.expect_stores(&next.columns[made..]);
-                next.rows[..LEFT - 1].iter().for_each(|list| simd.expect_stores(&list[made..]));
+                expect_stores::<S::ShortVector>(&next.columns[made..]);
+                next.rows[..LEFT - 1].iter().for_each(|list| expect_stores::<S::ShortVector>(&list[made..]));
                 let queen = rows[0] & rows[0].negated();
                 let (mut later, mut is_alive) = (rows, queen);
                 for i in 1..LEFT {

@@ -10,7 +10,7 @@ use super::strikes::{DE_BRUIJN, Strikes};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::simd::shorts::{MAX_LANES, ShortVector};
-use crate::simd::{Isa, Simd, dispatch};
+use crate::simd::{Isa, Simd, dispatch, expect_stores};
 
 /// The most queens of one colour, without their images.
 const MOST_QUEENS: usize = 2 * BAND;
@@ -128,6 +128,7 @@ impl Level {
         let mut child = [simd.splat_short(0); MOST];
         for at in (start..end).step_by(lanes) {
             assert!(at.max(kept).max(made) <= ROOM - lanes);
+            next_lists.iter().for_each(|list| expect_stores::<S::ShortVector>(&list.0[made..]));
             let (label, places) = (simd.load_shorts(&lists[0].0[at..]), simd.load_shorts(&lists[1].0[at..]));
             let queen = places & places.negated();
             let entry = (queen * simd.splat_short(DE_BRUIJN)).shifted_right(12);
