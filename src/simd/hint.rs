@@ -1,4 +1,4 @@
-//! A hint to the cache, for lists that are written a vector at a time.
+//! Hints to the cache. Only x86 is given any.
 
 /// The bytes in a line of the cache.
 const LINE: usize = 64;
@@ -11,18 +11,17 @@ const LINE: usize = 64;
 #[inline(always)]
 pub(crate) fn expect_stores<V>(to: &[impl Copy]) {
     if size_of::<V>() == LINE {
-        prefetch(to.as_ptr().cast::<i8>().wrapping_add(2 * LINE));
+        prefetch_address(to.as_ptr().cast::<i8>().wrapping_add(2 * LINE));
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn prefetch(address: *const i8) {
+pub(super) fn prefetch_address(address: *const i8) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     // SAFETY: every x86-64 has the instruction, and it takes any address.
     unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
 }
 
-/// No other CPU's vectors are as wide as a line.
 #[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_: *const i8) {}
+pub(super) fn prefetch_address(_: *const i8) {}

@@ -52,7 +52,7 @@ impl<const RECORDED: usize> Stack<RECORDED> {
         (node, placement)
     }
 
-    /// Readies the cache for the nodes that will follow those stored here.
+    /// Readies the cache for the nodes that will follow those stored here, in the fields that a count of queens has.
     #[inline(always)]
     fn expect_stores<V>(&self, at: usize) {
         let Node { columns, rightward, leftward, untried, .. } = &self.nodes;

@@ -1,6 +1,6 @@
 //! Vectors of single-bit lanes, for the colour split.
 //!
-//! May import: `simd::token`.
+//! May import: `simd::token`, `simd::hint`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -14,6 +14,8 @@ mod skylake;
 mod word_queue;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+
+use super::hint::prefetch_address;
 
 /// The number of lanes in a block.
 pub(crate) const LANES: usize = 512;
@@ -141,17 +143,6 @@ const QUEUED: usize = MOST_SCANNED * LANES;
 
 /// Room for an entry for each set lane of a scan. Entries are numbered row by row, with [`COLUMNS`] in each.
 pub(crate) type Entries = [u32; QUEUED];
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn prefetch_address(address: *const i8) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    // SAFETY: every x86-64 has SSE.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch_address(_: *const i8) {}
 
 #[cfg(test)]
 mod tests {

@@ -137,7 +137,7 @@ impl ShortVector for Vector {
     fn choose(self) -> (Self::Choice, usize) {
         // SAFETY: a vector exists, so the CPU has AVX2.
         let lanes = unsafe {
-            // Saturation keeps a byte from being zero, and then sets its top bit.
+            // Packing saturates, so only a zero short gives a zero byte. Adding 127 sets the top bit of the others.
             let bytes = _mm256_packs_epi16(self.0, _mm256_setzero_si256());
             _mm256_movemask_epi8(_mm256_adds_epu8(bytes, _mm256_set1_epi8(i8::MAX))).cast_unsigned() as usize
         };
