@@ -1,5 +1,7 @@
 //! Hints to the cache. Only x86 is given any.
 
+use bytemuck::{Pod, cast_slice};
+
 /// The bytes in a line of the cache.
 const LINE: usize = 64;
 
@@ -9,10 +11,16 @@ const LINE: usize = 64;
 /// are not in the first cache. Fetching two lines ahead makes a cell 1.3 times as fast there. Narrower vectors gain
 /// nothing, so for them this does nothing.
 #[inline(always)]
-pub(crate) fn expect_stores<V>(to: &[impl Copy]) {
+pub(crate) fn expect_stores<V>(to: &[impl Pod]) {
     if size_of::<V>() == LINE {
-        prefetch_address(to.as_ptr().cast::<i8>().wrapping_add(2 * LINE));
+        prefetch_item(cast_slice::<_, u8>(to), 2 * LINE);
     }
+}
+
+/// Hints that an item, which need not exist, will soon be used.
+#[inline(always)]
+pub(super) fn prefetch_item<T>(items: &[T], index: usize) {
+    prefetch_address(items.as_ptr().wrapping_add(index).cast());
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -15,7 +15,7 @@ mod word_queue;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::hint::prefetch_address;
+use super::hint::{prefetch_address, prefetch_item};
 
 /// The number of lanes in a block.
 pub(crate) const LANES: usize = 512;
@@ -77,12 +77,6 @@ pub(crate) trait Bits: Copy {
         }
     }
 
-    /// The same hint for one item, which need not exist.
-    #[inline(always)]
-    fn prefetch_item<T>(self, items: &[T], index: usize) {
-        prefetch_address(items.as_ptr().wrapping_add(index).cast());
-    }
-
     /// Whether any of these tallies is crowded.
     #[inline(always)]
     fn are_crowded(self, tallies: &[[Self::Strip; 2]]) -> bool {
@@ -124,7 +118,7 @@ pub(crate) trait Bits: Copy {
         for (entry, &position) in entries.iter_mut().zip(positions) {
             let position = usize::from(position);
             *entry = (usize::from(rows[position % LANES]) * COLUMNS + position / LANES) as u32;
-            self.prefetch_item(matrix, *entry as usize);
+            prefetch_item(matrix, *entry as usize);
         }
         entries
     }

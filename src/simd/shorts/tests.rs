@@ -31,10 +31,14 @@ fn lanes_agree<S: Shorts>(simd: S, seed: u64) {
     check(x.shifted_right(12).look_up(&entries), &|a, _| entries.0[usize::from(a >> 12)]);
     check(x.sparser_first(y)[0], &|a, b| if a.count_ones() > b.count_ones() { b } else { a });
     check(x.sparser_first(y)[1], &|a, b| if a.count_ones() > b.count_ones() { a } else { b });
+    packs_flagged_lanes(simd, &a, &b);
+}
 
-    let ((choice, count), mut packed) = (y.choose(), [0; MAX_LANES]);
-    x.pack(choice, &mut packed);
-    assert_eq!(packed[..count], Vec::from_iter((0..width).filter(|&lane| b[lane] != 0).map(|lane| a[lane])));
+fn packs_flagged_lanes<S: Shorts>(simd: S, shorts: &[u16; MAX_LANES], flags: &[u16; MAX_LANES]) {
+    let ((choice, count), mut packed) = (simd.load_shorts(flags).choose(), [0; MAX_LANES]);
+    simd.load_shorts(shorts).pack(choice, &mut packed);
+    let chosen = (0..S::ShortVector::LANES).filter(|&lane| flags[lane] != 0).map(|lane| shorts[lane]);
+    assert_eq!(packed[..count], Vec::from_iter(chosen), "{flags:x?}");
 }
 
 fn entries_saturate_and_sums_do_not_wrap<S: Shorts>(simd: S) {
@@ -53,13 +57,9 @@ fn entries_saturate_and_sums_do_not_wrap<S: Shorts>(simd: S) {
 
 /// Each set of 16 lanes, flagged by shorts at the edges of a byte and of the sign.
 fn packs_every_choice<S: Shorts>(simd: S) {
-    let (width, numbers) = (S::ShortVector::LANES, from_fn::<_, MAX_LANES, _>(|lane| 0x8040 + 0x0101 * lane as u16));
+    let numbers = from_fn(|lane| 0x8040 + 0x0101 * lane as u16);
     for (lanes, short) in (0..=u16::MAX).zip([1, 0x80, 0x100, 0x7fff, 0x8000, 0xff00, 0xffff].into_iter().cycle()) {
-        let flags: [_; MAX_LANES] = from_fn(|lane| short * (lanes >> (lane % 16) & 1));
-        let ((choice, count), mut packed) = (simd.load_shorts(&flags).choose(), [0; MAX_LANES]);
-        simd.load_shorts(&numbers).pack(choice, &mut packed);
-        let chosen = (0..width).filter(|&lane| flags[lane] != 0).map(|lane| numbers[lane]);
-        assert_eq!(packed[..count], Vec::from_iter(chosen), "{lanes:#x} {short:#x}");
+        packs_flagged_lanes(simd, &numbers, &from_fn(|lane| short * (lanes >> (lane % 16) & 1)));
     }
 }
 
