@@ -2,7 +2,8 @@
 # Submits a count to Slurm: an array with one task a shard, and a merge that runs after it. Prints the two job ids.
 #
 # A task that nears its time limit stops, requeues itself, and resumes from its journal. Submitting again with the same
-# arguments resumes too. The total ends up in FOLDER/total.txt, and the merge's checks in FOLDER/merge.log.
+# arguments resumes too. Every task keeps to the plan of the journals in FOLDER, even if the program has been upgraded.
+# The total ends up in FOLDER/total.txt, and the merge's checks in FOLDER/merge.log.
 set -euo pipefail
 
 readonly USAGE="usage: [NQUEENS=BINARY] $0 FOLDER SHARDS [SBATCH_OPTION...] -- N [COUNT_OPTION...]"
@@ -45,13 +46,26 @@ submit() {
     echo "$array ${merge%%;*}"
 }
 
+# Prints the plan of the first of these journals that has a header. Shards of two plans would not add up.
+plan_of() {
+    local journal header pattern='nqueens-journal .* plan=([^ ]+) units='
+    for journal in "$@"; do
+        if [[ -f $journal ]] && read -r header <"$journal" && [[ $header =~ $pattern ]]; then
+            echo "${BASH_REMATCH[1]}"
+            return
+        fi
+    done
+}
+
 as_shard() {
-    local nqueens=$1 folder=$2 shards=$3 index=$SLURM_ARRAY_TASK_ID count status=0 warned=no
+    local nqueens=$1 folder=$2 shards=$3 index=$SLURM_ARRAY_TASK_ID count status=0 warned=no plan
+    local journal=$folder/$index-of-$shards.journal
     shift 3
     trap 'warned=yes' USR1
+    plan=$(plan_of "$journal" "$folder"/*.journal)
     # Bash runs a trap only between commands, so the count runs in the background and the script waits.
     "$nqueens" count --threads "${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" \
-        --shard "$index/$shards" --journal "$folder/$index-of-$shards.journal" "$@" &
+        --shard "$index/$shards" --journal "$journal" ${plan:+--plan "$plan"} "$@" &
     count=$!
     [[ $warned == yes ]] || wait "$count" || status=$?
     [[ $warned == yes ]] || return "$status"

@@ -75,7 +75,29 @@ pub enum Error {
         variant: Variant,
     },
 
-    /// The text names no [`Engine`], [`Kernel`] or [`Turn`](crate::Turn).
+    /// The [plan](crate::Options::plan) that was asked for is not for this board.
+    #[error("the plan {plan} is not for this problem: give one of {}", fitting.join(", "))]
+    #[non_exhaustive]
+    PlanUnsuited {
+        /// The plan.
+        plan: &'static str,
+        /// The plans that are for the board.
+        fitting: Vec<&'static str>,
+    },
+
+    /// A plan and an engine were both asked for, and the plan is the other engine's.
+    #[error("the plan {plan} belongs to the {engine} engine, not to the {asked} engine")]
+    #[non_exhaustive]
+    PlanOfOtherEngine {
+        /// The plan.
+        plan: &'static str,
+        /// Its engine.
+        engine: Engine,
+        /// The engine that was asked for.
+        asked: Engine,
+    },
+
+    /// The text names no [`Engine`], [`Kernel`], [`Turn`](crate::Turn) or [plan](crate::Options::plan).
     #[error("there is no {what} {text:?}: give one of {}", names.join(", "))]
     #[non_exhaustive]
     UnknownName {
@@ -121,6 +143,13 @@ pub enum Error {
         device: Box<OpenClDevice>,
         /// What went wrong.
         fault: DeviceFault,
+    },
+
+    /// The CPU recomputed a piece of its own work, and got another value. The machine is faulty.
+    #[error("this machine counts wrongly: {evidence}")]
+    FailedCheck {
+        /// What the check found.
+        evidence: String,
     },
 
     /// The work was stopped through its [`Cancel`](crate::Cancel).

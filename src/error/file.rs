@@ -87,12 +87,12 @@ pub enum FileFault {
         asked: Engine,
     },
 
-    /// It is for the same board as the other journals, but another engine or another cut into units.
+    /// It is for the same board, but another engine or another cut into units.
     #[error("this journal follows the plan {found}, not {expected}")]
     OtherPlan {
         /// The journal's plan.
         found: String,
-        /// The plan that the other journals follow.
+        /// The plan that the other journals follow, or that was asked for.
         expected: String,
     },
 

@@ -89,7 +89,9 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn classify(&self, size: usize, solutions: u128) -> Result<Classes> {
-        let on_cpu = self.clone().device(Device::Cpu);
+        let mut on_cpu = self.clone().device(Device::Cpu);
+        // A plan for all the solutions is none for the symmetric ones.
+        on_cpu.plan = None;
         let half_turn = on_cpu.symmetric(size, Turn::Half)?.value();
         let quarter_turn = on_cpu.symmetric(size, Turn::Quarter)?.value();
         let mirror_images = if size < 2 { 4 } else { 0 };

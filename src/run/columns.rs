@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use super::count::Count;
 use super::options::Options;
-use super::registry::chosen_plan;
 use super::scheduler::{Processors, least_memory};
 use crate::error::{Error, Result};
 use crate::problem::Board;
@@ -29,7 +28,7 @@ impl Options {
         let counted = if board.problem().has_left_right_symmetry() { size.div_ceil(2) } else { size };
         let boards = (0..counted).map(with_queen).collect::<Result<Vec<_>>>()?;
 
-        let engine = self.engine.unwrap_or_else(|| Engine::best_for_all(&boards));
+        let engine = self.asked_engine(&boards)?.unwrap_or_else(|| Engine::best_for_all(&boards));
         let count = self.count_each(engine, &boards)?;
         Count { elapsed: began.elapsed(), ..count }.and_then(|mut row| {
             for column in counted..size {
@@ -39,13 +38,20 @@ impl Options {
         })
     }
 
+    /// The engine that was asked for, by name or through a plan, for boards that each have a placed queen.
+    pub(super) fn asked_engine(&self, boards: &[Board]) -> Result<Option<Engine>> {
+        boards.iter().try_fold(self.engine, |engine, board| Ok(self.asked_plan(board)?.map(|it| it.engine).or(engine)))
+    }
+
     /// Counts boards that each have a placed queen, in turn, with the progress of the whole.
     pub(super) fn count_each(&self, engine: Engine, boards: &[Board]) -> Result<Count<Vec<u128>>> {
         let began = Instant::now();
         // A budget that is too small is told what would do for every board.
         let for_all_boards = |error| match error {
             Error::Memory { budget, least } => {
-                let needs = boards.iter().map(|board| least_memory(chosen_plan(engine, board.problem()).as_ref()));
+                let options = self.clone().engine(engine).device(Device::Cpu);
+                let plan = |board: &Board| Some((options.chosen_plan(board).ok()?.make)(board.problem()));
+                let needs = boards.iter().filter_map(plan).map(|plan| least_memory(plan.as_ref()));
                 Error::Memory { budget, least: needs.fold(least, u64::max) }
             }
             error => error,

@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use super::exact::{exact_quotient, sum};
 use super::options::Options;
-use super::registry::chosen_plan;
 use super::scheduler::{Processors, Scheduler};
 use crate::error::Result;
 use crate::plan::Work;
@@ -90,8 +89,8 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn count(&self, board: &Board) -> Result<Count> {
-        let engine = self.chosen_engine(board)?;
-        self.count_plan(engine, || Ok(chosen_plan(engine, board.problem())))
+        let plan = self.chosen_plan(board)?;
+        self.count_plan(plan.engine, || Ok((plan.make)(board.problem())))
     }
 
     /// Makes a plan and evaluates all of it.

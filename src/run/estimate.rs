@@ -7,7 +7,6 @@ use super::machine::Machine;
 use super::notice::Notice;
 use super::options::Options;
 use super::projection::{Draws, Projection, Times};
-use super::registry::chosen_plan;
 use super::scheduler::{Scheduler, default_budget};
 use super::shard::Shard;
 use crate::error::Result;
@@ -84,9 +83,9 @@ impl Options {
 
     /// The same for one shard of the count, from a sample of its own units.
     pub fn estimate_shard(&self, board: &Board, shard: Shard, budget: Duration) -> Result<Estimate> {
-        let engine = self.chosen_engine(board)?;
-        let guess = engine.expected_seconds(board) / shard.count as f64;
-        self.estimate_plan(engine, || chosen_plan(engine, board.problem()), shard, guess, budget)
+        let plan = self.chosen_plan(board)?;
+        let guess = (plan.seconds)(board.problem()) / shard.count as f64;
+        self.estimate_plan(plan.engine, || (plan.make)(board.problem()), shard, guess, budget)
     }
 
     /// The `guess` at the core time stands in if no unit can be timed.

@@ -7,7 +7,6 @@ mod classes;
 mod columns;
 mod count;
 mod devices;
-mod engine_choice;
 mod estimate;
 mod exact;
 mod file;

@@ -7,13 +7,10 @@ use std::time::Instant;
 use super::machine::Machine;
 use super::notice::Notice;
 use super::progress::Progress;
-use super::registry;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::problem::Board;
 use crate::simd::Isa;
-use crate::split;
-use crate::terms::{Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS, Variant};
+use crate::terms::{Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS};
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -33,6 +30,7 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 pub struct Options {
     threads: Option<usize>,
     pub(crate) engine: Option<Engine>,
+    pub(crate) plan: Option<String>,
     kernel: Option<Kernel>,
     pub(crate) device: Device,
     pub(crate) memory: Option<u64>,
@@ -57,6 +55,22 @@ impl Options {
     /// Uses this engine in place of [`Engine::best_for`].
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine: Some(engine), ..self }
+    }
+
+    /// Cuts a count into units by the plan with this name, in place of the quickest. That keeps the shards of one count
+    /// together when a release brings a quicker plan. A plan that is unknown, or not for the board, the
+    /// [engine](Self::engine) or the journal, is an error.
+    ///
+    /// ```
+    /// use nqueens::{Board, Engine, Options};
+    ///
+    /// let count = Options::new().plan("split-1").count(&Board::new(10)?)?;
+    /// assert_eq!((count.value(), count.engine()), (724, Engine::Split));
+    /// assert!(Options::new().plan("split-semi-1").count(&Board::new(10)?).is_err());
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn plan(self, name: impl Into<String>) -> Self {
+        Self { plan: Some(name.into()), ..self }
     }
 
     /// Uses this kernel in place of [`Kernel::best`].
@@ -121,20 +135,6 @@ impl Options {
         }
     }
 
-    pub(crate) fn chosen_engine(&self, board: &Board) -> Result<Engine> {
-        if board.turn().is_some() && board.variant() != Variant::Queens {
-            return Err(Error::SymmetricVariant(board.variant()));
-        }
-        let is_for_devices = match self.device {
-            Device::Cpu => false,
-            Device::All => split::suits_devices(board.problem()).is_ok(),
-            _ => split::suits_devices(board.problem()).map(|()| true)?,
-        };
-        let engine = self.engine.or(is_for_devices.then_some(Engine::Split)).unwrap_or_else(|| Engine::best_for(board));
-        let refusal = Error::EngineUnsuited { engine, variant: board.variant() };
-        registry::counts(engine, board.problem()).then_some(engine).ok_or(refusal)
-    }
-
     pub(crate) fn chosen_kernel(&self) -> Kernel {
         self.kernel.unwrap_or_else(Kernel::best)
     }
@@ -165,6 +165,7 @@ impl fmt::Debug for Options {
         f.debug_struct("Options")
             .field("threads", &self.threads)
             .field("engine", &self.engine)
+            .field("plan", &self.plan)
             .field("kernel", &self.kernel)
             .field("device", &self.device)
             .field("memory", &self.memory)

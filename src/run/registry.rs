@@ -1,26 +1,28 @@
-//! The one place that turns a plan's name and a problem into a plan.
+//! The plans that journals can name, and the choice among them.
 
+use super::options::Options;
 use crate::backtrack::{self, BACKTRACK_1, HALF_TURN_1, OrbitPlan, PrefixPlan, QUARTER_TURN_1, TIGHTEST_1};
+use crate::error::{Error, Result};
 use crate::plan::Work;
-use crate::problem::{Problem, Turn};
+use crate::problem::{Board, Problem, Turn};
 use crate::split::{
     self, Bands, HalfTurnPlan, QuarterTurnPlan, Rectangles, SPLIT_1, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1,
     SPLIT_SEMI_1, SPLIT_TRANSPOSED_1,
 };
-use crate::terms::{Engine, Variant};
+use crate::terms::{Device, Engine, Variant};
 
 /// A plan that journals can name. An entry is never changed or removed.
-struct Released {
-    name: &'static str,
-    engine: Engine,
+pub(crate) struct Released {
+    pub name: &'static str,
+    pub engine: Engine,
     is_for: fn(&Problem) -> bool,
-    make: fn(&Problem) -> Box<dyn Work>,
+    pub make: fn(&Problem) -> Box<dyn Work>,
     /// Roughly how long one core takes. It may be tuned, but is the same on every machine.
-    seconds: fn(&Problem) -> f64,
+    pub seconds: fn(&Problem) -> f64,
 }
 
-/// Older releases read only the older plans, so a later one has to save this factor, and these seconds besides.
-const LEAST_GAIN: (f64, f64) = (1.5, 0.05);
+/// A count of fewer seconds takes the first plan that is so quick, since a guess at another's time can take milliseconds.
+const QUICK_ENOUGH: f64 = 0.05;
 
 /// Of those that an engine has for one problem, the oldest comes first.
 const PLANS: &[Released] = &[
@@ -116,44 +118,99 @@ fn can_be_turned(problem: &Problem) -> bool {
     problem.is_ordinary() && !problem.is_unconstrained()
 }
 
-fn find(problem: &Problem, is_wanted: impl Fn(&Released) -> bool) -> Option<&'static Released> {
-    PLANS.iter().find(|plan| is_wanted(plan) && (plan.is_for)(problem))
-}
-
-/// The plan with this name for a problem, and its engine, if there is one.
-pub(crate) fn named_plan(name: &str, problem: &Problem) -> Option<(Engine, Box<dyn Work>)> {
-    find(problem, |plan| plan.name == name).map(|plan| (plan.engine, (plan.make)(problem)))
-}
-
-/// Whether an engine has a plan for a problem.
-pub(crate) fn counts(engine: Engine, problem: &Problem) -> bool {
-    plans_of(engine, problem).next().is_some()
-}
-
-/// The plan with which an engine begins a problem that it [`counts`]. The choice is the same on every machine.
-pub(crate) fn chosen_plan(engine: Engine, problem: &Problem) -> Box<dyn Work> {
-    let mut plans = plans_of(engine, problem);
-    let only = plans.next().filter(|_| plans.next().is_none());
-    (only.unwrap_or_else(|| quickest(engine, problem).0).make)(problem)
-}
-
-/// Roughly how long one core takes for that plan, or infinity if there is none.
-pub(crate) fn expected_seconds(engine: Engine, problem: &Problem) -> f64 {
-    if counts(engine, problem) { quickest(engine, problem).1 } else { f64::INFINITY }
+/// The plan with this name, if it is for this problem.
+pub(crate) fn named_plan(name: &str, problem: &Problem) -> Option<&'static Released> {
+    PLANS.iter().find(|plan| plan.name == name && (plan.is_for)(problem))
 }
 
 fn plans_of(engine: Engine, problem: &Problem) -> impl Iterator<Item = &'static Released> {
     PLANS.iter().filter(move |plan| plan.engine == engine && (plan.is_for)(problem))
 }
 
-fn quickest(engine: Engine, problem: &Problem) -> (&'static Released, f64) {
-    let timed = |plan: &'static Released| (plan, (plan.seconds)(problem));
-    let mut plans = plans_of(engine, problem);
-    let oldest = timed(plans.next().expect("the engine has a plan for the problem"));
-    plans.fold(oldest, |best, plan| {
-        let to_beat = (best.1 - LEAST_GAIN.1) / LEAST_GAIN.0;
-        (to_beat > 0.0).then(|| timed(plan)).filter(|later| later.1 < to_beat).unwrap_or(best)
-    })
+/// The quickest plan that an engine has for a problem, and its seconds.
+fn quickest(engine: Engine, problem: &Problem) -> Option<(&'static Released, f64)> {
+    let mut best = None;
+    for plan in plans_of(engine, problem) {
+        let seconds = (plan.seconds)(problem);
+        best = best.filter(|&(_, least)| least <= seconds).or(Some((plan, seconds)));
+        if seconds < QUICK_ENOUGH {
+            break;
+        }
+    }
+    best
+}
+
+impl Engine {
+    /// The engine that is expected to count this board soonest. The choice is the same on every machine.
+    pub fn best_for(board: &Board) -> Self {
+        // Folding wins wherever a count takes any time at all.
+        if board.turn().is_some() { Self::Split } else { Self::best_for_all(std::slice::from_ref(board)) }
+    }
+
+    /// The one engine that is expected to count all these boards soonest.
+    pub(super) fn best_for_all(boards: &[Board]) -> Self {
+        let seconds = |engine: Self| boards.iter().map(|board| engine.expected_seconds(board)).sum::<f64>();
+        if seconds(Self::Split) < seconds(Self::Backtrack) { Self::Split } else { Self::Backtrack }
+    }
+
+    /// A quick guess at the seconds that one typical core needs for this board, good enough to compare amounts of work.
+    /// [`Options::estimate`] measures the real time. It is infinite for a variant that the engine cannot count.
+    pub fn expected_seconds(self, board: &Board) -> f64 {
+        quickest(self, board.problem()).map_or(f64::INFINITY, |(_, seconds)| seconds)
+    }
+}
+
+impl Options {
+    /// The name of the plan by which these options begin a count of this board. It is the same on every machine.
+    ///
+    /// ```
+    /// use nqueens::{Board, Engine, Options};
+    ///
+    /// assert_eq!(Options::new().engine(Engine::Backtrack).plan_for(&Board::new(12)?)?, "backtrack-1");
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn plan_for(&self, board: &Board) -> Result<&'static str> {
+        Ok(self.chosen_plan(board)?.name)
+    }
+
+    pub(crate) fn chosen_plan(&self, board: &Board) -> Result<&'static Released> {
+        let problem = board.problem();
+        if board.turn().is_some() && board.variant() != Variant::Queens {
+            return Err(Error::SymmetricVariant(board.variant()));
+        }
+        let is_for_devices = match self.device {
+            Device::Cpu => false,
+            Device::All => split::suits_devices(problem).is_ok(),
+            _ => split::suits_devices(problem).map(|()| true)?,
+        };
+        if let Some(plan) = self.asked_plan(board)? {
+            return Ok(plan);
+        }
+        let engine = self.engine.or(is_for_devices.then_some(Engine::Split)).unwrap_or_else(|| Engine::best_for(board));
+        let mut plans = plans_of(engine, problem);
+        let only = plans.next().filter(|_| plans.next().is_none());
+        let chosen = only.or_else(|| Some(quickest(engine, problem)?.0));
+        chosen.ok_or(Error::EngineUnsuited { engine, variant: board.variant() })
+    }
+
+    /// The plan that was asked for by name, if any. It must be for this board, and for any engine that was asked for.
+    pub(crate) fn asked_plan(&self, board: &Board) -> Result<Option<&'static Released>> {
+        let Some(name) = &self.plan else { return Ok(None) };
+        let fitting = || PLANS.iter().filter(|plan| (plan.is_for)(board.problem())).map(|plan| plan.name);
+        let Some(plan) = PLANS.iter().find(|plan| plan.name == name) else {
+            let names = fitting().map(String::from).collect();
+            return Err(Error::UnknownName { what: "plan", text: name.clone(), names });
+        };
+        match self.engine {
+            _ if !(plan.is_for)(board.problem()) => {
+                Err(Error::PlanUnsuited { plan: plan.name, fitting: fitting().collect() })
+            }
+            Some(asked) if asked != plan.engine => {
+                Err(Error::PlanOfOtherEngine { plan: plan.name, engine: plan.engine, asked })
+            }
+            _ => Ok(Some(plan)),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -169,10 +226,22 @@ mod tests {
         for released in PLANS {
             let is_for_constraints = [SPLIT_TRANSPOSED_1, TIGHTEST_1].contains(&released.name);
             let problems = problems.iter().chain(is_for_constraints.then_some(&constrained));
-            let found = problems.filter_map(|problem| named_plan(released.name, problem));
-            let found = Vec::from_iter(found.map(|(engine, plan)| (engine, plan.name())));
-            assert_eq!(found, [(released.engine, released.name)]);
+            let made = problems.filter_map(|problem| Some((named_plan(released.name, problem)?.make)(problem)));
+            assert_eq!(Vec::from_iter(made.map(|plan| plan.name())), [released.name]);
         }
         assert!(named_plan("split-99", &problems[0]).is_none());
+    }
+
+    #[test]
+    fn a_count_of_any_length_takes_the_quickest_plan_however_small_its_lead() {
+        for (size, &engine) in (16..=26).flat_map(|size| Engine::ALL.iter().map(move |engine| (size, engine))) {
+            let mut constrained = Board::new(size).unwrap();
+            constrained.place("c4".parse().unwrap()).unwrap();
+            for board in [Board::new(size).unwrap(), constrained] {
+                let seconds = |plan: &Released| (plan.seconds)(board.problem()).max(QUICK_ENOUGH);
+                let chosen = Options::new().engine(engine).chosen_plan(&board).unwrap();
+                assert!(plans_of(engine, board.problem()).all(|plan| seconds(chosen) <= seconds(plan)));
+            }
+        }
     }
 }

@@ -52,7 +52,7 @@ impl Options {
             let by_tally = TALLY_COST * Engine::Backtrack.expected_seconds(board);
             if by_split < by_tally { Engine::Split } else { Engine::Backtrack }
         };
-        let by_orbit = match self.engine.unwrap_or_else(quicker) {
+        let by_orbit = match self.asked_engine(&boards)?.unwrap_or_else(quicker) {
             Engine::Split => self.count_each(Engine::Split, &boards)?,
             Engine::Backtrack => self.tally(board.problem(), &orbits)?,
         };
@@ -115,7 +115,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::run::registry;
     use crate::{Cancel, Turn, Variant, oracle, seeded};
 
     fn assert_equals_the_oracle(problem: &Problem) {
@@ -123,8 +122,9 @@ mod tests {
         for solution in oracle::solutions(problem) {
             solution.iter().enumerate().for_each(|(row, &column)| expected[row][column] += 1);
         }
-        for &engine in Engine::ALL.iter().filter(|&&engine| registry::counts(engine, problem)) {
-            let count = Options::new().threads(2).engine(engine).by_square(&Board::of(problem.clone())).unwrap();
+        let board = Board::of(problem.clone());
+        for &engine in Engine::ALL.iter().filter(|engine| engine.expected_seconds(&board).is_finite()) {
+            let count = Options::new().threads(2).engine(engine).by_square(&board).unwrap();
             assert_eq!((count.value(), count.engine()), (expected.clone(), engine), "{problem:?}");
         }
     }

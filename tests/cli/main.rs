@@ -12,6 +12,7 @@ mod journals;
 mod list;
 mod memory;
 mod orientation;
+mod plans;
 mod sandbox;
 #[cfg(unix)]
 mod shell;

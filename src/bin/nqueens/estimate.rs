@@ -7,7 +7,7 @@ use nqueens::{Estimate, MAX_ESTIMATE_THREADS, Shard};
 use serde::Serialize;
 
 use crate::answer::OfProblem;
-use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Resources, Symmetry};
+use crate::args::{self, Constraints, DeviceChoice, EngineChoice, PlanChoice, Resources, Symmetry};
 use crate::console::Console;
 use crate::exit::Status;
 use crate::phrase::{names, processors, quantity, seconds};
@@ -40,6 +40,9 @@ pub struct Args {
     engine: EngineChoice,
 
     #[command(flatten)]
+    plan: PlanChoice,
+
+    #[command(flatten)]
     symmetry: Symmetry,
 
     #[command(flatten)]
@@ -64,6 +67,7 @@ struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<String>,
     engine: &'static str,
+    plan: &'static str,
     kernel: &'static str,
     threads: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -80,8 +84,8 @@ struct Report {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let board = args.symmetry.board(&args.constraints, args.size, args.console)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE).deal(args.deal.unwrap_or(0));
-    let estimate =
-        args.engine.apply(args.device.apply(args.resources.options())).estimate_shard(&board, shard, args.budget)?;
+    let options = args.plan.apply(args.engine.apply(args.device.apply(args.resources.options())));
+    let (plan, estimate) = (options.plan_for(&board)?, options.estimate_shard(&board, shard, args.budget)?);
     let Estimate { core_seconds, low, high, wall_seconds, memory, threads, engine, kernel, units, sampled, .. } =
         estimate;
     let label = if threads == 0 { "device time" } else { "core time" };
@@ -95,6 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         problem: OfProblem::new(&board),
         shard: args.shard.map(|shard| shard.to_string()),
         engine: engine.name(),
+        plan,
         kernel: kernel.name(),
         threads,
         devices: names(&estimate.devices),
@@ -107,6 +112,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         sampled_units: sampled,
     };
     args.console.result(text.join("\n"), json)?;
-    args.console.note(format_args!("timed {sampled} of {} ({engine}, {kernel})", quantity(units, "unit")));
+    args.console
+        .note(format_args!("timed {sampled} of {} of the plan {plan} ({engine}, {kernel})", quantity(units, "unit")));
     Ok(Status::Done)
 }

@@ -49,6 +49,7 @@ fn status_of(error: &Error) -> Status {
         Error::Cancelled
         | Error::Spawn { .. }
         | Error::Device { .. }
+        | Error::FailedCheck { .. }
         | Error::Remainder { .. }
         | Error::Overflow
         | Error::Dispute(_)

@@ -43,7 +43,7 @@ struct Report<'a> {
 
 pub fn run(Args { mut files, output, grouping, resources, console }: Args) -> anyhow::Result<Status> {
     let options = console.with_progress(resources.options());
-    let mut ledger = Ledger::read(&files, &options)?;
+    let mut ledger = Ledger::read(&files, &options).map_err(|error| remedy::with_remedy(error, &files))?;
     grouping.check(ledger.board())?;
     if let Some(output) = output {
         let is_another_source = !files.contains(&output) && output.exists();

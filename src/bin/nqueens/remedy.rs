@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use nqueens::{Job, Ledger, Variant};
+use nqueens::{Error, FileFault, Job, Ledger, Options, Variant};
 
-use crate::exit::Status;
+use crate::exit::{Status, Usage};
 use crate::phrase::{joined, quantity};
-use crate::{console, quote};
+use crate::{console, quote, signals};
 
 /// What `--redo` takes for all of the units in conflict.
 pub const ALL_CONFLICTS: &str = "conflicts";
@@ -58,7 +58,29 @@ pub fn report_conflicts(ledger: &Ledger, journal: &Path, after: &[PathBuf]) {
     console::say(format_args!("Settle this on a machine that you trust with\n  {redo}"));
 }
 
-/// A count of the ledger's problem.
+/// Adds to the refusal of journals of several plans the commands that finish the count under each.
+pub fn with_remedy(error: Error, files: &[PathBuf]) -> anyhow::Error {
+    if !matches!(error, Error::File { fault: FileFault::OtherPlan { .. }, .. }) {
+        return error.into();
+    }
+    let finish = |(plan, mut files): (String, Vec<PathBuf>)| {
+        let ledger = Ledger::read(&files, &Options::new().cancel(signals::cancel())).ok()?;
+        let (held, units) = (ledger.units() - ledger.missing(), quantity(ledger.units(), "unit"));
+        let mut lines = vec![format!("The journals of {plan} hold {held} of {units}. To finish with them:")];
+        if ledger.missing() > 0 {
+            let fill = unused_name(&ledger, &files, &format!("{plan}-fill"));
+            lines.push(count_command(&ledger, &[], &fill, &files));
+            files.push(fill);
+        }
+        let files = files.iter().map(|path| quote::argument(path));
+        lines.push(quote::command(["nqueens".into(), "merge".into()].into_iter().chain(files)));
+        Some(lines.join("\n  "))
+    };
+    let remedies = joined(Ledger::sort_by_plan(files).into_iter().filter_map(finish), "\n");
+    Usage(format!("{error}. Plans cut a count in different ways, so their units do not add up.\n{remedies}")).into()
+}
+
+/// A count of the ledger's problem, by its plan.
 pub fn count_command(ledger: &Ledger, options: &[&str], journal: &Path, after: &[PathBuf]) -> String {
     let mut words: Vec<OsString> = vec!["nqueens".into(), "count".into(), ledger.board().size().to_string().into()];
     if ledger.board().variant() != Variant::Queens {
@@ -68,6 +90,7 @@ pub fn count_command(ledger: &Ledger, options: &[&str], journal: &Path, after: &
     if !ledger.board().is_free() {
         words.extend(["--blocked".into(), joined(ledger.barred_squares(), ",").into()]);
     }
+    words.extend(["--plan".into(), ledger.plan_name().into()]);
     words.extend(options.iter().map(OsString::from));
     words.extend(["--journal".into(), quote::argument(journal)]);
     words.extend((!after.is_empty()).then(|| "--after".into()));

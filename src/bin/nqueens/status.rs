@@ -54,7 +54,8 @@ struct Row {
 }
 
 pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
-    let ledger = Ledger::read(&files, &Resources::default().options())?;
+    let ledger = Ledger::read(&files, &Resources::default().options());
+    let ledger = ledger.map_err(|error| remedy::with_remedy(error, &files))?;
     let (size, is_free, plan) = (ledger.board().size(), ledger.board().is_free(), ledger.plan_name());
     let (units, missing, conflicts) = (ledger.units(), ledger.missing(), ledger.each_dispute().count());
     let (core, wall, left) = (ledger.core_time(), ledger.wall_time(), ledger.core_time_left());

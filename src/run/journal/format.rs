@@ -44,7 +44,7 @@ impl Header {
 
     /// The engine and the plan that the header names, if this program has that plan and the header is true to it.
     pub fn plan(&self) -> Result<(Engine, Box<dyn Work>), FileFault> {
-        let named = named_plan(&self.plan, self.board.problem());
+        let named = named_plan(&self.plan, self.board.problem()).map(|it| (it.engine, (it.make)(self.board.problem())));
         let exact = named.filter(|(_, plan)| *self == Self::new(&self.board, plan.as_ref()));
         exact.ok_or_else(|| FileFault::UnknownPlan(self.plan.clone()))
     }
@@ -114,11 +114,10 @@ impl Header {
     /// Refuses this header where `expected` is.
     pub fn expect(&self, expected: &Self) -> Result<(), FileFault> {
         self.expect_board(&expected.board)?;
-        let plan = |header: &Self| format!("{} ({:016x})", header.plan, header.fingerprint);
-        if self == expected {
-            Ok(())
-        } else {
-            Err(FileFault::OtherPlan { found: plan(self), expected: plan(expected) })
+        match (self.plan.clone(), expected.plan.clone()) {
+            (found, expected) if found != expected => Err(FileFault::OtherPlan { found, expected }),
+            (plan, _) if self != expected => Err(FileFault::UnknownPlan(plan)),
+            _ => Ok(()),
         }
     }
 }

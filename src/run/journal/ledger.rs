@@ -1,8 +1,9 @@
 //! The one way from journals to a total. Counts, merges, status reports and audits all go through a [`Ledger`].
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -72,6 +73,18 @@ impl Ledger {
     /// Each gets a [`Notice`](crate::Notice), as does each result that a redo has changed.
     pub fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self> {
         Self::of_files(paths.iter().map(|path| TextFile::open(path.as_ref())), options)
+    }
+
+    /// Sorts journals by the names of their plans, from their headers alone. Only those of one plan can be
+    /// [read](Self::read) together. Pipes are left out, as are files with no header.
+    pub fn sort_by_plan(paths: &[impl AsRef<Path>]) -> BTreeMap<String, Vec<PathBuf>> {
+        let mut by_plan = BTreeMap::<_, Vec<_>>::new();
+        for path in paths.iter().map(AsRef::as_ref).filter(|path| path.is_file()) {
+            if let Ok(Some(header)) = TextFile::open(path).and_then(|mut text| header_of(&mut text)) {
+                by_plan.entry(header.plan).or_default().push(path.into());
+            }
+        }
+        by_plan
     }
 
     pub(crate) fn of_files(files: impl Iterator<Item = Result<TextFile>>, options: &Options) -> Result<Self> {

@@ -11,16 +11,16 @@ use crate::error::{Error, FileFault, InFile, Result};
 use crate::problem::Board;
 use crate::run::file::TextFile;
 use crate::run::options::Options;
-use crate::run::registry::chosen_plan;
 use crate::run::scheduler::Scheduler;
 use crate::run::shard::Shard;
 
 impl Job {
     /// Locks the journal, or makes it, and works out what is left to do.
     ///
-    /// The plan is that of the journal, or else of those that it comes after, or else the engine's choice. A file that
-    /// is refused, with [`Error::File`], is left untouched.
+    /// The plan is that of the journal, or else of those that it comes after, or else the [options' own](Options::plan_for).
+    /// A file that is refused, with [`Error::File`], is left untouched.
     pub fn open(&self, board: &Board, options: &Options) -> Result<Journal> {
+        options.asked_plan(board)?;
         let path = self.path.as_path();
         let mut file = LockedFile::open(path, options).in_file(path)?;
         let own = file.as_mut().map_or(Ok(TextFile::new(path, io::empty())), |file| file.text(path).in_file(path));
@@ -40,14 +40,17 @@ impl Job {
 }
 
 fn new_plan(board: &Board, options: &Options) -> Result<Planned> {
-    let engine = options.chosen_engine(board)?;
-    let plan = chosen_plan(engine, board.problem());
-    Ok(Planned::new(Header::new(board, plan.as_ref()), engine, plan))
+    let chosen = options.chosen_plan(board)?;
+    let plan = (chosen.make)(board.problem());
+    Ok(Planned::new(Header::new(board, plan.as_ref()), chosen.engine, plan))
 }
 
-/// The plan of an existing journal, if that is for this board, and for the engine if one was asked for.
+/// The plan of an existing journal, if that is for this board, and for any plan or engine that was asked for.
 fn adopt(header: Header, board: &Board, options: &Options) -> Result<Planned, FileFault> {
     header.expect_board(board)?;
+    if let Some(asked) = options.plan.clone().filter(|asked| *asked != header.plan) {
+        return Err(FileFault::OtherPlan { found: header.plan, expected: asked });
+    }
     let planned = Planned::of(header)?;
     match options.engine {
         Some(asked) if asked != planned.engine => Err(FileFault::OtherEngine { found: planned.engine, asked }),

@@ -18,7 +18,6 @@ use crate::problem::{Board, Problem};
 use crate::run::audit::Sample;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
-use crate::run::registry::chosen_plan;
 use crate::run::shard::Shard;
 use crate::run::tests::listening;
 use crate::seeded;
@@ -77,7 +76,7 @@ impl Fixture {
 }
 
 fn header_for(board: &Board, engine: Engine) -> Header {
-    Header::new(board, chosen_plan(engine, board.problem()).as_ref())
+    Header::new(board, (Options::new().engine(engine).chosen_plan(board).unwrap().make)(board.problem()).as_ref())
 }
 
 fn record(unit: usize, value: u128, round: u32) -> Record {
@@ -230,7 +229,7 @@ fn foreign_files_are_refused_and_left_alone() {
     assert!(matches!(refusal_of(Header { fingerprint: 1, ..header.clone() }), UnknownPlan(_)));
     assert!(matches!(resume(&fixture.path, &Options::new().engine(Engine::Split)), Err(OtherEngine { .. })));
 
-    let other_plan = fixture.file("other.journal", Header { fingerprint: 1, ..header }.line().0);
+    let other_plan = fixture.file("other.journal", header_for(&header.board, Engine::Split).line().0);
     assert!(matches!(read(&[&fixture.path, &other_plan]), Err(Error::File { fault: OtherPlan { .. }, .. })));
     let overwrite = read(&[&fixture.path]).unwrap().write(fixture.file("thesis", "my thesis"), &Options::new());
     assert!(matches!(overwrite, Err(Error::File { fault: NotAJournal, .. })));

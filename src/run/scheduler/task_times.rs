@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::plan::{Crew, Hand, NewHand, Outcome, Task};
 use crate::problem::Board;
 use crate::run::options::Options;
-use crate::run::registry::chosen_plan;
 use crate::run::shard::Shard;
 
 /// The stages of a task in order, each with the times of its jobs. What a crew cannot share is a stage of one job.
@@ -48,7 +47,7 @@ impl Options {
     /// This is a measuring tool, and no part of the stable API.
     #[doc(hidden)]
     pub fn task_times(&self, board: &Board, shard: Shard, threads: usize) -> Result<(Duration, Vec<Stages>)> {
-        let plan = chosen_plan(self.chosen_engine(board)?, board.problem());
+        let plan = (self.chosen_plan(board)?.make)(board.problem());
         let (units, processors) = (shard.units(plan.as_ref()), Processors::of(threads));
         let mut queue = TaskQueue::new(plan.as_ref(), &units, &processors);
         // Two workers, so that neither warms the other's buffers.

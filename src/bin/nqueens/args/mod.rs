@@ -1,6 +1,6 @@
 //! Options and values that several commands take.
 //!
-//! This file has the resources, the device, the engine and the parsers of values; `constraints` has the board,
+//! This file has the resources, the device, the engine, the plan and the parsers of values; `constraints` has the board,
 //! `symmetry` its turn, and `grouping` the classes of solutions. This folder imports the other shared modules, and no command.
 
 mod constraints;
@@ -77,6 +77,20 @@ pub struct EngineChoice {
 impl EngineChoice {
     pub fn apply(self, options: Options) -> Options {
         self.engine.into_iter().fold(options, Options::engine)
+    }
+}
+
+/// The choice of plan.
+#[derive(Clone, clap::Args)]
+pub struct PlanChoice {
+    /// Cut the count into units by this plan, such as split-1 [default: that of its journals, or else the quickest]
+    #[arg(long, value_name = "NAME")]
+    plan: Option<String>,
+}
+
+impl PlanChoice {
+    pub fn apply(&self, options: Options) -> Options {
+        self.plan.iter().fold(options, Options::plan)
     }
 }
 

@@ -103,6 +103,10 @@ impl Journaling {
         let job = if has_conflicts { job.redo_disputes() } else { job }.redo(units.flatten());
         advise_resuming(&path);
         let journal = match job.open(board, options) {
+            Err(error @ Error::File { fault: FileFault::OtherPlan { .. }, .. }) => {
+                let files = Vec::from_iter([&path].into_iter().chain(&self.after).cloned());
+                return Err(remedy::with_remedy(error, &files));
+            }
             Err(error @ Error::File { .. }) if !self.is_asked_for() => {
                 return Err(anyhow::Error::from(error).context(NO_DEFAULT_JOURNAL));
             }
@@ -110,6 +114,9 @@ impl Journaling {
         };
         if self.journal.is_none() {
             console.note(format_args!("keeping a journal in {}", std::path::absolute(&path)?.display()));
+        }
+        if let Some(shard) = shard {
+            console.note(format_args!("shard {shard} follows the plan {}", journal.ledger().plan_name()));
         }
         note_head_start(&journal, &path, console);
         let has_work = journal.units_held() + journal.units_skipped() < journal.units();
@@ -155,6 +162,7 @@ fn note_head_start(journal: &Journal, path: &Path, console: Console) {
 #[derive(Serialize)]
 struct JournalReport {
     journal: String,
+    plan: String,
     units: usize,
     resumed_units: usize,
     cumulative_seconds: f64,
@@ -219,6 +227,7 @@ impl OpenJournal {
         let (wall, core) = (journal.wall_time(), journal.core_time());
         let answer = answer.made_by(&count, began.elapsed()).with(JournalReport {
             journal: path.to_string_lossy().into(),
+            plan: journal.ledger().plan_name().into(),
             units: journal.units(),
             resumed_units: resumed,
             cumulative_seconds: wall.as_secs_f64(),

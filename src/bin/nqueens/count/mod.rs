@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use self::journaling::Journaling;
 use crate::answer::Answer;
-use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, Resources, Symmetry};
+use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, PlanChoice, Resources, Symmetry};
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::joined;
@@ -31,6 +31,9 @@ pub struct Args {
 
     #[command(flatten)]
     engine: EngineChoice,
+
+    #[command(flatten)]
+    plan: PlanChoice,
 
     #[command(flatten)]
     grouping: Grouping,
@@ -80,8 +83,14 @@ fn sizes(text: &str) -> Result<Sizes, String> {
     }
 }
 
+impl Args {
+    fn with_method(&self, options: Options) -> Options {
+        self.plan.apply(self.engine.apply(options))
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let options = args.console.with_progress(args.engine.apply(args.device.apply(args.resources.options())));
+    let options = args.console.with_progress(args.with_method(args.device.apply(args.resources.options())));
     let size = match args.sizes.clone() {
         Some(Sizes::Range(sizes)) => return count_range(&args, sizes, &options),
         Some(Sizes::One(size)) => Some(size),
@@ -111,7 +120,7 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     if args.journaling.is_asked_for() {
         bail!(Usage("a journal or a shard is for one board, so it cannot be used with a range".into()));
     }
-    let count = |size, options: &Options| answer(args, &board(args, Some(size))?, &args.engine.apply(options.clone()));
+    let count = |size, options: &Options| answer(args, &board(args, Some(size))?, &args.with_method(options.clone()));
     budget::check(args.resources.memory, || budget::least(sizes.clone(), count))?;
     let mut status = Status::Done;
     for size in sizes.clone() {
