@@ -21,7 +21,7 @@
 //! | Count a free board | [`count`] |
 //! | Choose the threads, engine or kernel, watch progress, or cancel | [`Options`] |
 //! | Count on a GPU | [`Options::device`] |
-//! | Place queens, bar squares, or read a board file | [`Board`] |
+//! | Place queens, bar squares, or read a board file | [`Board`], [`Signs`] |
 //! | Count semi-queens or superqueens, or on a torus | [`Variant`], [`Board::with_variant`] |
 //! | List the solutions | [`solutions`], [`unique_solutions`], [`symmetric_solutions`], [`boards`], [`Options::list`] |
 //! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`], [`Board::symmetric`] |
@@ -57,7 +57,7 @@ mod terms;
 pub use backtrack::{Solutions, boards, solutions, symmetric_solutions, unique_solutions};
 pub use cancel::Cancel;
 pub use error::{Claim, DeviceFault, DeviceRefusal, Dispute, Error, FileFault, GridError};
-pub use problem::{Board, Conflict, Solution, Turn};
+pub use problem::{Board, Conflict, Signs, Solution, Turn};
 pub use run::{
     Audit, Basis, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options,
     Progress, Sample, Shard, Source, Sum, count,

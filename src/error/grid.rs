@@ -21,7 +21,7 @@ pub enum GridError {
     Empty,
 
     /// A character is neither a cell nor a separator.
-    #[error("line {line}, column {column}: unknown character {found:?}; a cell is {LEGEND}")]
+    #[error("line {line}, column {column}: unknown character {found:?}; a cell is {LEGEND}. {OTHER_SIGNS}")]
     UnknownCharacter {
         /// The line of the character.
         line: usize,
@@ -39,7 +39,7 @@ pub enum GridError {
     },
 
     /// A row is longer or shorter than the others.
-    #[error("line {line}: row {row} has a length of {cells}, where {expected} is expected")]
+    #[error("line {line}: row {row} has a length of {cells}, where {expected} is expected; give each square one sign")]
     Ragged {
         /// The line where the row starts.
         line: usize,
@@ -52,7 +52,7 @@ pub enum GridError {
     },
 
     /// There are more or fewer rows than columns.
-    #[error("line {line}: the grid that starts here is not square: it is {rows} high and {columns} wide")]
+    #[error("line {line}: the grid that starts here is not square: it is {rows} high and {columns} wide; {ONE_SQUARE}")]
     NotSquare {
         /// The line of the first row.
         line: usize,
@@ -79,6 +79,10 @@ pub enum GridError {
         /// What is in doubt.
         cause: &'static str,
     },
+
+    /// The text states no [`Signs`](crate::Signs).
+    #[error("{0}; state signs as in 'queen=O free=* barred=.'")]
+    Signs(String),
 }
 
 impl GridError {
@@ -87,10 +91,8 @@ impl GridError {
         let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
         Self::Malformed { line, cause: cause.as_ref().chars().map(shown).collect() }
     }
-
-    pub(crate) fn second_board(line: usize) -> Self {
-        Self::Ambiguous { line, cause: "this could be another board or a part of one; a file must hold just one" }
-    }
 }
 
 const LEGEND: &str = "Q (a queen), X, # or * (barred), or . or _ (free)";
+const OTHER_SIGNS: &str = "Mend it, or state other signs as in --signs 'queen=O free=-'";
+const ONE_SQUARE: &str = "draw one whole board, with a . on each free square";

@@ -14,5 +14,6 @@ mod turn;
 
 pub use board::{Board, Conflict};
 pub(crate) use definition::{Problem, low_bits};
+pub use notation::Signs;
 pub use solution::Solution;
 pub use turn::Turn;

@@ -94,12 +94,8 @@ fn grids_are_read_as_people_save_them() {
     let expected = board(5, &["d4"], &["a5", "e5", "b2"]);
     for form in forms {
         let marked = format!("\u{feff}{form}");
-        // Without a mark, UTF-16 is read as far as it is ASCII. The rest of a title does not matter.
-        let unmarked = form.replace('\u{a0}', " ");
         let encodings = [
             form.as_bytes().to_vec(),
-            unmarked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            unmarked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ];
@@ -117,7 +113,8 @@ fn faults_are_reported_with_their_place() {
         ("..Z.\n....\n....\n....", "line 1, column 3: unknown character 'Z'"),
         ("Title\r\n\r\n...\r\n. ? .\r\n...", "line 4, column 3: unknown character '?'"),
         (".Z\n..", "line 1, column 2: unknown character 'Z'"),
-        ("010\n020\n000", "line 2: unknown character '2' in column 2"),
+        ("010\n020\n000", "line 2, column 2: unknown character '2'"),
+        ("Q\0\n\0", "line 1: a zero byte is no text; save the file as UTF-8"),
         ("...\n..\n...", "line 2: row 2 has a length of 2, where 3 is expected"),
         ("..\n...\n...", "line 1: row 1 has a length of 2, where 3 is expected"),
         (r#"["...","....","..."]"#, "line 1: row 2 has a length of 4, where 3 is expected"),

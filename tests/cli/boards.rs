@@ -56,6 +56,32 @@ fn a_listed_solution_is_a_board() {
 }
 
 #[test]
+fn a_drawing_in_another_convention_is_read_once_its_signs_are_stated() {
+    let sandbox = Sandbox::new();
+    sandbox.write("board", "4\n*.**\n****\n****\n****\n");
+    sandbox.run("--board board").refuses(2).says("board: line 2: ").says("--signs 'free=* barred=.'");
+    sandbox.run("--board board --signs 'free=* barred=.'").prints("1").says("0 queens, 1 barred square");
+    sandbox.run("list --format perm --board board --signs free=*,barred=.").prints("3 1 4 2");
+    sandbox.run("--board board --signs rook=R").refuses(2).says("\"rook\" is not queen, free or barred");
+    sandbox.run("4 --signs queen=O").refuses(2).says("--board");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_with_a_line_break_stays_on_one_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a\nb", "no board");
+    for command in ["--board 'a\nb'", "--board 'a\nb.absent'", "merge 'a\nb'", "10 --journal 'a\nb.new'", "4 5 'a\nb'"]
+    {
+        let message = sandbox.run(command).stderr;
+        assert!(
+            !message.contains("a\nb") && (message.contains("a\\u000ab") || !command.contains("--board")),
+            "{message}"
+        );
+    }
+}
+
+#[test]
 fn squares_are_parted_by_commas_or_spaces() {
     for queens in ["'b4 d5'", "'B4, D5'", "'b4\r\nd5\r'", "b4 --queens d5"] {
         Sandbox::new().run(&format!("8 --queens {queens}")).prints("2").says("2 queens (b4, d5)");

@@ -1,5 +1,5 @@
 //! Results go to standard output, alone. Everything else goes to standard error. Neither gets a control character
-//! from here, other than the line end.
+//! from here, other than the line end. A note, a warning or an error is one line, whatever names it holds.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -36,7 +36,7 @@ impl Console {
     /// Prints a remark, unless the user asked for quiet.
     pub fn note(self, note: impl Display) {
         if !self.quiet {
-            say(note);
+            say(quote::line(&note.to_string()));
         }
     }
 
@@ -69,9 +69,9 @@ pub fn say(message: impl Display) {
 }
 
 pub fn warn(message: impl Display) {
-    say(format_args!("warning: {message}"));
+    say(quote::line(&format!("warning: {message}")));
 }
 
 pub fn error(message: impl Display) {
-    say(format_args!("error: {message}"));
+    say(quote::line(&format!("error: {message}")));
 }

@@ -126,8 +126,9 @@ fn parse(arguments: &[OsString]) -> Cli {
         }
         // Such a message repeats the argument at fault, which may be a file's name or its text.
         if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
-            console::say(error.render().to_string().trim_end());
-            std::process::exit(error.exit_code());
+            let quoted = arguments.iter().map(|word| quote::line(&word.to_string_lossy()));
+            console::say(Cli::try_parse_from(quoted).err().unwrap_or(error).render().to_string().trim_end());
+            std::process::exit(Status::Usage as i32);
         }
         error.exit()
     })

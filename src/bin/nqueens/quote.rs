@@ -8,7 +8,7 @@ use crate::phrase::joined;
 /// The text on one line, with each control character written as JSON would. A terminal would obey them.
 pub fn line(text: &str) -> String {
     text.chars().fold(String::new(), |mut shown, letter| {
-        match letter.is_control() {
+        match letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}') {
             true => shown += &format!("\\u{:04x}", u32::from(letter)),
             false => shown.push(letter),
         }
@@ -19,6 +19,11 @@ pub fn line(text: &str) -> String {
 /// The same for several lines.
 pub fn lines(text: &str) -> String {
     joined(text.split('\n').map(line), "\n")
+}
+
+/// A file's name, for a text of several lines.
+pub fn path(path: &Path) -> String {
+    line(&path.to_string_lossy())
 }
 
 /// Words as a line to paste into a shell.

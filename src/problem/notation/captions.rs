@@ -1,71 +1,114 @@
-//! Checks that the text around a board neither contradicts it nor adds to it.
+//! Checks the text around a board. It is never interpreted: a line is skipped, or refused by its form.
 
-use super::rows::LEAST_USUAL_SIZE;
-use super::text::Line;
-use super::{drawing, fen, jsonl, permutation};
+use regex_lite::Match;
+
+use super::text::{self, Line, Pattern, marks, pattern, words};
 use crate::error::GridError;
 use crate::problem::board::Board;
-use crate::terms::Square;
 
-/// The starts of the words that bring in a list of constraints.
-const KEYWORDS: [&str; 4] = ["queen", "block", "barred", "forbid"];
+static SIZES: [Pattern; 3] = [
+    pattern!(r"\b(\d+) *(?:x|\*|by) *(\d+)\b"),
+    pattern!(r#"(?:\bn["' ]*(?:[=:]|is )|(?:size|\border|dimensions?)\W*(?:is |of )?) *(\d+)"#),
+    pattern!(r"\b(\d+)-?queens"),
+];
+static QUEENS: Pattern = pattern!(r"\b(\d+) queens|queens *[:=] *(\d+) *$");
+/// Numbers that are no coordinates: dates, times of day, durations, and `1 of 4`.
+static MEASURES: Pattern = pattern!(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([t ]\d\d?:\d\d(:\d\d)?)?|\d\d?:(\d\d:\d\d|0\d)",
+    r"|\b\d+(\.\d+)? ?(ms|s|sec|seconds?)\b|\bof \d+",
+);
+static DECIMALS: Pattern = pattern!(r"\d+\.\d+");
+static VARIANTS: Pattern = pattern!(r"\b(semi|super)(queens?)?\b|\btorus|\btoroidal");
+/// `c6`, `Qxc6`, `r3c3`; `c 6`; `6c`; `9, 9`; `row 3`; and labels that are not the board's.
+static SQUARES: Pattern = pattern!(
+    r"\b[a-z]{1,3}[0-3]?\d(\D|$)|\b[a-z][^\w.]{1,3}[0-3]?\d\b|\b\d\d?[a-h]\b|\b\d\d?[ ,;]+\d\d?\b",
+    r"|\b(row|col|column|rank|diagonal)s?\W+(\d\d?|[b-h])\b|abcd|dcba",
+);
+/// A line that opens with a square or a move, which is no row.
+static MOVE: Pattern = pattern!(r"^\W*[a-z]{1,3}[0-3]?\d(\W|$)");
+/// A number, or a lone letter that could name a file.
+static COORDINATES: Pattern = pattern!(r"(\d+)|(?:^| )(?:[b-h] |[a-h](?:[,;]|$))");
+/// The end of `row: 3`, which the next line may make a pair of.
+static VALUE: Pattern = pattern!(r"(?:^|[:=])\W*(\d\d?)\W*$");
+/// A barred sign that the text speaks of, as in `X = queen`.
+static LEGEND: Pattern = pattern!(r#"\bx\b|[*#]["' ]*([=:)]|is |marks |means )|["'(=][ ]?[*#]"#);
 
-/// The most marks in a caption that just states a number, such as `N = 8`.
-const MOST_IN_TAG: usize = 6;
+const SIZE: &str = "this states a size that is not the board's; mend the line or the board";
+const VARIANT: &str = "this names a variant, which a file cannot set; remove the line, and pass --variant";
+const SQUARE: &str = "this could name a square, but text around a board is not read; remove the line, and draw the \
+    square or pass it with --queens or --blocked";
+const ROW: &str = "this could be another board, a row or labels that do not fit this one; mend or remove the line";
+const SIGN: &str = "this could say what a sign means; remove the line, or choose as in --signs barred=X or queen=X";
 
-/// Only plain text may stand around a board that takes one line.
-pub(super) fn check_plain(lines: &[Line], board: &Board) -> Result<(), GridError> {
-    let is_text = |line: Line| {
-        let is_short = line.marks().count() <= MOST_IN_TAG && line.words().count() <= 3;
-        let is_number = line.marks().any(|c| c.is_ascii_digit()) && !line.text.contains(['Q', 'q']);
-        let is_tag = is_short && is_number && board.size() >= LEAST_USUAL_SIZE;
-        let is_board = jsonl::is_start(line.text) || fen::is_position(line) || line.text.matches('/').count() >= 7;
-        line.is_blank() || line.is_rule() || (line.is_prose() || is_tag) && !is_board
-    };
-    lines.iter().find(|&&line| !is_text(line)).map_or(Ok(()), |line| Err(GridError::second_board(line.number)))
-}
-
-pub(super) fn check_agree(lines: &[Line], board: &Board) -> Result<(), GridError> {
-    for &line in lines {
-        if is_other_board(line, board) {
-            return Err(GridError::second_board(line.number));
+/// Refuses any line that could say something of the board. A legend could if `signs_are_open`.
+pub(super) fn check(above: &[Line], below: &[Line], board: &Board, signs_are_open: bool) -> Result<(), GridError> {
+    let (size, mut last_value) = (board.size(), None);
+    for (index, line) in above.iter().chain(below).enumerate() {
+        let refusal = |cause| Err(GridError::Ambiguous { line: line.number, cause });
+        let is_above = index < above.len();
+        let is_size_line = is_above && words(line.text).all(|word| word.parse() == Ok(size));
+        if text::is_rule(line.text) || text::is_banner(line.text) || is_size_line {
+            continue;
         }
-        if adds_constraints(line, board) {
-            let cause = "this names a square that is free on the board; put it on the board, or remove the line";
-            return Err(GridError::Ambiguous { line: line.number, cause });
+        let folded = String::from_iter(line.text.chars().map(fold));
+        let Some(rest) = without_sizes(folded, board) else { return refusal(SIZE) };
+        let rest = DECIMALS.replace_all(&MEASURES.replace_all(&rest, " "), "0").into_owned();
+        let on_board = |digits: &str| digits.len() <= 2 && digits.parse().is_ok_and(|number: usize| number <= size);
+        let found =
+            Vec::from_iter(COORDINATES.captures_iter(&rest).map(|it| it.get(1).map(|it| on_board(it.as_str()))));
+        let is_pair = found.contains(&Some(true)) && found.iter().filter(|&&it| it != Some(false)).count() > 1;
+        let is_value = VALUE.captures(&rest).is_some_and(|it| on_board(&it[1]));
+        let ends_pair = is_value && last_value.replace(line.number) == Some(line.number - 1);
+        let is_number = words(&rest).count() == 1 && marks(&rest).all(|c| c.is_ascii_digit());
+        let is_name = is_number && rest.contains(|c| ('2'..='9').contains(&c)) || MOVE.is_match(&rest);
+        if is_number && is_above && marks(line.text).count() <= 2 {
+            return refusal(SIZE);
+        } else if VARIANTS.is_match(&rest) {
+            return refusal(VARIANT);
+        } else if !is_name && is_like_row(line.text, &rest, size) {
+            return refusal(ROW);
+        } else if SQUARES.is_match(&rest) || is_pair || ends_pair {
+            return refusal(SQUARE);
+        } else if signs_are_open && LEGEND.is_match(&rest) {
+            return refusal(SIGN);
         }
     }
     Ok(())
 }
 
-/// Programs often print a board twice, as a drawing and on one line. The two must then agree.
-fn is_other_board(line: Line, board: &Board) -> bool {
-    let has_the_queens = |other: Board| other.size() == board.size() && other.queens().eq(board.queens());
-    // Tutorials list a solution by rows or by columns, and from either end.
-    let is_solution = |other: &Board| other.size() == board.size() && board.queens().len() == board.size();
-    if jsonl::is_start(line.text) {
-        line.text.contains('[') && !jsonl::read(line.text).is_ok_and(has_the_queens)
-    } else if fen::is_position(line) {
-        !fen::read(line).is_ok_and(has_the_queens)
-    } else {
-        let listed = permutation::read(line).ok().filter(|_| !drawing::is_file_labels(line));
-        listed.is_some_and(|other| other.size() >= LEAST_USUAL_SIZE && !is_solution(&other))
+/// The ASCII character that has this one's place in the forms above, so that they hold in any alphabet.
+fn fold(character: char) -> char {
+    match character {
+        '_' | '\t' => ' ',
+        '×' | 'х' => 'x',
+        '\0'..='~' => character.to_ascii_lowercase(),
+        '！'..='～' => fold(char::from((u32::from(character) - u32::from('！')) as u8 + b'!')),
+        _ if character.is_numeric() => '1',
+        _ if character.is_lowercase() || character.is_uppercase() || character == char::REPLACEMENT_CHARACTER => 'z',
+        _ => character,
     }
 }
 
-/// Whether a line such as `blocked: a1, c3` says more than the board does. `A4` or `Queens, sheet A4` is a title.
-fn adds_constraints(line: Line, board: &Board) -> bool {
-    let words = line.text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words = Vec::from_iter(words.map(str::to_lowercase));
-    let on_board = |word: &String| word.parse::<Square>().ok().filter(|it| it.file().max(it.rank()) < board.size());
-    let is_free = |square: Square| !board.queens().chain(board.blocked()).any(|taken| taken == square);
-    let is_keyword = |word: &String| KEYWORDS.iter().any(|start| word.starts_with(start));
-    let is_filler =
-        |word: &String| ["on", "at", "and", "is", "are", "square", "squares", "also"].contains(&word.as_str());
-    let mut after_keyword =
-        words.iter().skip_while(|word| !is_keyword(word)).filter(|it| !is_keyword(it) && !is_filler(it));
-    let is_list = words.len() > 1 && words.iter().all(|word| on_board(word).is_some());
-    let is_stated = after_keyword.next().and_then(on_board).is_some()
-        || words.last().is_some_and(is_keyword) && on_board(&words[0]).is_some();
-    (is_list || is_stated) && words.iter().filter_map(on_board).any(is_free)
+/// The text without the sizes that it states, unless one is wrong. `2 queens` may count those placed, or to place.
+fn without_sizes(text: String, board: &Board) -> Option<String> {
+    let (size, placed) = (board.size(), board.queens().len());
+    let counts = [size, placed, size.saturating_sub(placed)];
+    let mut forms = SIZES.iter().map(|form| (form, [size; 3])).chain([(&QUEENS, counts)]);
+    forms.try_fold(text, |text, (form, allowed)| {
+        let is_allowed = |number: Match| number.as_str().parse().is_ok_and(|number| allowed.contains(&number));
+        let agrees = form.captures_iter(&text).all(|found| found.iter().skip(1).flatten().all(is_allowed));
+        agrees.then(|| form.replace_all(&text, " ").into_owned())
+    })
+}
+
+/// Whether a line is a row in whatever signs, or holds one beside its words. Prose around one lone sign is no board.
+fn is_like_row(text: &str, rest: &str, size: usize) -> bool {
+    static ROW: Pattern = pattern!(r"(?:^|[ :])((?:[.Qq♕♛Xx#*_·][ ,;|\t]*)+)(?:$|[^\w])");
+    if !text::is_prose(text) {
+        return marks(rest).count() >= size.clamp(1, 4)
+            || rest.contains(|c: char| c.is_alphabetic() || "♕♛".contains(c));
+    }
+    let is_row =
+        |run: &str| marks(run).count() >= size.max(4) && run.contains('.') && run.contains(['Q', 'q', 'X', 'x']);
+    size == 1 || ROW.captures_iter(text).any(|found| is_row(&found[1]))
 }

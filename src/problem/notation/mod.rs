@@ -1,24 +1,22 @@
-//! Reads squares and boards as people write them. A file is read whole, or refused with the line and the cause.
+//! Board files, by the grammar in `docs/boards.md`. A file is read whole, or refused with the line, cause and remedy.
 //!
-//! `read` picks the notation by its mark. Each has a reader: `drawing` for boards drawn row by row, and `asp`,
-//! `csplib`, `fen`, `jsonl` and `permutation`. They share `text`, `tokens` and `rows`, and `captions` checks the text
-//! around a board. `write` is the way back. `names` reads the options' names.
+//! `file` is the way in and out. It hands the `text` to one reader: `statements` for CSPLib and ASP, `position` for
+//! FEN, permutations and JSON, or `drawing`, which finds its `rows` and knows their `signs`. `captions` checks the
+//! text around a board. Each reader passes over the text a fixed number of times. `names` reads
+//! squares and options.
 //!
 //! May import: `problem`, `error`, `terms`.
 
-mod asp;
 mod captions;
-mod csplib;
 mod drawing;
-mod fen;
-mod jsonl;
+mod file;
 mod names;
-mod permutation;
-mod read;
+mod position;
 mod rows;
-mod square;
+mod signs;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod text;
-mod tokens;
-mod write;
+
+pub use signs::Signs;

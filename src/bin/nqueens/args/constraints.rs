@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use nqueens::{Board, MAX_SIZE, Square, Variant};
+use nqueens::{Board, MAX_SIZE, Signs, Square, Variant};
 
 use crate::console::Console;
 use crate::exit::Usage;
@@ -35,6 +35,10 @@ pub struct Constraints {
     /// A grid (Q is a queen, X is barred, . is free), a table, FEN, CSPLib or ASP; - reads standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
+
+    /// What the signs of the board's drawing mean, such as 'queen=O free=* barred=.'
+    #[arg(long, requires = "board")]
+    signs: Option<Signs>,
 }
 
 fn variant() -> impl TypedValueParser<Value = Variant> {
@@ -60,7 +64,7 @@ impl Constraints {
     /// The board of the size that was given, or of the file's size. Notes its constraints, and any conflicts.
     pub fn board(&self, size: Option<usize>, console: Console) -> anyhow::Result<Board> {
         let mut board = match (&self.board, size) {
-            (Some(path), _) => read(path)?,
+            (Some(path), _) => read(path, &self.signs.clone().unwrap_or_default())?,
             (None, Some(size)) => Board::new(size)?,
             (None, None) => bail!(Usage("give a board size, or a board with --board".into())),
         }
@@ -111,10 +115,10 @@ fn note_conflicts(board: &Board, console: Console) {
     }
 }
 
-fn read(path: &Path) -> anyhow::Result<Board> {
+fn read(path: &Path, signs: &Signs) -> anyhow::Result<Board> {
     if path == "-" {
-        return Board::read(io::stdin().lock()).context("standard input");
+        return Board::read_with(io::stdin().lock(), signs).context("standard input");
     }
     let file = File::open(path).map_err(|cause| Usage(format!("cannot open {}: {cause}", path.display())))?;
-    Board::read(file).with_context(|| path.display().to_string())
+    Board::read_with(file, signs).with_context(|| path.display().to_string())
 }

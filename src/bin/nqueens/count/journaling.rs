@@ -141,7 +141,10 @@ fn is_long(board: &Board, engine: Option<Engine>) -> anyhow::Result<bool> {
 
 fn advise_resuming(path: &Path) {
     let command = quote::command(std::env::args_os());
-    signals::advise(format!("finished work is in {}. To resume, run the same command:\n  {command}", path.display()));
+    signals::advise(format!(
+        "finished work is in {}. To resume, run the same command:\n  {command}",
+        quote::path(path)
+    ));
 }
 
 fn note_head_start(journal: &Journal, path: &Path, console: Console) {
@@ -212,7 +215,7 @@ impl OpenJournal {
             }
             Err(error @ Error::Device { .. }) => {
                 console::error(error);
-                console::say(format_args!("Finished work is in {}, and resumes on any device.", path.display()));
+                console::say(format_args!("Finished work is in {}, and resumes on any device.", quote::path(&path)));
                 return Ok(Status::Failed);
             }
             count => count?,
