@@ -160,7 +160,8 @@ INLINE bool steps(const bool is_heavy, int rows_below, int round) {
 // number. The light colour returns the sum of the entries that its placements meet.
 //
 // A stack would send the threads of a warp down different paths. Here each row holds one node in registers, and hands
-// a child to the next row whenever that has run empty, so all threads run the same instructions.
+// a child to the next row whenever that has run empty. That is written with selects, which compilers do not make of an
+// `if` by themselves. Within a pass, threads part ways only to draw an item and to tally a placement.
 INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global const uint2 *parts, uint part_count,
                       __local uint *table, __local Group *group, uint *spent) {
     const int y = is_heavy ? HEAVY_Y : LIGHT_Y;
@@ -206,21 +207,28 @@ INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global 
                 if (i < y && steps(is_heavy, y - 1 - i, round)) {
                     const int next = i + 1 < MOST_Y ? i + 1 : i;
                     const uint queen = lowest_bit(open[i]), taken = columns[i] + queen;
-                    if (i == y - 1) {
-                        if (queen != 0 && is_heavy) {
-                            const int word = (int)((taken & EVEN_COLUMNS) >> 2) - FIRST_WORD;
-                            atomic_add(&table[word], taken & 2 ? 0x10000u : 1u);
+                    if (i < y - 1) {
+                        // With no queen to hand on, an empty row gets a node with no open column.
+                        const bool is_empty = open[next] == 0;
+                        const uint up = rotate(rising[i] + queen, 32 - turn[i]);
+                        const uint down = rotate(falling[i] + queen, turn[i]);
+                        const uint allowed = queen == 0 ? 0 : i == 0 ? second_stripe : ~0u;
+                        open[i] -= select(0u, queen, (uint)is_empty);
+                        columns[next] = select(columns[next], taken, (uint)is_empty);
+                        rising[next] = select(rising[next], up, (uint)is_empty);
+                        falling[next] = select(falling[next], down, (uint)is_empty);
+                        open[next] = select(open[next], ~(taken | up | down) & allowed, (uint)is_empty);
+                    } else if (is_heavy) {
+                        open[i] -= queen;
+                        if (queen != 0) {
+                            atomic_add(&table[((taken & EVEN_COLUMNS) >> 2) - FIRST_WORD], taken & 2 ? 0x10000u : 1u);
                             found += 1;
-                        } else if (queen != 0) {
-                            found += ((__local ushort *)table)[(int)(~taken >> 1) - 2 * FIRST_WORD];
                         }
+                    } else {
+                        // With no queen, the first word is read and dropped.
+                        const uint pair = table[select(0u, (~taken >> 2) - FIRST_WORD, queen)];
                         open[i] -= queen;
-                    } else if (open[i] != 0 && open[next] == 0) {
-                        open[i] -= queen;
-                        columns[next] = taken;
-                        rising[next] = rotate(rising[i] + queen, 32 - turn[i]);
-                        falling[next] = rotate(falling[i] + queen, turn[i]);
-                        open[next] = ~(taken | rising[next] | falling[next]) & (i == 0 ? second_stripe : ~0u);
+                        found += select(0u, taken & 2 ? pair & 0xffff : pair >> 16, queen);
                     }
                 }
             }
