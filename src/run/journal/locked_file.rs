@@ -20,6 +20,9 @@ use crate::run::options::Options;
 /// The bytes that tell one file from another of the same length. They take in the checksum of a line with a time in it.
 const LAST_BYTES: u64 = 64;
 
+/// Windows's error for a file that another program has open, and does not share.
+const SHARING_VIOLATION: i32 = 32;
+
 /// A journal's file, which no other run can write while this exists.
 #[derive(Debug)]
 pub(super) struct LockedFile {
@@ -54,17 +57,16 @@ impl Ending {
 impl LockedFile {
     /// Opens the file, if there is one.
     pub fn open(path: &Path, options: &Options) -> Result<Option<Self>, FileFault> {
-        match OpenOptions::new().read(true).write(true).open(path) {
+        match for_writing().open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) if error.kind() == ErrorKind::IsADirectory => Err(FileFault::NotAJournal),
-            file => Self::lock(file?, path, options).map(Some),
+            Err(_) if path.is_dir() => Err(FileFault::NotAJournal),
+            opened => Self::lock(opened, path, options).map(Some),
         }
     }
 
     /// Makes a file where there was none a moment ago, or at the far end of a symbolic link.
     pub fn create(path: &Path, options: &Options) -> Result<Self, FileFault> {
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        let locked = Self::lock(file, path, options)?;
+        let locked = Self::lock(for_writing().create(true).open(path), path, options)?;
         if locked.ending.length > 0 {
             return Err(FileFault::Busy);
         }
@@ -72,11 +74,17 @@ impl LockedFile {
         Ok(locked)
     }
 
-    fn lock(file: File, path: &Path, options: &Options) -> Result<Self, FileFault> {
+    fn lock(opened: io::Result<File>, path: &Path, options: &Options) -> Result<Self, FileFault> {
+        let file = match opened {
+            Err(error) if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => Err(FileFault::Busy)?,
+            opened => opened?,
+        };
         if !file.metadata()?.is_file() {
             return Err(FileFault::NotAJournal);
         }
-        heed_lock(file.try_lock(), path, options)?;
+        if !cfg!(windows) {
+            heed_lock(file.try_lock(), path, options)?;
+        }
         let locked = Self { ending: Ending::of(&file)?, file, path: std::path::absolute(path)? };
         // A merge may have put a new file in place between the opening and the lock.
         if locked.is_in_place()? { Ok(locked) } else { Err(FileFault::Busy) }
@@ -119,7 +127,7 @@ impl LockedFile {
 
     /// Waits for the disk.
     pub fn sync(&self) -> io::Result<()> {
-        self.file.sync_data()
+        sync(&self.file)
     }
 
     /// Makes sure that the path leads to all that was written. A file that was deleted is written afresh. If another has
@@ -148,20 +156,27 @@ impl LockedFile {
             true => self.expect_unaltered(),
             false => Err(FileFault::Replaced(None)),
         };
-        let replace = || {
+        let write_draft = || {
             let mut draft = BufWriter::new(self.draft_beside(&target, ".tmp").in_file(name)?);
             write(&mut draft)?;
             let draft = draft.into_inner().map_err(io::Error::from).in_file(name)?;
-            draft.as_file().sync_all().in_file(name)?;
+            sync(draft.as_file()).in_file(name)?;
             is_still_ours().in_file(name)?;
-            draft.persist(&target).map_err(io::Error::from).in_file(name)
+            draft.into_temp_path().keep().map_err(io::Error::from).in_file(name)
         };
-        let replaced = replace();
-        if replaced.is_err() && self.ending.length == 0 && is_still_ours().is_ok() {
-            let _ = fs::remove_file(&target);
+        let draft = write_draft().inspect_err(|_| {
+            if self.ending.length == 0 && is_still_ours().is_ok() {
+                let _ = fs::remove_file(&target);
+            }
+        })?;
+        // Windows replaces an open file only on some file systems, and never for tempfile's `persist`.
+        let mut renamed = fs::rename(&draft, &target);
+        if cfg!(windows) && renamed.is_err() {
+            drop(self);
+            renamed = fs::rename(&draft, &target);
         }
         sync_folder_of(&target);
-        replaced.map(drop)
+        renamed.inspect_err(|_| drop(fs::remove_file(&draft))).in_file(name)
     }
 
     fn is_in_place(&self) -> io::Result<bool> {
@@ -191,8 +206,18 @@ impl LockedFile {
     fn copy_to(&mut self, other: &mut File) -> io::Result<()> {
         self.file.rewind()?;
         io::copy(&mut self.file, other)?;
-        other.sync_data()
+        sync(other)
     }
+}
+
+/// On Windows a lock would shut out readers too, so there the file is opened for one writer at a time.
+fn for_writing() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true);
+    // FILE_SHARE_READ and FILE_SHARE_DELETE, without FILE_SHARE_WRITE.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1 | 4);
+    options
 }
 
 /// Refuses a file that another run has locked, but only warns if the file system has no locks.
@@ -212,5 +237,38 @@ pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
 
 /// Makes a new name outlast a power cut, on the systems that need it and allow it.
 fn sync_folder_of(path: &Path) {
-    let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
+    let _ = File::open(path.with_file_name(".")).and_then(|folder| sync(&folder));
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    let synced = file.sync_data();
+    #[cfg(unix)]
+    let synced = synced.or_else(|error| sync_plainly(file, error));
+    synced
+}
+
+/// On macOS Rust asks for `F_FULLFSYNC`, which SMB, WebDAV and others refuse, each with its own error. Any other failure
+/// stands, since a second try may report success for data that the first has lost.
+#[cfg(unix)]
+fn sync_plainly(file: &File, refusal: io::Error) -> io::Result<()> {
+    use rustix::io::{Errno, retry_on_intr};
+    match Errno::from_io_error(&refusal) {
+        Some(Errno::NOTSUP | Errno::INVAL | Errno::NOTTY) => Ok(retry_on_intr(|| rustix::fs::fsync(file))?),
+        _ => Err(refusal),
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    use super::*;
+
+    #[test]
+    fn only_a_sync_that_is_not_supported_is_tried_another_way() {
+        let file = tempfile::tempfile().unwrap();
+        let is_mended = |error: Errno| sync_plainly(&file, error.into()).is_ok();
+        assert_eq!([Errno::NOTSUP, Errno::INVAL, Errno::NOTTY].map(is_mended), [true; 3]);
+        assert_eq!([Errno::IO, Errno::NOSPC].map(is_mended), [false; 2]);
+    }
 }
