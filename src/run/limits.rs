@@ -65,8 +65,10 @@ impl Limits {
     fn in_slurm_job(&self) -> Option<u64> {
         let number = |name: &str| (self.variable)(name)?.parse::<u64>().ok().filter(|&number| number > 0);
         let cpus = number("SLURM_CPUS_PER_TASK").or_else(|| number("SLURM_CPUS_ON_NODE")).unwrap_or(1);
-        let by_cpus = number("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus));
-        let limit = [number("SLURM_MEM_PER_NODE"), by_cpus].into_iter().flatten().min()?;
+        let shares = [("NODE", Some(1)), ("CPU", Some(cpus)), ("GPU", number("SLURM_GPUS_ON_NODE"))];
+        let in_all =
+            |(share, count): (_, Option<u64>)| Some(number(&format!("SLURM_MEM_PER_{share}"))?.saturating_mul(count?));
+        let limit = shares.into_iter().filter_map(in_all).min()?;
         Some(limit.saturating_mul(1 << 20).saturating_sub(self.own_bytes("VmRSS:")))
     }
 
@@ -98,9 +100,11 @@ impl Hierarchy {
     }
 
     fn room(&self, folder: &Path) -> Option<u64> {
-        let limits = self.limits.iter().filter_map(|name| number_after("", &read(&folder.join(name))));
-        let limit = limits.min().filter(|&limit| limit < NO_LIMIT)?;
         let statistics = read(&folder.join("memory.stat"));
+        let own = self.limits.iter().filter_map(|name| number_after("", &read(&folder.join(name))));
+        // In version 1 this is the least limit of all ancestors, those that a container does not mount included.
+        let inherited = number_after("hierarchical_memory_limit ", &statistics);
+        let limit = own.chain(inherited).min().filter(|&limit| limit < NO_LIMIT)?;
         Some(self.held.iter().filter_map(|kind| number_after(kind, &statistics)).fold(limit, u64::saturating_sub))
     }
 }
@@ -165,6 +169,20 @@ mod tests {
         assert_eq!(mock(&unlimited).1.memory(), None);
         let limited = [&unlimited[..], &[("cg/mem/memory.limit_in_bytes", "5000\n")]].concat();
         assert_eq!(mock(&limited).1.memory(), Some(4000));
+    }
+
+    #[test]
+    fn version_one_tells_of_the_limit_of_a_parent_that_is_not_mounted() {
+        let room_under = |parent: u64| {
+            let (_folder, limits) = mock(&[
+                ("proc/self/cgroup", "4:memory:/pod/box\n"),
+                ("proc/self/mountinfo", "3 1 0:3 /pod/box /cg/mem ro - cgroup cgroup rw,memory\n"),
+                ("cg/mem/memory.limit_in_bytes", "9223372036854771712\n"),
+                ("cg/mem/memory.stat", &format!("rss 1\nhierarchical_memory_limit {parent}\ntotal_rss 1000\n")),
+            ]);
+            limits.memory()
+        };
+        assert_eq!([5000, 9223372036854771712].map(room_under), [Some(4000), None]);
     }
 
     #[test]

@@ -1,42 +1,52 @@
 //! The allocator, and what it does when the system has no more to give.
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::available_parallelism;
 
 use mimalloc::MiMalloc;
 
 use crate::exit::Status;
 
-/// mimalloc, but a failure ends the program with an error. Rust would abort, and leave a core dump.
+/// mimalloc, or the system's allocator where addresses are limited. A failure ends the program with an error, where Rust
+/// would abort and leave a core dump.
 pub struct Allocator;
 
-// SAFETY: every call is passed on to an allocator as it is, and so is every block.
+/// Set before the first allocation, or never.
+static ARE_ADDRESSES_LIMITED: AtomicBool = AtomicBool::new(false);
+
+#[inline]
+fn chosen() -> &'static dyn GlobalAlloc {
+    if ARE_ADDRESSES_LIMITED.load(Ordering::Relaxed) { &System } else { &MiMalloc }
+}
+
+// SAFETY: every call is passed on as it is, always to the same allocator, and so is every block.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        or_exit(unsafe { MiMalloc.alloc(layout) })
+        or_exit(unsafe { chosen().alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        or_exit(unsafe { MiMalloc.alloc_zeroed(layout) })
+        or_exit(unsafe { chosen().alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: as above.
-        or_exit(unsafe { MiMalloc.realloc(block, layout, size) })
+        or_exit(unsafe { chosen().realloc(block, layout, size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: as above.
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { chosen().dealloc(block, layout) }
     }
 }
 
@@ -69,15 +79,15 @@ pub fn heed_budget(budget: u64, threads: Option<usize>) {
     }
 }
 
-/// The first allocation comes before `main`, so the loader calls this, ahead of mimalloc's own start.
+/// The first allocation comes before `main`, so the loader calls this.
 #[cfg(target_os = "linux")]
 #[used]
 // SAFETY: the section holds functions of this type, and this one needs nothing that starts later.
 #[unsafe(link_section = ".init_array.00039")]
 static AT_LOAD: extern "C" fn() = heed_address_limit;
 
-/// Under `ulimit -v` or `-d`, stops allocators from reserving addresses that they may never use: mimalloc takes 1 GiB at
-/// a time, and glibc 64 MiB for each thread.
+/// Under `ulimit -v` or `-d`, keeps the addresses in use close to the bytes in use, which are what a budget counts.
+/// mimalloc maps up to 4 MiB for each size of block on each thread, and glibc, unless told, 64 MiB for each thread.
 #[cfg(target_os = "linux")]
 extern "C" fn heed_address_limit() {
     let is_limited = |resource| {
@@ -87,7 +97,7 @@ extern "C" fn heed_address_limit() {
         limit.rlim_cur != libc::RLIM_INFINITY
     };
     if is_limited(libc::RLIMIT_AS) || is_limited(libc::RLIMIT_DATA) {
-        mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, 0);
+        ARE_ADDRESSES_LIMITED.store(true, Ordering::Relaxed);
         // SAFETY: the call takes plain numbers, and no other thread has begun.
         #[cfg(target_env = "gnu")]
         unsafe {

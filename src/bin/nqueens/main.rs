@@ -2,7 +2,7 @@
 //!
 //! Each command is one module, which no other imports. They share `args` (options), `answer` and `check` (a result, and
 //! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress`, `phrase`,
-//! `quote` and `svg` (output), `allocator` and `budget` (memory), and `exit` and `signals` (how the program ends). No
+//! `quote` and `svg` (output), `allocator` (memory), and `exit` and `signals` (how the program ends). No
 //! module imports this file.
 
 mod allocator;
@@ -10,7 +10,6 @@ mod answer;
 mod args;
 mod audit;
 mod bench;
-mod budget;
 mod check;
 mod chunk;
 mod completions;

@@ -1,4 +1,7 @@
-//! The memory budget, and how it is shared among threads.
+//! The memory budget, and how it is shared among threads and among the calls of a series.
+
+use std::error::Error as StdError;
+use std::iter::successors;
 
 use super::tasks::most_busy;
 use crate::error::{Error, Result};
@@ -17,14 +20,91 @@ const MEMORY_SHARE: f64 = 0.8;
 /// The same for free addresses, of which an allocator needs more: it rounds blocks up, and moves those that grow.
 const ADDRESS_SHARE: f64 = 0.5;
 
-/// What a thread is charged against that share for its stack of 2 MiB, and the allocator's pages that only it can use.
+/// What a thread is charged against that share for its stack of 2 MiB, and the small blocks that no plan counts.
 const THREAD_ADDRESSES: u64 = 3 << 20;
 
 /// What a thread is charged for the same against a limit on memory, where only the bytes that it touches count.
 const THREAD_MEMORY: u64 = 512 << 10;
 
+/// What a caller's own thread takes beside its count: two stacks, and the allocator's pages.
+const CALLER_BYTES: u64 = 4 << 20;
+
+/// No count needs this much on one thread, so such a budget is not worth the planning that a check takes.
+const PLENTY: u64 = 1 << 30;
+
 /// About what the plan and the list of work hold for each unit. It adds up on the biggest boards.
 pub(crate) const BYTES_PER_UNIT: u64 = 64;
+
+impl Options {
+    /// Refuses, before the first of a series of calls, a [budget](Self::memory) that is too small for any of them. The
+    /// [`Error::Memory`] names a minimum that does for all.
+    ///
+    /// `call` is tried on each stage with a budget of nothing, so it does no work. Any other error that it has is left
+    /// for the real call to find.
+    ///
+    /// ```
+    /// use nqueens::{Board, Error, Options};
+    ///
+    /// let count = |size, options: &Options| options.count(&Board::new(size)?);
+    /// let Err(Error::Memory { least, .. }) = Options::new().memory(1000).check_memory(8..=16, count) else { panic!() };
+    /// assert!(Options::new().memory(least - 1).check_memory(8..=16, count).is_err());
+    /// assert_eq!(count(16, &Options::new().memory(least))?.value(), 14_772_512);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn check_memory<S, T, E: AsRef<dyn StdError>>(
+        &self,
+        stages: impl IntoIterator<Item = S>,
+        call: impl Fn(S, &Self) -> Result<T, E>,
+    ) -> Result<()> {
+        match self.memory.filter(|&budget| budget < PLENTY).map(|budget| (budget, self.least_for(stages, call))) {
+            Some((budget, least)) if budget < least => Err(Error::Memory { budget, least }),
+            _ => Ok(()),
+        }
+    }
+
+    /// The options for each of several `callers` that make such calls at once. They share this budget, and what the
+    /// machine has free. Shares that are too small are refused as by [`check_memory`](Self::check_memory).
+    pub fn divide_memory<S, T, E: AsRef<dyn StdError>>(
+        mut self,
+        callers: usize,
+        stages: impl IntoIterator<Item = S>,
+        call: impl Fn(S, &Self) -> Result<T, E>,
+    ) -> Result<Self> {
+        let (least, callers) = (self.least_for(stages, call), callers.max(1) as u64);
+        let each = |(budget, overhead): (u64, u64)| {
+            let each = (budget / callers).checked_sub(overhead).filter(|&each| each >= least);
+            each.ok_or(Error::Memory { budget, least: (least + overhead).saturating_mul(callers) })
+        };
+        // Half is left, since each call in its turn asks how much is free.
+        let budgets = [Machine::memory().map(|free| (free / 2, CALLER_BYTES)), self.memory.map(|budget| (budget, 0))];
+        self.memory = budgets.into_iter().flatten().map(each).collect::<Result<Vec<_>>>()?.into_iter().min();
+        Ok(self)
+    }
+
+    /// The smallest budget in which every stage runs.
+    fn least_for<S, T, E: AsRef<dyn StdError>>(
+        &self,
+        stages: impl IntoIterator<Item = S>,
+        call: impl Fn(S, &Self) -> Result<T, E>,
+    ) -> u64 {
+        let nothing = self.clone().memory(0).on_progress(|_| {}).on_notice(|_| {});
+        let need = |stage| {
+            let error = call(stage, &nothing).err()?;
+            match successors(Some(error.as_ref()), |&error| error.source()).find_map(|error| error.downcast_ref())? {
+                &Error::Memory { least, .. } => Some(least),
+                _ => None,
+            }
+        };
+        stages.into_iter().filter_map(need).max().unwrap_or(0)
+    }
+}
+
+/// Lets a function take this error and those that wrap it, such as `Box<dyn Error>`, alike.
+impl AsRef<dyn StdError> for Error {
+    fn as_ref(&self) -> &(dyn StdError + 'static) {
+        self
+    }
+}
 
 /// Bytes that a run must keep within.
 struct Budget {
@@ -57,7 +137,7 @@ impl Budget {
 
     /// The threads that fit beside the `shared` bytes, if each holds `held`.
     fn threads(&self, shared: u64, held: u64) -> u64 {
-        self.bytes.saturating_sub(shared).checked_div(held + self.overhead).unwrap_or(u64::MAX)
+        self.bytes.checked_sub(shared).map_or(0, |room| room.checked_div(held + self.overhead).unwrap_or(u64::MAX))
     }
 }
 

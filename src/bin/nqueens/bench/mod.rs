@@ -24,7 +24,7 @@ use crate::args::{self, DeviceChoice, EngineChoice, Resources};
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::{duration, names, processors, quantity};
-use crate::{budget, signals};
+use crate::signals;
 
 /// How often a stress test says that it is still going.
 const STRESS_NOTE_GAP: Duration = Duration::from_secs(10);
@@ -125,7 +125,7 @@ fn benchmark(args: &Args) -> anyhow::Result<()> {
     let options = args.console.with_progress(args.device.apply(args.resources.options()));
     let schedule =
         Vec::from_iter(timing::schedule(args.preset, args.threads()).into_iter().filter(|(job, _)| args.wants(job)));
-    budget::check(args.resources.memory, || least_memory(schedule.iter().map(|&(job, _)| job)))?;
+    options.check_memory(schedule.iter().map(|&(job, _)| job), workload::count)?;
     let devices = names(&args.prepare_devices(args.preset.jobs()[0].size, &options)?);
     let as_table = !args.console.json;
     if as_table {
@@ -147,16 +147,12 @@ fn benchmark(args: &Args) -> anyhow::Result<()> {
     Ok(args.console.result(report::score_line(&timings), json)?)
 }
 
-fn least_memory(jobs: impl Iterator<Item = Job>) -> u64 {
-    budget::least(jobs, workload::count)
-}
-
 fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
     let is_on_cpu = matches!(args.device.device, Device::Cpu | Device::All);
     let (threads, kernel) = (if is_on_cpu { args.most_threads() } else { 1 }, args.kernel());
     let jobs = Vec::from_iter(stress::JOBS.into_iter().filter(|job| args.wants(job)));
-    let memory = budget::for_each_of(threads, args.resources.memory, least_memory(jobs.iter().copied()))?;
-    let options = args.device.apply(Resources { memory, ..args.resources }.options());
+    let options = args.device.apply(args.resources.options());
+    let options = options.divide_memory(threads, jobs.iter().copied(), workload::count)?;
     let devices = args.prepare_devices(stress::DEVICE_JOBS[0].size, &options)?;
     let has_devices = !devices.is_empty();
     let stress = Stress { jobs: &jobs, has_devices, threads, duration: length, counter: &workload::count, options };

@@ -21,7 +21,7 @@ use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, PlanC
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::joined;
-use crate::{budget, check, signals};
+use crate::{check, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -120,8 +120,7 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     if args.journaling.is_asked_for() {
         bail!(Usage("a journal or a shard is for one board, so it cannot be used with a range".into()));
     }
-    let count = |size, options: &Options| answer(args, &board(args, Some(size))?, &args.with_method(options.clone()));
-    budget::check(args.resources.memory, || budget::least(sizes.clone(), count))?;
+    options.check_memory(sizes.clone(), |size, options| answer(args, &board(args, Some(size))?, options))?;
     let mut status = Status::Done;
     for size in sizes.clone() {
         signals::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));

@@ -15,7 +15,6 @@ use serde::Serialize;
 use term::Term;
 
 use crate::args::{self, Resources};
-use crate::budget;
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::{duration, joined, quantity};
@@ -59,11 +58,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Usage(format!("--up-to must be from 0 to {MAX_SIZE}, unless a sequence is named that goes further"))
     );
     let options = args.console.with_progress(args.resources.options());
-    budget::check(args.resources.memory, || {
-        let terms =
-            args.ranges().flat_map(|(sequence, sizes)| sizes.flat_map(move |size| term::checks(sequence, size)));
-        budget::least(terms.flatten().filter(|term| term.sequence != Sequence::FirstSolution), Term::compute)
-    })?;
+    let terms = args.ranges().flat_map(|(sequence, sizes)| sizes.flat_map(move |size| term::checks(sequence, size)));
+    options.check_memory(terms.flatten().filter(|term| term.sequence != Sequence::FirstSolution), Term::compute)?;
     verify(&args, |term| term.compute(&options))
 }
 
