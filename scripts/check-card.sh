@@ -3,7 +3,7 @@
 #
 # usage: scripts/check-card.sh [--quick] [DEVICE [PROGRAM]]
 #   --quick    only the small checks, for a slow device such as PoCL
-#   DEVICE     gpu, the default, or opencl:I
+#   DEVICE     gpu, the default, opencl:I, or a list such as opencl:0,1
 #   PROGRAM    default: a release build of this checkout
 set -euo pipefail
 

@@ -7,7 +7,7 @@ use crate::terms::{DEVICE_SIZES as SIZES, OpenClDevice};
 #[non_exhaustive]
 pub enum DeviceRefusal {
     /// The text names no device.
-    #[error("a device is cpu, gpu, all or opencl:I, such as opencl:0, not {0:?}")]
+    #[error("a device is cpu, gpu, all or opencl:I, such as opencl:0 or opencl:0,1 (up to 63 in a list), not {0:?}")]
     Name(String),
 
     /// The library was built without its feature `gpu`.
@@ -15,8 +15,12 @@ pub enum DeviceRefusal {
     NotBuilt,
 
     /// OpenCL offers no GPU, or is not installed.
-    #[error("OpenCL offers no GPU here: {INSTALL}")]
+    #[error("OpenCL offers no GPU here: {INSTALL}, and check {REACH}")]
     NoGpu,
+
+    /// The driver with this name is there, but offers no device.
+    #[error("the OpenCL driver {0} finds no device: check that it is the card's own, and {REACH}")]
+    EmptyDriver(String),
 
     /// No OpenCL device has this number.
     #[error("there is no device opencl:{number}{}", offered(*devices))]
@@ -55,9 +59,12 @@ pub enum DeviceRefusal {
 const INSTALL: &str = "install the card's OpenCL driver and the loader, which on Debian and Ubuntu are \
                        ocl-icd-libopencl1 with NVIDIA's driver, rocm-opencl-icd or intel-opencl-icd";
 
+/// Some drivers, such as NVIDIA's, do not even show themselves when they cannot reach a card.
+const REACH: &str = "that this user, job or container has access to the card";
+
 fn offered(devices: usize) -> String {
     match devices {
-        0 => format!(", nor any other: {INSTALL}"),
+        0 => format!(", nor any other: {INSTALL}, and check {REACH}"),
         _ => format!(": the last is opencl:{}", devices - 1),
     }
 }

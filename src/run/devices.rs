@@ -7,14 +7,24 @@ use super::options::Options;
 use crate::error::{DeviceRefusal, Error, Result};
 use crate::plan::Work;
 use crate::split;
-use crate::terms::{Device, OpenClDevice};
+use crate::terms::{Device, OpenClDevice, OpenClOffer};
 
 impl FromStr for Device {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let named = [Self::Cpu, Self::Gpu, Self::All].into_iter().find(|device| device.to_string() == text);
-        let numbered = || text.strip_prefix("opencl:")?.parse().ok().map(Self::OpenCl);
+        let name = text.trim().to_ascii_lowercase();
+        let named = [Self::Cpu, Self::Gpu, Self::All].into_iter().find(|device| device.to_string() == name);
+        let numbered = || {
+            let numbers = name.strip_prefix("opencl:")?.split(',').map(str::trim);
+            let numbers = numbers.map(|number| number.strip_prefix("opencl:").unwrap_or(number).parse::<u32>().ok());
+            match numbers.collect::<Option<Vec<_>>>()?[..] {
+                [number] => Some(Self::OpenCl(number as usize)),
+                ref several => {
+                    several.iter().try_fold(0, |set, &it| Some(set | 1u64.checked_shl(it)?)).map(Self::OpenClSet)
+                }
+            }
+        };
         named.or_else(numbered).ok_or_else(|| DeviceRefusal::Name(text.into()).into())
     }
 }
@@ -40,18 +50,23 @@ impl Options {
     }
 }
 
-/// At least one of the devices on offer.
-fn select(choice: Device, mut offered: Vec<OpenClDevice>) -> Result<Vec<OpenClDevice>, DeviceRefusal> {
-    let none = match choice {
-        Device::OpenCl(number) => DeviceRefusal::NoSuchDevice { number, devices: offered.len() },
-        _ => DeviceRefusal::NoGpu,
-    };
-    offered.retain(|device| if let Device::OpenCl(number) = choice { device.number == number } else { device.is_gpu });
-    let (able, lacking): (Vec<_>, Vec<_>) = offered.into_iter().partition(|device| device.lacks.is_none());
+/// Every device that is named by number, or else every GPU that can count. There is at least one.
+fn select(choice: Device, offer: &OpenClOffer) -> Result<Vec<OpenClDevice>, DeviceRefusal> {
+    let (numbers, devices) = (choice.numbers(), offer.devices.len());
+    let or_empty_driver = |refusal| offer.empty_drivers.first().cloned().map_or(refusal, DeviceRefusal::EmptyDriver);
+    if let Some(&number) = numbers.iter().find(|&&number| number >= devices) {
+        let refusal = DeviceRefusal::NoSuchDevice { number, devices };
+        return Err(if devices == 0 { or_empty_driver(refusal) } else { refusal });
+    }
+    let wants_gpus = matches!(choice, Device::Gpu | Device::All);
+    let is_wanted = |device: &&OpenClDevice| wants_gpus && device.is_gpu || numbers.contains(&device.number);
+    let wanted = offer.devices.iter().filter(is_wanted).cloned();
+    let (able, lacking): (Vec<_>, Vec<_>) = wanted.partition(|device| device.lacks.is_none());
     match lacking.into_iter().next() {
+        Some(device) if able.is_empty() || !wants_gpus => Err(DeviceRefusal::Lacking(Box::new(device))),
         _ if !able.is_empty() => Ok(able),
-        Some(device) => Err(DeviceRefusal::Lacking(Box::new(device))),
-        None => Err(none),
+        _ if wants_gpus => Err(or_empty_driver(DeviceRefusal::NoGpu)),
+        _ => Err(DeviceRefusal::Name(choice.to_string())),
     }
 }
 
@@ -61,25 +76,53 @@ mod tests {
 
     #[test]
     fn a_device_reads_as_it_displays() {
-        for device in [Device::Cpu, Device::Gpu, Device::All, Device::OpenCl(0), Device::OpenCl(12)] {
+        let numbered = [Device::OpenCl(0), Device::OpenCl(99), Device::OpenClSet(0b11), Device::OpenClSet(1 << 63 | 4)];
+        for device in [Device::Cpu, Device::Gpu, Device::All].into_iter().chain(numbered) {
             assert_eq!(device.to_string().parse::<Device>().unwrap(), device);
         }
-        for text in ["", "cuda", "opencl", "opencl:", "opencl:-1", "opencl:0,1", "0"] {
+        for text in ["opencl:0,2", "opencl:2,0,2", "OpenCL:0, 2", "opencl:0,opencl:2"] {
+            assert_eq!(text.parse::<Device>().unwrap(), Device::OpenClSet(0b101));
+        }
+        for text in ["", "cuda", "opencl", "opencl:", "opencl:-1", "opencl:0,", "opencl:0,gpu", "opencl:0,64", "0"] {
             assert!(text.parse::<Device>().unwrap_err().to_string().contains(&format!("{text:?}")));
         }
     }
 
-    #[test]
-    fn every_able_gpu_counts_or_any_one_device() {
+    /// A CPU, a GPU that cannot count, and two that can.
+    fn devices() -> Vec<OpenClDevice> {
         let device = |number, is_gpu, lacks| OpenClDevice { number, name: "".into(), driver: "".into(), is_gpu, lacks };
         let all = [(false, None), (true, Some("a compiler")), (true, None), (true, None)];
-        let all = Vec::from_iter((0..).zip(all).map(|(number, (is_gpu, lacks))| device(number, is_gpu, lacks)));
+        Vec::from_iter((0..).zip(all).map(|(number, (is_gpu, lacks))| device(number, is_gpu, lacks)))
+    }
+
+    #[test]
+    fn every_able_gpu_counts_or_all_of_the_devices_that_are_named() {
+        let all = devices();
+        let among = |first: usize, choice| {
+            select(choice, &OpenClOffer { devices: all[..first].to_vec(), empty_drivers: Vec::new() })
+        };
         let lacking = Err(DeviceRefusal::Lacking(Box::new(all[1].clone())));
-        assert_eq!(select(Device::Gpu, all.clone()).unwrap(), all[2..]);
-        assert_eq!(select(Device::OpenCl(0), all.clone()).unwrap(), all[..1]);
-        assert_eq!(select(Device::OpenCl(1), all.clone()), lacking);
-        assert_eq!(select(Device::Gpu, all[..2].to_vec()), lacking);
-        assert_eq!(select(Device::Gpu, all[..1].to_vec()), Err(DeviceRefusal::NoGpu));
-        assert_eq!(select(Device::OpenCl(4), all), Err(DeviceRefusal::NoSuchDevice { number: 4, devices: 4 }));
+        assert_eq!(among(4, Device::Gpu).unwrap(), all[2..]);
+        assert_eq!(among(4, Device::OpenCl(0)).unwrap(), all[..1]);
+        assert_eq!(among(4, Device::OpenClSet(0b1001)).unwrap(), [all[0].clone(), all[3].clone()]);
+        assert_eq!(among(4, Device::OpenCl(1)), lacking);
+        assert_eq!(among(4, Device::OpenClSet(0b110)), lacking);
+        assert_eq!(among(2, Device::Gpu), lacking);
+        assert_eq!(among(1, Device::Gpu), Err(DeviceRefusal::NoGpu));
+        for choice in [Device::OpenCl(4), Device::OpenClSet(0b10100)] {
+            assert_eq!(among(4, choice), Err(DeviceRefusal::NoSuchDevice { number: 4, devices: 4 }));
+        }
+        assert_eq!(among(4, Device::OpenClSet(0)), Err(DeviceRefusal::Name("opencl:".into())));
+    }
+
+    #[test]
+    fn a_driver_with_no_device_is_named_when_no_other_has_what_is_wanted() {
+        let among = |first: usize, choice| {
+            select(choice, &OpenClOffer { devices: devices()[..first].to_vec(), empty_drivers: vec!["ROCm".into()] })
+        };
+        for (first, choice) in [(0, Device::Gpu), (1, Device::Gpu), (0, Device::OpenCl(0))] {
+            assert_eq!(among(first, choice), Err(DeviceRefusal::EmptyDriver("ROCm".into())));
+        }
+        assert_eq!(among(3, Device::Gpu).unwrap(), devices()[2..3]);
     }
 }

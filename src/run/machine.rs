@@ -35,7 +35,7 @@ impl Machine {
 
     /// The devices that OpenCL offers, if it is installed. Drivers are asked only once in the life of a process.
     pub fn devices() -> Vec<OpenClDevice> {
-        split::devices().unwrap_or_default()
+        split::devices().map(|offer| offer.devices.clone()).unwrap_or_default()
     }
 
     /// The bytes that this process can still take, within the limits of its shell, container or batch job, if the

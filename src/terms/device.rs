@@ -10,6 +10,7 @@ use std::fmt;
 /// use nqueens::Device;
 ///
 /// assert_eq!("opencl:1".parse::<Device>()?, Device::OpenCl(1));
+/// assert_eq!("opencl:0,2".parse::<Device>()?, Device::OpenClSet(0b101));
 /// assert_eq!(Device::default().to_string(), "cpu");
 /// # Ok::<(), nqueens::Error>(())
 /// ```
@@ -25,6 +26,19 @@ pub enum Device {
     All,
     /// One OpenCL device of any type, by its [number](OpenClDevice::number).
     OpenCl(usize),
+    /// Several OpenCL devices of any type: those whose numbers are the bits that are set.
+    OpenClSet(u64),
+}
+
+impl Device {
+    /// The OpenCL devices that it names by number.
+    pub(crate) fn numbers(self) -> Vec<usize> {
+        match self {
+            Self::Cpu | Self::Gpu | Self::All => Vec::new(),
+            Self::OpenCl(number) => vec![number],
+            Self::OpenClSet(set) => (0..64).filter(|number| set >> number & 1 == 1).collect(),
+        }
+    }
 }
 
 impl fmt::Display for Device {
@@ -33,7 +47,7 @@ impl fmt::Display for Device {
             Self::Cpu => write!(f, "cpu"),
             Self::Gpu => write!(f, "gpu"),
             Self::All => write!(f, "all"),
-            Self::OpenCl(number) => write!(f, "opencl:{number}"),
+            _ => write!(f, "opencl:{}", Vec::from_iter(self.numbers().iter().map(usize::to_string)).join(",")),
         }
     }
 }
@@ -65,4 +79,12 @@ impl fmt::Display for OpenClDevice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ({})", Device::OpenCl(self.number), self.name)
     }
+}
+
+/// What OpenCL's drivers offer on this machine.
+#[derive(Debug, Default)]
+pub(crate) struct OpenClOffer {
+    pub devices: Vec<OpenClDevice>,
+    /// The names of the drivers that are installed, but have no device.
+    pub empty_drivers: Vec<String>,
 }

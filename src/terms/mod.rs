@@ -10,6 +10,7 @@ mod place;
 mod square;
 mod variant;
 
+pub(crate) use device::OpenClOffer;
 pub use device::{Device, OpenClDevice};
 pub use engine::Engine;
 pub use kernel::Kernel;

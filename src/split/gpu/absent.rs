@@ -4,9 +4,9 @@ use crate::error::DeviceRefusal;
 use crate::plan::Worker;
 use crate::simd::Isa;
 use crate::split::plan::RowSetPlan;
-use crate::terms::OpenClDevice;
+use crate::terms::{OpenClDevice, OpenClOffer};
 
-pub(crate) fn devices() -> Result<Vec<OpenClDevice>, DeviceRefusal> {
+pub(crate) fn devices() -> Result<&'static OpenClOffer, DeviceRefusal> {
     Err(DeviceRefusal::NotBuilt)
 }
 

@@ -3,6 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use super::faults::Mock;
 use super::{Q16, Q17, device, records};
 use crate::sandbox::{Ran, Sandbox};
 
@@ -55,6 +56,17 @@ fn the_other_commands_run_on_a_device_and_say_so() {
     assert_eq!(json("16 --unique")["unique"], "1846955");
     assert!(json("estimate 16 --budget 0.2")["wall_seconds"].as_f64().unwrap() > 0.0);
     assert!(sandbox.run("info").stdout.contains(device));
+}
+
+#[test]
+fn a_list_names_the_cards_that_count() {
+    let Some(mock) = Mock::new() else { return };
+    let run = |list| mock.run_on(list, "16 --json", &[("MOCK_CARDS", "3")]);
+    let json = run("opencl:2,0").exits(0).json();
+    let names =
+        json["devices"].as_array().unwrap().iter().map(|name| name.as_str().unwrap().split(' ').next().unwrap());
+    assert_eq!((json["solutions"].as_str(), Vec::from_iter(names)), (Some(Q16), vec!["opencl:0", "opencl:2"]));
+    run("opencl:0,63").refuses(2).says("no device opencl:63");
 }
 
 #[test]

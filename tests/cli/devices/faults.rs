@@ -9,13 +9,13 @@ use crate::sandbox::{Ran, Sandbox};
 const ROW_SET: &str = "rowset 16 f00f";
 
 /// A sandbox with the mock loader in it.
-struct Mock {
-    sandbox: Sandbox,
+pub struct Mock {
+    pub sandbox: Sandbox,
     device: &'static str,
 }
 
 impl Mock {
-    fn new() -> Option<Self> {
+    pub fn new() -> Option<Self> {
         let (device, sandbox) = (device()?, Sandbox::new());
         sandbox.write("mock.c", include_str!("mock.c"));
         let arguments = "-shared -fPIC -o mock.so mock.c -ldl -l:libOpenCL.so.1".split(' ');
@@ -23,7 +23,7 @@ impl Mock {
         Some(Self { sandbox, device })
     }
 
-    fn run_on(&self, device: &str, line: &str, settings: &[(&str, &str)]) -> Ran {
+    pub fn run_on(&self, device: &str, line: &str, settings: &[(&str, &str)]) -> Ran {
         let mut command = self.sandbox.command(&format!("{line} --device {device}"));
         command.env("OPENCL_DYLIB_PATH", self.sandbox.path("mock.so")).envs(settings.iter().copied());
         command.output().unwrap().into()

@@ -4,6 +4,9 @@
 //   MOCK_EDITS=old|new|old|new   changes the kernel's source
 //   MOCK_FAULT=NAME              lose, starve, corrupt or skip
 //   MOCK_AFTER=JOURNAL           holds the fault back until this journal has a record
+//   MOCK_CARDS=COUNT             makes each driver offer its first device this many times
+//
+// It aborts on a read that is queued behind a kernel, where a real driver may block.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdint.h>
@@ -15,9 +18,12 @@
 #define REAL(name) ((__typeof__(&name))dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), #name))
 
 enum { DEVICE_TYPE = 0x1000, GPU = 4, EXECUTION_STATUS = 0x11d3, ALLOCATION_FAILURE = -4, OUT_OF_RESOURCES = -5 };
-enum { JOB_WORDS = 7 };
+enum { DEVICE_NOT_FOUND = -1, COMPLETE = 0, JOB_WORDS = 7 };
 
 static _Atomic int is_lost;
+
+// The event of this thread's last kernel, until the thread has seen it complete.
+static _Thread_local void *running;
 
 static int strikes(const char *fault) {
     const char *chosen = getenv("MOCK_FAULT"), *journal = getenv("MOCK_AFTER");
@@ -28,6 +34,17 @@ static int strikes(const char *fault) {
     if (!file || !fread(text, 1, sizeof text - 1, file)) abort();
     fclose(file);
     return strstr(text, "\nunit ") != NULL;
+}
+
+int clGetDeviceIDs(void *platform, uint64_t type, unsigned room, void **devices, unsigned *count) {
+    if (!getenv("MOCK_CARDS")) return REAL(clGetDeviceIDs)(platform, type, room, devices, count);
+    const unsigned cards = atoi(getenv("MOCK_CARDS"));
+    void *first;
+    if (count) *count = 0;
+    if (!cards || REAL(clGetDeviceIDs)(platform, type, 1, &first, NULL)) return DEVICE_NOT_FOUND;
+    for (unsigned card = 0; card < room && card < cards; card++) devices[card] = first;
+    if (count) *count = cards;
+    return 0;
 }
 
 int clGetDeviceInfo(void *device, unsigned name, size_t size, void *value, size_t *size_out) {
@@ -60,11 +77,14 @@ int clEnqueueNDRangeKernel(void *queue, void *kernel, unsigned dimensions, const
     if (strikes("starve")) return ALLOCATION_FAILURE;
     if (strikes("skip")) return clEnqueueMarkerWithWaitList(queue, waits, events, event);
     is_lost |= strikes("lose");
-    return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, all, group, waits, events, event);
+    int status = REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, all, group, waits, events, event);
+    running = *(void **)event;
+    return status;
 }
 
 int clEnqueueReadBuffer(void *queue, void *buffer, unsigned blocks, size_t offset, size_t size, void *host,
                         unsigned waits, const void *events, void *event) {
+    if (running) abort();
     const int corrupts = strikes("corrupt");
     int status = REAL(clEnqueueReadBuffer)(queue, buffer, blocks || corrupts, offset, size, host, waits, events, event);
     for (size_t word = JOB_WORDS - 1; corrupts && word < size / 8; word += JOB_WORDS) ((uint64_t *)host)[word] ^= 4;
@@ -73,6 +93,7 @@ int clEnqueueReadBuffer(void *queue, void *buffer, unsigned blocks, size_t offse
 
 int clGetEventInfo(void *event, unsigned name, size_t size, void *value, size_t *size_out) {
     int status = REAL(clGetEventInfo)(event, name, size, value, size_out);
+    if (event == running && name == EXECUTION_STATUS && value && *(int *)value == COMPLETE) running = NULL;
     if (is_lost && name == EXECUTION_STATUS && value) *(int *)value = OUT_OF_RESOURCES;
     return status;
 }

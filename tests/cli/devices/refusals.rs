@@ -1,6 +1,7 @@
 //! Work that no device can do, and machines that have none.
 
 use super::Q16;
+use super::faults::Mock;
 use crate::sandbox::{Ran, Sandbox};
 
 #[test]
@@ -44,4 +45,21 @@ fn a_machine_with_no_driver_is_told_what_to_install() {
     run("16 --device opencl:0").refuses(2).says("install the card's OpenCL driver");
     run("16 --device all").prints(Q16).says("the CPU counts alone");
     assert!(run("info").exits(0).stdout.contains("opencl   no device"));
+}
+
+#[test]
+fn a_driver_that_finds_no_card_is_not_called_missing() {
+    let Some(mock) = Mock::new() else { return };
+    for choice in ["gpu", "opencl:0"] {
+        let ran = mock.run_on(choice, "16", &[("MOCK_CARDS", "0")]).refuses(2).says("finds no device");
+        assert!(!ran.stderr.contains("install"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_budget_too_small_for_the_feeders_of_a_device_is_refused() {
+    let Some(mock) = Mock::new() else { return };
+    for sizes in ["16", "16..17"] {
+        mock.run_on("gpu", &format!("{sizes} --memory 40M"), &[]).refuses(2).says("at least");
+    }
 }

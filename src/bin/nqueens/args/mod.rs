@@ -55,7 +55,7 @@ impl Resources {
 #[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct DeviceChoice {
-    /// What counts: cpu, gpu (every GPU), all (both), or opencl:I (one device, as `nqueens info` numbers them)
+    /// What counts: cpu, gpu (every GPU), all (both), or opencl:I (one device, or a list such as opencl:0,1, as `nqueens info` numbers them)
     #[arg(long, default_value = "cpu")]
     pub device: Device,
 }

@@ -67,18 +67,28 @@ impl Launcher {
     pub fn launch(&mut self, built: Built, jobs: &[Job], cancel: &Cancel) -> Result<Vec<Answer>> {
         assert!(self.held.events.is_empty() && (1..=MOST_JOBS).contains(&jobs.len()));
         cancel.check()?;
-        let (card, held, began) = (self.card, &mut *self.held, Instant::now());
-        card.call(|| held.send(built, jobs))?;
-        while !card.call(|| held.has_ended())? {
-            cancel.check()?;
-            pause(began);
-        }
+        let began = Instant::now();
+        self.complete(|held| held.send(built, jobs), cancel)?;
+        // A driver may block in a read, even a non-blocking one, until the kernel ends. No other launcher could call it.
+        self.complete(Held::fetch, cancel)?;
+        let held = &mut *self.held;
         let Counters { drawn, spent } = held.counters.host[0];
         let (_, fuel) = held.kernels.get_mut(&ptr::from_ref(built.program)).expect("it was just launched");
         fuel.learn(spent, began.elapsed());
         // A sound device draws at least one job. If this one drew none, the first shows that it has no answer.
         let answered = held.jobs.host.iter().zip(jobs).take(drawn.max(1) as usize);
         Ok(answered.map(|(job, &sent)| job.answer_to(sent)).collect())
+    }
+
+    /// Queues some commands, and waits for them.
+    fn complete(&mut self, enqueue: impl FnOnce(&mut Held) -> opencl3::Result<()>, cancel: &Cancel) -> Result<()> {
+        let began = Instant::now();
+        self.card.call(|| enqueue(&mut self.held))?;
+        while !self.card.call(|| self.held.has_ended())? {
+            cancel.check()?;
+            pause(began);
+        }
+        Ok(())
     }
 }
 
@@ -116,7 +126,7 @@ impl Held {
         })
     }
 
-    /// Queues a launch's commands. The queue runs them in order.
+    /// Queues the jobs and the kernel. The queue runs its commands in order.
     fn send(&mut self, built: Built, new_jobs: &[Job]) -> opencl3::Result<()> {
         let Self { events, kernels, jobs, counters, scratch, queue } = self;
         let (kernel, fuel) = match kernels.entry(built.program) {
@@ -138,6 +148,15 @@ impl Held {
             events.push(queue.enqueue_write_buffer(&mut jobs.device, CL_NON_BLOCKING, 0, &jobs.host, &[])?);
             events.push(queue.enqueue_write_buffer(&mut counters.device, CL_NON_BLOCKING, 0, &counters.host, &[])?);
             events.push(queue.enqueue_nd_range_kernel(kernel.get(), 1, ptr::null(), &all, &group, &[])?);
+        }
+        queue.flush()
+    }
+
+    /// Queues the reading of what the kernel wrote.
+    fn fetch(&mut self) -> opencl3::Result<()> {
+        let Self { events, jobs, counters, queue, .. } = self;
+        // SAFETY: as in `send`.
+        unsafe {
             events.push(queue.enqueue_read_buffer(&jobs.device, CL_NON_BLOCKING, 0, &mut jobs.host, &[])?);
             events.push(queue.enqueue_read_buffer(&counters.device, CL_NON_BLOCKING, 0, &mut counters.host, &[])?);
         }

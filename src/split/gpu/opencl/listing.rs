@@ -3,40 +3,47 @@
 use std::sync::LazyLock;
 
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device};
-use opencl3::platform::{Platform, get_platforms};
+use opencl3::platform::get_platforms;
 
 use super::shape::LOCAL_BYTES;
 use crate::error::DeviceRefusal;
-use crate::terms::OpenClDevice;
+use crate::terms::{OpenClDevice, OpenClOffer};
 
 /// Drivers are asked once, so that a number means one device for as long as the process lives.
-static FOUND: LazyLock<Vec<(Device, OpenClDevice)>> = LazyLock::new(find);
+static FOUND: LazyLock<(Vec<Device>, OpenClOffer)> = LazyLock::new(find);
 
-pub(crate) fn devices() -> Result<Vec<OpenClDevice>, DeviceRefusal> {
-    Ok(FOUND.iter().map(|(_, device)| device.clone()).collect())
+pub(crate) fn devices() -> Result<&'static OpenClOffer, DeviceRefusal> {
+    Ok(&FOUND.1)
 }
 
 /// OpenCL's handle for one of [`devices`].
 pub(super) fn handle(device: &OpenClDevice) -> Device {
-    FOUND[device.number].0
+    FOUND.0[device.number]
 }
 
 /// With no loader there is no platform, and a broken driver does not hide the devices of the others.
-fn find() -> Vec<(Device, OpenClDevice)> {
-    let handles = get_platforms().unwrap_or_default().into_iter().flat_map(|platform| {
-        let ids = platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default();
-        ids.into_iter().map(move |id| (platform, Device::new(id)))
-    });
-    handles.enumerate().map(|(number, (platform, handle))| (handle, describe(number, platform, handle))).collect()
+fn find() -> (Vec<Device>, OpenClOffer) {
+    let (mut handles, mut offer) = (Vec::new(), OpenClOffer::default());
+    for platform in get_platforms().unwrap_or_default() {
+        let (driver, ids) = (words(platform.name()), platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
+        offer.empty_drivers.extend(ids.is_empty().then(|| driver.clone()));
+        for handle in ids.into_iter().map(Device::new) {
+            offer.devices.push(describe(handles.len(), &driver, handle));
+            handles.push(handle);
+        }
+    }
+    (handles, offer)
 }
 
-fn describe(number: usize, platform: Platform, handle: Device) -> OpenClDevice {
-    let words = |text: opencl3::Result<String>| text.unwrap_or_default().replace(char::is_control, " ").trim().into();
-    let (maker, version): (String, String) = (words(platform.name()), words(handle.driver_version()));
+fn words(text: opencl3::Result<String>) -> String {
+    text.unwrap_or_default().replace(char::is_control, " ").trim().into()
+}
+
+fn describe(number: usize, driver: &str, handle: Device) -> OpenClDevice {
     OpenClDevice {
         number,
         name: words(handle.name()),
-        driver: format!("{maker} {version}"),
+        driver: format!("{driver} {}", words(handle.driver_version())),
         is_gpu: handle.dev_type().is_ok_and(|kind| kind & CL_DEVICE_TYPE_GPU != 0),
         lacks: lack(handle).unwrap_or(Some("a working driver")),
     }
