@@ -2,14 +2,18 @@
 # Tests slurm-submit.sh on a real two-node Slurm that lives on this machine's loopback for about a minute.
 #
 # It counts a board in four shards, warns one task in mid-run as a time limit would, and checks that the task is
-# requeued, that it resumes, and that the total is right. It installs Debian's Slurm if that is missing, and builds the
-# program unless NQUEENS names a binary.
+# requeued, that it resumes, and that the total is right. The tasks ask for pretended GPUs, which the merge must not.
+# It then warns a task that has finished no unit, which must not be requeued.
+#
+# It installs Debian's Slurm if that is missing, and builds the program unless NQUEENS names a binary.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$PATH:/usr/sbin
 
 # Long enough to interrupt, on any CPU.
 readonly COUNT=(18 --engine backtrack) TOTAL=666090624 SHARDS=4
+# Its first unit takes hours.
+readonly ENDLESS_COUNT=(29 --engine backtrack)
 readonly PATIENCE_SECONDS=300
 
 scratch=$(mktemp -d)
@@ -58,6 +62,9 @@ configure_cluster() {
     chmod 755 "$scratch"
     mkdir -m 755 "$scratch"/{munge,state,spool-n1,spool-n2}
     export SLURM_CONF=$scratch/slurm.conf
+    # Slurm wants a file for each GPU, and only looks at it.
+    touch "$scratch/gpu0"
+    echo "Name=gpu File=$scratch/gpu0" >"$scratch/gres.conf"
     cat >"$SLURM_CONF" <<CONF
 ClusterName=nqueens-test
 SlurmUser=$user
@@ -68,8 +75,8 @@ MailProg=/bin/true
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmctldHost=$host(127.0.0.1)
 SlurmctldPort=16817
-NodeName=n1 NodeHostname=$host NodeAddr=127.0.0.1 Port=16821 CPUs=1
-NodeName=n2 NodeHostname=$host NodeAddr=127.0.0.1 Port=16822 CPUs=1
+NodeName=n1 NodeHostname=$host NodeAddr=127.0.0.1 Port=16821 CPUs=1 RealMemory=1000 Gres=gpu:1
+NodeName=n2 NodeHostname=$host NodeAddr=127.0.0.1 Port=16822 CPUs=1 RealMemory=1000 Gres=gpu:1
 PartitionName=test Nodes=n1,n2 Default=YES State=UP
 
 StateSaveLocation=$scratch/state
@@ -81,7 +88,9 @@ SlurmdPidFile=$scratch/%n.pid
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=100
+GresTypes=gpu
 SlurmdParameters=config_overrides
 ReturnToService=2
 
@@ -133,8 +142,10 @@ fi
 configure_cluster
 start_cluster
 
-jobs=$(scripts/slurm-submit.sh "$folder" "$SHARDS" --cpus-per-task=1 -- "${COUNT[@]}")
+jobs=$(scripts/slurm-submit.sh "$folder" "$SHARDS" --gpus 1 --cpus-per-gpu=1 --mem-per-gpu=500M -t 9 -- "${COUNT[@]}")
 read -r array merge <<<"$jobs"
+asked=$(scontrol show job "$merge")
+[[ $asked != *gpu* && $asked == *TimeLimit=00:09:00* ]] || fail "the merge asks for other things than it should: $asked"
 
 # The last task is the hard one to requeue, since it shares its job id with the array.
 task=$((SHARDS - 1))
@@ -148,3 +159,14 @@ grep '^resuming' "$shard.log" || fail "task $task did not resume from its journa
 [[ $(<"$folder/total.txt") == "$TOTAL" ]] || fail "the total is not $TOTAL"
 cat "$folder/merge.log"
 echo "passed: $TOTAL from $SHARDS shards on two nodes, with task $task requeued in mid-run"
+
+folder=$scratch/endless
+jobs=$(scripts/slurm-submit.sh "$folder" 1 -- "${ENDLESS_COUNT[@]}")
+read -r array merge <<<"$jobs"
+wait_until "the endless task has started" grep -qs '^start ' "$folder/0-of-1.journal"
+scancel --batch --signal=USR1 "${array}_0"
+wait_until "it has given up" queue_is_empty
+
+grep 'not requeued' "$folder/0-of-1.log" || fail "the task does not say why it ended"
+[[ ! -s $folder/total.txt ]] || fail "the merge printed a total"
+echo "passed: a task that finishes no unit is not requeued"

@@ -95,3 +95,24 @@ fn the_slurm_script_takes_any_name_for_its_folder() {
     }
     submit(r"a\b").refuses(2).says("backslash");
 }
+
+#[test]
+fn the_merge_of_a_slurm_count_asks_for_one_cpu_unless_that_is_refused() {
+    let sandbox = Sandbox::new();
+    // This partition takes only jobs with a GPU.
+    let sbatch = r#"#!/bin/sh
+        echo "$SBATCH_GRES $*" >submitted
+        case "$*" in *-G2*) ;; *"-p cards"*) exit 1 ;; esac
+        echo 7"#;
+    sandbox.write("sbatch", sbatch);
+    fs::set_permissions(sandbox.path("sbatch"), fs::Permissions::from_mode(0o755)).unwrap();
+    let script = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/slurm-submit.sh")).unwrap();
+    let merge_of = |options: &str| {
+        let variables = "PATH=$PWD:$PATH NQUEENS=$binary SBATCH_GRES=gpu";
+        sandbox.shell(&format!("{variables} bash {script} q 2 {options} -- 8")).prints("7 7");
+        sandbox.read("submitted").split_once(" --dependency=afterany:7 ").unwrap().0.to_owned()
+    };
+    let small = merge_of("-A us --cpus-per-gpu 8 -G2 --nodelist=a --exclusive -t 9 -N 1");
+    assert_eq!(small, " --parsable --job-name=nqueens-merge -A us --nodelist=a -t 9");
+    assert_eq!(merge_of("-p cards -G2"), "gpu --parsable --job-name=nqueens-merge -p cards -G2");
+}
