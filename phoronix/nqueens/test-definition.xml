@@ -16,7 +16,7 @@
     <SoftwareType>Scientific</SoftwareType>
     <TestType>Processor</TestType>
     <License>Free</License>
-    <Status>Unverified</Status>
+    <Status>Verified</Status>
     <ExternalDependencies>build-utilities</ExternalDependencies>
     <InstallRequiresInternet>TRUE</InstallRequiresInternet>
     <InternalTags>SMP</InternalTags>

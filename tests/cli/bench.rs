@@ -11,10 +11,11 @@ fn the_table_shows_the_gain_over_one_thread_and_ends_with_the_line_for_harnesses
     assert!(["Program:", "Workload: quick, version", "CPU:", "Kernel:"].iter().all(|label| table.contains(label)));
     let lines = table.lines().skip_while(|line| !line.starts_with("engine")).skip(1);
     let rows = Vec::from_iter(lines.map(|line| Vec::from_iter(line.split_whitespace())));
-    let [one, two, _, score] = &rows[..] else { panic!("{table}") };
+    let [one, two, _, quote, score] = &rows[..] else { panic!("{table}") };
     let ["split", "18", "1", alone, _, "1.00", "100.0%"] = one[..] else { panic!("{table}") };
     let ["split", "18", "2", median, _, speed_up, efficiency] = two[..] else { panic!("{table}") };
     assert_eq!(score[..], ["Seconds:", median]);
+    assert!(quote.join(" ").starts_with(&format!("Score: {median} s for quick, version 1, split alone; nqueens ")));
 
     // The figures must follow from the medians, as far as rounding allows, however fast the machine is.
     let [alone, median, speed_up, efficiency] =
@@ -90,6 +91,7 @@ fn results_that_measure_different_things_are_refused_with_the_cause() {
 fn a_stress_test_counts_its_right_answers() {
     let json = Sandbox::new().run("bench --stress 2s --threads 2 --json").exits(0).json();
     assert!(json["counts"].as_u64().unwrap() > 0 && json["threads"] == 2);
+    assert!(json["seconds"].as_f64().unwrap() > 2.0);
 }
 
 #[test]

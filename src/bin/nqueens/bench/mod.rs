@@ -143,8 +143,9 @@ fn benchmark(args: &Args) -> anyhow::Result<()> {
             console::warn(format_args!("{job} on {}: {disturbance}", quantity(threads, "thread")));
         }
     }
-    let json = Benchmark::new(args.preset, args.kernel(), devices, &timings);
-    Ok(args.console.result(report::score_line(&timings), json)?)
+    timing::too_small(args.preset, &timings).into_iter().for_each(console::warn);
+    let result = Benchmark::new(args.preset, args.kernel(), devices, &timings);
+    Ok(args.console.result(result.last_lines(), result)?)
 }
 
 fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
@@ -164,8 +165,7 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
             args.console.note(format_args!("{} right after {}", quantity(counts, "count"), duration(elapsed)));
         }
     })?;
-    let stopped = signals::cancel().is_cancelled();
-    let (verdict, length) = if stopped { ("stopped", began.elapsed()) } else { ("passed", length) };
+    let (stopped, elapsed) = (signals::cancel().is_cancelled(), began.elapsed());
     anyhow::ensure!(
         counts > 0 || stopped,
         Usage(format!("no count finished in {}: give --stress longer", duration(length)))
@@ -173,15 +173,16 @@ fn stress(args: &Args, length: Duration) -> anyhow::Result<()> {
 
     let threads = if is_on_cpu { threads } else { 0 };
     let text = format!(
-        "{verdict}: {} in {} on {}",
+        "{}: {} in {} on {}",
+        if stopped { "stopped" } else { "passed" },
         quantity(counts, "right count"),
-        duration(length),
+        duration(elapsed),
         processors(threads, &devices)
     );
     let json = StressTest {
         stopped,
         counts,
-        seconds: length.as_secs_f64(),
+        seconds: elapsed.as_secs_f64(),
         threads,
         kernel: kernel.name(),
         cpu: Machine::cpu(),

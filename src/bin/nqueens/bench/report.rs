@@ -10,7 +10,7 @@ use super::runs::Runs;
 use super::saved::program;
 use super::timing::{Timing, score};
 use super::workload::{Preset, VERSION};
-use crate::phrase::quantity;
+use crate::phrase::{joined, quantity};
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -55,11 +55,6 @@ pub fn print_row(timings: &[Timing]) -> io::Result<()> {
         io::stdout(),
         "{engine:9}  {size:2}  {threads:7}  {median:10.3}  {spread:>6}  {speed_up:>8}  {efficiency:>10}"
     )
-}
-
-/// The line that harnesses look for. Its form never changes.
-pub fn score_line(timings: &[Timing]) -> String {
-    format!("\nSeconds: {:.3}", score(timings))
 }
 
 /// A benchmark as JSON.
@@ -117,6 +112,20 @@ impl Benchmark {
             seconds: score(timings),
         }
     }
+
+    /// A line to quote, which says what was run, and then the line that harnesses look for, whose form never changes.
+    pub fn last_lines(&self) -> String {
+        let Self { seconds, workload, workload_version, kernel, timings, .. } = self;
+        let is_alone = timings.iter().all(|row| row.engine == timings[0].engine);
+        let engine = if is_alone { format!(", {} alone", timings[0].engine) } else { String::new() };
+        let threads = quantity(timings.iter().map(|row| row.threads).max().unwrap_or(0), "thread");
+        let hardware = joined([&self.cpu].into_iter().chain(&self.devices), " with ");
+        format!(
+            "\nScore: {seconds:.3} s for {workload}, version {workload_version}{engine}; {}; {hardware}; {kernel}; {threads}\n\
+             Seconds: {seconds:.3}",
+            program(self.version, self.commit)
+        )
+    }
 }
 
 /// A stress test with no wrong count, as JSON.
@@ -141,8 +150,13 @@ mod tests {
     #[test]
     fn both_forms_give_the_score_and_json_says_what_it_compares_with() {
         let timings = Preset::Quick.jobs().map(|job| Timing { job, threads: 2, runs: Runs(vec![0.5, 1.25, 2.0]) });
-        assert_eq!(score_line(&timings), "\nSeconds: 2.500");
-        let json = serde_json::to_value(Benchmark::new(Preset::Quick, Kernel::Portable, Vec::new(), &timings)).unwrap();
+        let result = Benchmark::new(Preset::Quick, Kernel::Portable, Vec::new(), &timings);
+        let facts = format!("{}; {}; portable; 2 threads", program(PROGRAM_VERSION, commit()), Machine::cpu());
+        assert_eq!(
+            result.last_lines(),
+            format!("\nScore: 2.500 s for quick, version {VERSION}; {facts}\nSeconds: 2.500")
+        );
+        let json = serde_json::to_value(result).unwrap();
         assert_eq!((&json["seconds"], &json["timings"][1]["median"]), (&json!(2.5), &json!(1.25)));
         assert_eq!((&json["version"], &json["kernel"]), (&json!(PROGRAM_VERSION), &json!("portable")));
         assert_eq!((&json["workload"], &json["workload_version"]), (&json!("quick"), &json!(VERSION)));

@@ -1,4 +1,6 @@
 //! A stability test. Each thread makes whole counts of its own, so none ever waits for another.
+//!
+//! On Linux a count keeps to one core, so that a wrong one names it. Its threads inherit that, as on no other system.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -68,10 +70,19 @@ impl Stress<'_> {
             0 if self.has_devices => (&DEVICE_JOBS[..], options),
             _ => (self.jobs, options.device(Device::Cpu)),
         };
+        let can_pin = cfg!(target_os = "linux") && jobs != DEVICE_JOBS;
+        let cores = core_affinity::get_core_ids().filter(|_| can_pin).unwrap_or_default();
+        // With fewer threads than cores, each round of the jobs moves on to other cores.
+        let mut rounds = cores.into_iter().cycle().skip(index).step_by(self.threads);
+        let mut core = None;
         for job in jobs.iter().cycle().take_while(|_| !stop.is_cancelled()) {
+            if *job == jobs[0] {
+                core = rounds.next().filter(|&core| core_affinity::set_for_current(core));
+            }
             match job.run(self.counter, &options) {
                 Ok(_) => right.fetch_add(1, Ordering::Relaxed),
                 Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => break,
+                Err(error) if let Some(core) = core => return Err(error.context(format!("CPU core {}", core.id))),
                 Err(error) => return Err(error),
             };
         }
@@ -97,7 +108,17 @@ mod tests {
             Ok((value ^ u128::from(counts.fetch_add(1, Ordering::Relaxed) == 10), time))
         };
         let error = endless(&flips_one_bit).run(&Cancel::new(), |_, _| {}).unwrap_err();
-        assert_eq!(error.to_string(), "WRONG COUNT: the backtrack engine at N = 8 gave 93, not 92");
+        assert_eq!(error.root_cause().to_string(), "WRONG COUNT: the backtrack engine at N = 8 gave 93, not 92");
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_wrong_count_names_its_core_and_one_thread_comes_to_every_core() {
+        let faulty = core_affinity::get_core_ids().unwrap().pop().unwrap();
+        let is_on_it = move || core_affinity::get_core_ids() == Some(vec![faulty]);
+        let counter = |_, _: &Options| Ok((92 + u128::from(thread::spawn(is_on_it).join().unwrap()), Duration::ZERO));
+        let error = Stress { threads: 1, ..endless(&counter) }.run(&Cancel::new(), |_, _| {}).unwrap_err();
+        assert!(format!("{error:#}").starts_with(&format!("CPU core {}: WRONG COUNT", faulty.id)), "{error:#}");
     }
 
     #[test]

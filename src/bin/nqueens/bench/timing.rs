@@ -57,10 +57,26 @@ impl Timing {
     }
 }
 
-/// The sum of the medians at the highest thread count.
-pub fn score(timings: &[Timing]) -> f64 {
+/// The timings at the highest thread count.
+pub fn scored(timings: &[Timing]) -> impl Iterator<Item = &Timing> {
     let most = timings.iter().map(|timing| timing.threads).max();
-    timings.iter().filter(|timing| Some(timing.threads) == most).map(|timing| timing.runs.median()).sum()
+    timings.iter().filter(move |timing| Some(timing.threads) == most)
+}
+
+/// The sum of their medians.
+pub fn score(timings: &[Timing]) -> f64 {
+    scored(timings).map(|timing| timing.runs.median()).sum()
+}
+
+/// A warning, if a job of the score ends too soon to show what the machine can do. `quick` is meant to.
+pub fn too_small(preset: Preset, timings: &[Timing]) -> Option<String> {
+    let remedy = match preset {
+        Preset::Quick => return None,
+        Preset::Standard => "use --preset long",
+        Preset::Long => "no preset is larger",
+    };
+    let job = scored(timings).find(|timing| timing.runs.median() < 1.0)?.job;
+    Some(format!("{job} takes under a second, so the preset {} is too small for this machine: {remedy}", preset.name()))
 }
 
 #[cfg(test)]
@@ -94,6 +110,17 @@ mod tests {
         assert_eq!(score(&timings), 6.0);
         assert_eq!((timings[1].speed_up(&timings), timings[1].efficiency(&timings)), (Some(3.0), Some(0.75)));
         assert_eq!(timings[2].speed_up(&timings), None);
+    }
+
+    #[test]
+    fn a_scored_job_of_under_a_second_is_too_small_unless_it_is_quick() {
+        let warning = |preset: Preset, seconds| {
+            let timing = |(threads, seconds)| Timing { job: preset.jobs()[0], threads, runs: Runs(vec![seconds]) };
+            too_small(preset, &[(1, 0.5), (64, seconds)].map(timing))
+        };
+        assert!(warning(Preset::Standard, 0.9).is_some_and(|it| it.ends_with("this machine: use --preset long")));
+        assert!(warning(Preset::Long, 0.9).is_some_and(|it| it.ends_with("no preset is larger")));
+        assert_eq!((warning(Preset::Standard, 1.1), warning(Preset::Quick, 0.1)), (None, None));
     }
 
     #[test]
