@@ -68,9 +68,7 @@ pub fn symmetric_solutions(size: usize, turn: Turn) -> Result<Solutions> {
             region.close(row, 1 << column);
         }
     }
-    // All queens but one in the centre come in whole orbits.
-    let fills_board = turn == Turn::Half || size % 4 < 2;
-    Ok(Solutions::new(Vec::from_iter(fills_board.then_some(region)), Kind::Symmetric(turn)))
+    Ok(Solutions::new(Vec::from_iter(turn.can_fill(size).then_some(region)), Kind::Symmetric(turn)))
 }
 
 /// Every solution of a free board as rows of `.` and `Q`, as the classic exercise asks.

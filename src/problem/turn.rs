@@ -30,6 +30,11 @@ impl Turn {
         }
     }
 
+    /// Whether whole orbits of queens, and perhaps one in the centre, can come to this many.
+    pub(crate) fn can_fill(self, size: usize) -> bool {
+        self == Self::Half || size % 4 < 2
+    }
+
     /// The rows and columns that the turn takes a square through, itself first.
     pub(crate) fn orbit(self, size: usize, row: usize, column: usize) -> impl Iterator<Item = (usize, usize)> {
         let turned = move |(row, column): (usize, usize)| match self {

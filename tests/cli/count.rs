@@ -15,6 +15,19 @@ fn a_size_alone_prints_its_count_and_notes_the_match() {
 }
 
 #[test]
+fn the_option_list_points_to_the_command() {
+    run("8 --list").refuses(2).says("nqueens list 8\n");
+    run("count --list 8 --unique").refuses(2).says("nqueens list 8 --unique\n");
+}
+
+#[test]
+fn a_quarter_turn_of_a_size_that_orbits_cannot_fill_needs_no_search() {
+    for size in [6, 7, 62, 63] {
+        run(&format!("{size} --symmetric quarter --engine backtrack")).prints("0");
+    }
+}
+
+#[test]
 fn a_range_prints_a_b_file_on_either_engine() {
     for engine in ["auto", "split", "backtrack"] {
         run(&format!("count 0..6 --engine {engine}")).prints("0 1\n1 1\n2 0\n3 0\n4 2\n5 10\n6 4");

@@ -50,7 +50,7 @@ pub(super) struct OrbitSearch {
     size: usize,
     /// The attacks of each square's orbit, row by row.
     orbits: Vec<Attacks>,
-    /// For each row, the columns whose orbit does not attack itself.
+    /// For each row, the columns whose orbit does not attack itself. There are none if orbits cannot fill the board.
     sound: [u64; MAX_SYMMETRIC_SIZE],
 }
 
@@ -61,7 +61,7 @@ impl OrbitSearch {
             let orbit = turn.orbit(size, row, column).try_fold(Attacks::default(), |held, (row, column)| {
                 (held.attacks(row) >> column & 1 == 0).then(|| held.with(Attacks::of(row, column)))
             });
-            if let Some(held) = orbit {
+            if let Some(held) = orbit.filter(|_| turn.can_fill(size)) {
                 search.orbits[row * size + column] = held;
                 search.sound[row] |= 1 << column;
             }

@@ -19,6 +19,7 @@ impl OrbitPlan {
     /// Roughly how long one core takes, fitted from N = 22 to 25 for a half turn, and from 33 to 40 for a quarter.
     pub fn expected_seconds(size: usize, turn: Turn) -> f64 {
         match turn {
+            _ if !turn.can_fill(size) => 0.0,
             Turn::Half => 2.3 * 3.2f64.powi(size as i32 - 24),
             Turn::Quarter => 0.3 * 1.9f64.powi(size as i32 - 36),
         }
@@ -51,6 +52,9 @@ struct OrbitWorker<'a> {
 
 impl Worker for OrbitWorker<'_> {
     fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+        if !self.plan.turn.can_fill(self.plan.size) {
+            return Ok(Outcome { value: 0, witness: 0 });
+        }
         let value = |columns: &[u8]| {
             let prefix = self.plan.prefix(columns);
             self.search.count(&prefix, cancel).map(|solutions| prefix.worth() * solutions)

@@ -120,8 +120,13 @@ fn main() -> ExitCode {
 fn parse(arguments: &[OsString]) -> Cli {
     Cli::try_parse_from(arguments).unwrap_or_else(|error| {
         let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string);
-        if error.kind() == ErrorKind::UnknownArgument && argument.as_deref() == Some("--variant") {
-            Cli::command().error(error.kind(), VARIANT_ELSEWHERE).exit();
+        let advice = match argument.as_deref().filter(|_| error.kind() == ErrorKind::UnknownArgument) {
+            Some("--variant") => Some(VARIANT_ELSEWHERE.into()),
+            Some("--list") => Some(format!("the boards are listed by a command: {}", as_listing(arguments))),
+            _ => None,
+        };
+        if let Some(advice) = advice {
+            Cli::command().error(error.kind(), advice).exit();
         }
         // Such a message repeats the argument at fault, which may be a file's name or its text.
         if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
@@ -131,6 +136,12 @@ fn parse(arguments: &[OsString]) -> Cli {
         }
         error.exit()
     })
+}
+
+/// The same arguments for the command `list`, in place of `--list`.
+fn as_listing(arguments: &[OsString]) -> String {
+    let rest = arguments.iter().skip(2).filter(|&word| word != "--list").cloned();
+    quote::command(["nqueens".into(), "list".into()].into_iter().chain(rest))
 }
 
 /// Supplies the command where the user left it out: `help` for no arguments, and `count` before a size or an option.
