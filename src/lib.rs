@@ -24,7 +24,7 @@
 //! | Place queens, bar squares, or read a board file | [`Board`], [`Signs`] |
 //! | Count semi-queens or superqueens, or on a torus | [`Variant`], [`Board::with_variant`] |
 //! | List the solutions | [`solutions`], [`unique_solutions`], [`symmetric_solutions`], [`boards`], [`Options::list`] |
-//! | Count up to symmetry | [`Options::classes`], [`Options::symmetric`], [`Board::symmetric`] |
+//! | Count up to symmetry | [`Options::classes`], [`Options::classify_board`], [`Options::symmetric`], [`Board::symmetric`] |
 //! | See where the queens stand | [`Options::by_square`] |
 //! | Learn what a count would cost | [`Options::estimate`] |
 //! | Keep a journal, or share a count among machines | [`Job`], [`Shard`], [`Ledger`] |
@@ -54,7 +54,7 @@ mod simd;
 mod split;
 mod terms;
 
-pub use backtrack::{Solutions, boards, solutions, symmetric_solutions, unique_solutions};
+pub use backtrack::{Solutions, boards, solutions, symmetric_solutions, unique_solutions, unique_solutions_of};
 pub use cancel::Cancel;
 pub use error::{Claim, DeviceFault, DeviceRefusal, Dispute, Error, FileFault, GridError};
 pub use problem::{Board, Conflict, Signs, Solution, Turn};

@@ -47,8 +47,14 @@ pub fn solutions(board: &Board) -> Solutions {
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 pub fn unique_solutions(size: usize) -> Result<Solutions> {
+    unique_solutions_of(&Board::new(size)?)
+}
+
+/// The same for any board that [has classes](Board::check_classes), such as one of superqueens.
+pub fn unique_solutions_of(board: &Board) -> Result<Solutions> {
+    board.check_classes()?;
     // The sectors are in lexicographic order, and hold the least board of every class.
-    let sectors = Tree::new(&Problem::free(size)?).sectors;
+    let sectors = Tree::new(board.problem()).sectors;
     Ok(Solutions::new(sectors.iter().map(|sector| sector.region).collect(), Kind::Unique))
 }
 
@@ -59,7 +65,12 @@ pub fn unique_solutions(size: usize) -> Result<Solutions> {
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 pub fn symmetric_solutions(size: usize, turn: Turn) -> Result<Solutions> {
-    let free = Region::new(&Problem::free(size)?);
+    Ok(unchanged_by(turn, &Problem::free(size)?))
+}
+
+/// The same for a problem that the turn leaves unchanged.
+pub(crate) fn unchanged_by(turn: Turn, problem: &Problem) -> Solutions {
+    let (size, free) = (problem.size(), Region::new(problem));
     let mut region = free;
     for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
         let mut with_orbit = free;
@@ -68,7 +79,7 @@ pub fn symmetric_solutions(size: usize, turn: Turn) -> Result<Solutions> {
             region.close(row, 1 << column);
         }
     }
-    Ok(Solutions::new(Vec::from_iter(turn.can_fill(size).then_some(region)), Kind::Symmetric(turn)))
+    Solutions::new(Vec::from_iter(turn.can_fill(size).then_some(region)), Kind::Symmetric(turn))
 }
 
 /// Every solution of a free board as rows of `.` and `Q`, as the classic exercise asks.
@@ -188,16 +199,18 @@ mod tests {
 
     #[test]
     fn unique_solutions_are_the_least_of_each_class() {
-        for size in 0..=10 {
+        let superqueens = (9..=12).map(|size| (size, Variant::Super));
+        for (size, variant) in (0..=10).map(|size| (size, Variant::Queens)).chain(superqueens) {
+            let given = Board::new(size).unwrap().with_variant(variant);
             let turned = |board: &Vec<usize>| {
                 Some((0..size).map(|row| size - 1 - board.iter().position(|&column| column == row).unwrap()).collect())
             };
-            let mut expected = oracle::solutions(&Problem::free(size).unwrap());
+            let mut expected = oracle::solutions(given.problem());
             expected.retain(|board| {
                 let mut turns = std::iter::successors(Some(board.clone()), turned).take(4);
                 turns.all(|image| *board <= image && board.iter().le(image.iter().rev()))
             });
-            assert_eq!(columns(unique_solutions(size).unwrap()), expected, "N = {size}");
+            assert_eq!(columns(unique_solutions_of(&given).unwrap()), expected, "N = {size}");
         }
         assert_eq!(unique_solutions(13).unwrap().count(), 9233);
     }

@@ -24,7 +24,8 @@ mod worker;
 
 pub(crate) use cost::{expected_seconds, tightest_first_seconds};
 pub(crate) use lister::{Lister, Walk};
-pub use listing::{Solutions, boards, solutions, symmetric_solutions, unique_solutions};
+pub(crate) use listing::unchanged_by;
+pub use listing::{Solutions, boards, solutions, symmetric_solutions, unique_solutions, unique_solutions_of};
 pub(crate) use orbits::{HALF_TURN_1, OrbitPlan, QUARTER_TURN_1};
 pub(crate) use plan::{BACKTRACK_1, PrefixPlan, TIGHTEST_1, plan_name};
 pub(crate) use tally::SquareTally;

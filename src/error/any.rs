@@ -37,6 +37,10 @@ pub enum Error {
     #[error("symmetric solutions are counted for ordinary queens, and not for {}", .0.title())]
     SymmetricVariant(Variant),
 
+    /// Classes are asked of a board that [has none](crate::Board::check_classes).
+    #[error("classes under turns and reflections need all the solutions of a free board of queens or superqueens")]
+    NoClasses,
+
     /// The text does not name a square.
     #[error("{0:?} is not a square: give a file and a rank, such as b4")]
     NotASquare(String),

@@ -128,6 +128,13 @@ impl Board {
         self.problem.has_all_symmetries() && self.problem.is_ordinary()
     }
 
+    /// Refuses a board whose solutions are not [sorted into classes](crate::Options::classify_board): any but a free one
+    /// of queens or superqueens.
+    pub fn check_classes(&self) -> Result<()> {
+        let has_classes = self.problem.has_all_symmetries() && !self.variant().wraps() && self.turn().is_none();
+        if has_classes { Ok(()) } else { Err(Error::NoClasses) }
+    }
+
     /// The constraints that contradict each other outright, and a size that the variant rules out. A board with any has no solution.
     ///
     /// ```

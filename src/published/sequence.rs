@@ -44,6 +44,8 @@ pub enum Sequence {
     Torus,
     /// A006717: the solutions of [`Variant::TorusSemi`], for odd sizes only.
     TorusSemi,
+    /// A051224: the solutions of [`Variant::Super`], up to the eight symmetries of the square.
+    SuperUnique,
 }
 
 struct Entry {
@@ -69,6 +71,7 @@ impl Sequence {
         Self::HalfTurn,
         Self::QuarterTurn,
         Self::Super,
+        Self::SuperUnique,
         Self::Torus,
         Self::ByFirstColumn,
         Self::Semi,
@@ -100,7 +103,8 @@ impl Sequence {
 
     /// The variant that the sequence is about.
     pub fn variant(self) -> Variant {
-        Variant::ALL.iter().copied().find(|&variant| Self::solutions_of(variant) == self).unwrap_or(Variant::Queens)
+        let all = if self == Self::SuperUnique { Self::Super } else { self };
+        Variant::ALL.iter().copied().find(|&variant| Self::solutions_of(variant) == all).unwrap_or(Variant::Queens)
     }
 
     /// The A-number, such as `A000170`.
@@ -167,6 +171,7 @@ impl Sequence {
             Self::ClassesOfEight => ("A260320", "classes of 8 boards", 1, Numbers(tables::A260320)),
             Self::Semi => ("A099152", Variant::Semi.title(), 0, Numbers(tables::A099152)),
             Self::Super => ("A051223", Variant::Super.title(), 1, Numbers(tables::A051223)),
+            Self::SuperUnique => ("A051224", "superqueens up to symmetry", 1, Numbers(tables::A051224)),
             Self::Torus => ("A051906", Variant::Torus.title(), 1, Numbers(tables::A051906)),
             Self::TorusSemi => ("A006717", Variant::TorusSemi.title(), 1, Alternate(tables::A006717)),
         };
@@ -212,6 +217,10 @@ mod tests {
         }
         for size in 2..=crate::MAX_SIZE {
             assert_eq!(term(QuarterTurn, size), 2 * term(ClassesOfTwo, size));
+        }
+        for size in 2..=*SuperUnique.sizes().end() {
+            let fixed = 8 * term(SuperUnique, size) - term(Super, size);
+            assert!(fixed <= term(HalfTurn, size) + 2 * term(QuarterTurn, size));
         }
         for size in ByFirstColumn.sizes() {
             assert_eq!(ByFirstColumn.row(size).unwrap().iter().sum::<u128>(), term(Solutions, size));

@@ -3,14 +3,18 @@
 //! No solution with two or more queens is its own mirror image, so only the turns can leave one unchanged. Q(N) and the
 //! two symmetric counts therefore give everything else, by Burnside's lemma.
 
+use std::ops::ControlFlow;
+
 use super::count::Count;
 use super::exact::{exact_quotient, sum};
 use super::options::Options;
+use crate::backtrack::unchanged_by;
 use crate::error::Result;
 use crate::problem::{Board, Turn};
-use crate::terms::Device;
+use crate::terms::{Device, Variant};
 
-/// The solutions of a free board, sorted into classes of boards that turns and reflections map to each other.
+/// The solutions of a free board, sorted into classes of boards that turns and reflections map to each other. The
+/// sequences that are named here are those of ordinary queens.
 ///
 /// ```
 /// let classes = nqueens::Options::new().classes(8)?.value();
@@ -89,11 +93,40 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn classify(&self, size: usize, solutions: u128) -> Result<Classes> {
+        self.classes_of(size, Variant::Queens, solutions)
+    }
+
+    /// The same for any board that [has classes](Board::check_classes).
+    ///
+    /// ```
+    /// use nqueens::{Board, Options, Variant};
+    ///
+    /// let (board, options) = (Board::new(12)?.with_variant(Variant::Super), Options::new());
+    /// assert_eq!(options.classify_board(&board, options.count(&board)?.value())?.unique(), 22);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn classify_board(&self, board: &Board, solutions: u128) -> Result<Classes> {
+        board.check_classes()?;
+        self.classes_of(board.size(), board.variant(), solutions)
+    }
+
+    fn classes_of(&self, size: usize, variant: Variant, solutions: u128) -> Result<Classes> {
         let mut on_cpu = self.clone().device(Device::Cpu);
         // A plan for all the solutions is none for the symmetric ones.
         on_cpu.plan = None;
-        let half_turn = on_cpu.symmetric(size, Turn::Half)?.value();
-        let quarter_turn = on_cpu.symmetric(size, Turn::Quarter)?.value();
+        let symmetric = |turn| -> Result<u128> {
+            if variant == Variant::Queens {
+                return Ok(on_cpu.symmetric(size, turn)?.value());
+            }
+            // Symmetric superqueens are so few that to list them costs little beside the count of all.
+            let (listing, mut found) = (unchanged_by(turn, Board::new(size)?.with_variant(variant).problem()), 0);
+            let add = |more: usize| {
+                found += more as u128;
+                ControlFlow::<()>::Continue(())
+            };
+            on_cpu.list(listing, |batch| batch.len(), add).map(|_| found)
+        };
+        let (half_turn, quarter_turn) = (symmetric(Turn::Half)?, symmetric(Turn::Quarter)?);
         let mirror_images = if size < 2 { 4 } else { 0 };
         let unique = exact_quotient(sum([solutions, half_turn, 2 * quarter_turn, mirror_images])?, 8)?;
         Ok(Classes { solutions, half_turn, quarter_turn, unique })

@@ -22,7 +22,7 @@ use crate::problem::{Board, Turn};
 use crate::published::Sequence;
 use crate::seeded;
 use crate::simd::Isa;
-use crate::terms::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS};
+use crate::terms::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS, Variant};
 
 const MIB: u64 = 1 << 20;
 
@@ -251,6 +251,18 @@ fn classes_match_the_published_values() {
         }
     }
     assert_eq!(Options::new().classes(0).unwrap().value().unique(), 1);
+}
+
+#[test]
+fn superqueens_have_classes_and_other_variants_have_none() {
+    let board = |size, variant| Board::new(size).unwrap().with_variant(variant);
+    for size in 1..=17 {
+        let classes = Options::new().classify_board(&board(size, Variant::Super), Sequence::Super.value(size).unwrap());
+        assert_eq!(classes.ok().map(|classes| classes.unique()), Sequence::SuperUnique.value(size), "N = {size}");
+    }
+    for board in [board(5, Variant::Semi), board(5, Variant::Torus), Board::symmetric(5, Turn::Half).unwrap()] {
+        assert!(matches!(Options::new().classify_board(&board, 10), Err(Error::NoClasses)));
+    }
 }
 
 #[test]

@@ -53,12 +53,20 @@ fn options_that_are_for_queens_are_refused() {
         ("11 --variant torus --engine split --journal a", "both colours"),
         ("estimate 11 --variant torus-semi --engine split", "both colours"),
         ("8 --variant semi --unique", "not for semi-queens"),
-        ("10 --variant super --classes", "not for superqueens"),
+        ("10 --variant super --classes --blocked a1", "cannot be used with constraints"),
         ("10 --variant super --symmetric half", "not for superqueens"),
         ("list 7 --variant torus --unique", "not for queens on a torus"),
         ("chunk 12 0 --variant semi", "defined for queens"),
         ("merge a --variant=semi", "names its own"),
     ]);
+}
+
+#[test]
+fn superqueens_fall_into_classes() {
+    let sandbox = Sandbox::new();
+    sandbox.run("12 --variant super --unique").prints("22").says("A051224(12)");
+    sandbox.run("13..13 --variant super --classes").prints("13 1876 239 28 4 231 6 2");
+    assert_eq!(sandbox.run("list 12 --variant super --unique --format perm").exits(0).stdout.lines().count(), 22);
 }
 
 #[test]
@@ -80,7 +88,7 @@ fn shards_are_merged_mended_and_audited() {
                 merged.prints(count).says(note);
             }
             sandbox.run("audit all").exits(0);
-            sandbox.run("merge all --unique").refuses(2);
+            sandbox.run("merge all --unique").exits(if variant == "super" && constraints.is_empty() { 0 } else { 2 });
             sandbox.forge("all", "forged", 30);
             sandbox.run("audit forged").exits(1);
         }

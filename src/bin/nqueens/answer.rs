@@ -71,12 +71,12 @@ impl Answer {
     }
 
     /// Turns the number of solutions into the number of classes.
-    pub fn unique(self, size: usize, classes: &Classes) -> Self {
-        self.with_terms(size, &[("unique", Sequence::Unique, classes.unique())])
+    pub fn unique(self, board: &Board, classes: &Classes) -> Self {
+        self.with_terms(board, &[("unique", Sequence::Unique, classes.unique())])
     }
 
     /// Adds every figure about classes to the number of solutions.
-    pub fn classes(self, size: usize, classes: &Classes) -> Self {
+    pub fn classes(self, board: &Board, classes: &Classes) -> Self {
         let terms = [
             ("unique", Sequence::Unique, classes.unique()),
             ("half_turn", Sequence::HalfTurn, classes.symmetric(Turn::Half)),
@@ -85,17 +85,19 @@ impl Answer {
             ("classes_of_4", Sequence::ClassesOfFour, classes.of_four()),
             ("classes_of_2", Sequence::ClassesOfTwo, classes.of_two()),
         ];
-        let mut answer = self.with_terms(size, &terms);
+        let mut answer = self.with_terms(board, &terms);
         answer.values.insert(0, ("solutions", classes.solutions().to_string()));
         answer
     }
 
-    fn with_terms(mut self, size: usize, terms: &[(&'static str, Sequence, u128)]) -> Self {
+    fn with_terms(mut self, board: &Board, terms: &[(&'static str, Sequence, u128)]) -> Self {
         self.values.clear();
         for &(name, sequence, value) in terms {
             self.values.push((name, value.to_string()));
             self.json.insert(name.into(), value.to_string().into());
-            self.verdicts.extend(check::term(sequence, size, &[value]));
+            let is_super = sequence == Sequence::Unique && board.variant() == Variant::Super;
+            let sequence = if is_super { Sequence::SuperUnique } else { sequence };
+            self.verdicts.extend(check::term(sequence, board.size(), &[value]).filter(|_| sequence.applies_to(board)));
         }
         self
     }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use constraints::Constraints;
-pub use grouping::{Grouping, need_free_board};
+pub use grouping::{Grouping, need_classes, need_free_board};
 use nqueens::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, Options, Turn};
 pub use symmetry::{Symmetry, any_size};
 

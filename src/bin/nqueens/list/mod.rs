@@ -12,7 +12,7 @@ use anyhow::bail;
 use nqueens::{Options, Solution, Solutions, Turn};
 
 use self::text::Layout;
-use crate::args::{self, Constraints, Resources, need_free_board};
+use crate::args::{self, Constraints, Resources, need_classes, need_free_board};
 use crate::console::Console;
 use crate::exit::{Status, Usage};
 
@@ -70,8 +70,8 @@ fn limit(text: &str) -> Result<u64, String> {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let board = args.constraints.board(args.size, args.console)?;
     let solutions = if args.unique {
-        need_free_board("--unique", &board)?;
-        nqueens::unique_solutions(board.size())?
+        need_classes("--unique", &board)?;
+        nqueens::unique_solutions_of(&board)?
     } else if let Some(turn) = args.symmetric {
         need_free_board("--symmetric", &board)?;
         nqueens::symmetric_solutions(board.size(), turn)?

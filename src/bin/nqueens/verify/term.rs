@@ -22,7 +22,7 @@ pub fn default_limit(sequence: Sequence) -> usize {
         Sequence::QuarterTurn => 45,
         Sequence::ClassesOfTwo => 32,
         Sequence::Semi => 14,
-        Sequence::Super | Sequence::TorusSemi => 17,
+        Sequence::Super | Sequence::SuperUnique | Sequence::TorusSemi => 17,
         _ => 19,
     }
 }
@@ -50,11 +50,14 @@ impl Term {
         let Self { sequence, size, engine } = self;
         let options = options.clone().engine(engine);
         let symmetric = |turn| options.symmetric(size, turn).map(|count| count.value());
+        let board = || Board::new(size).map(|board| board.with_variant(sequence.variant()));
         let number = match sequence {
             Sequence::Solutions | Sequence::Semi | Sequence::Super | Sequence::Torus | Sequence::TorusSemi => {
-                options.count(&Board::new(size)?.with_variant(sequence.variant()))?.value()
+                options.count(&board()?)?.value()
             }
-            Sequence::Unique => options.classes(size)?.value().unique(),
+            Sequence::Unique | Sequence::SuperUnique => {
+                options.classify_board(&board()?, options.count(&board()?)?.value())?.unique()
+            }
             Sequence::ClassesOfEight => options.classes(size)?.value().of_eight(),
             Sequence::HalfTurn => symmetric(Turn::Half)?,
             Sequence::QuarterTurn => symmetric(Turn::Quarter)?,
