@@ -51,7 +51,7 @@ expect_package() {
 echo "== Python, from a wheel"
 python3 -m venv builder
 builder/bin/pip wheel --quiet --wheel-dir wheels ./clone/python
-expect_package from-wheel wheels/nqueens-*-abi3-*.whl
+expect_package from-wheel wheels/nqueens_count-*-abi3-*.whl
 
 echo "== Python, from a git URL"
 expect_package python-from-git "git+file://$scratch/clone#subdirectory=python"

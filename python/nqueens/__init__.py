@@ -3,17 +3,18 @@
 >>> count(12)
 14200
 
-Squares are in chess notation, with "a1" at the bottom left. Every function releases the GIL and can be stopped with
-Ctrl-C. Bad input raises ValueError.
+A square is a name in chess notation, with "a1" at the bottom left, or a tuple (row, column), from 0 at the top left.
+Every function releases the GIL and can be stopped with Ctrl-C. Bad input raises ValueError.
 """
 
-import warnings
+import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from . import _arguments, _native
+from ._arguments import Square
 
-__all__ = ["Classes", "Estimate", "classes", "count", "estimate", "solutions"]
+__all__ = ["Classes", "Estimate", "Square", "classes", "count", "estimate", "solutions"]
 __version__ = _native.VERSION
 
 
@@ -58,59 +59,79 @@ class Estimate(NamedTuple):
 def count(
     n: int,
     *,
-    queens: Iterable[str] = (),
-    blocked: Iterable[str] = (),
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
     variant: str | None = None,
+    symmetric: str | None = None,
+    unique: bool = False,
+    engine: str | None = None,
     threads: int | None = None,
+    journal: str | os.PathLike[str] | None = None,
 ) -> int:
     """The number of solutions on an n by n board.
 
     Args:
-        n: The size of the board, from 0 to 32.
+        n: The size of the board, from 0 to 32, or to 64 with `symmetric`.
         queens: Squares that already hold a queen. Queens that attack each other leave no solution.
         blocked: Squares that no queen may use.
         variant: Another piece: "semi", "super", "torus" or "torus-semi".
+        symmetric: "half" or "quarter", to count only the solutions of a free board that this turn leaves unchanged.
+        unique: Whether to count up to turns and reflections, on a free board of queens or superqueens.
+        engine: "split" or "backtrack". The default is the one with less work for this board.
         threads: From 1 to 4096. The default is all that the machine has.
+        journal: A file that records finished work, and that a later call or the command `nqueens` resumes from.
 
     >>> count(8, queens=["b4", "d5"])
     2
     """
-    return _arguments.board(n, queens, blocked, variant).count(_arguments.threads(threads))
+    board = _arguments.board(n, queens, blocked, variant, symmetric)
+    threads, engine = _arguments.threads(threads), _arguments.engine(engine)
+    if _arguments.flag("unique", unique):
+        board.check_classes()
+    total = board.count(threads, engine, _arguments.journal(journal))
+    return Classes(*board.classify(threads, engine, total)).unique if unique else total
 
 
 def solutions(
     n: int,
     *,
-    queens: Iterable[str] = (),
-    blocked: Iterable[str] = (),
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
     variant: str | None = None,
     threads: int | None = None,
 ) -> Iterator[tuple[int, ...]]:
     """The solutions in lexicographic order, each as the column of every row's queen, from 0 and top row first.
 
-    The arguments are those of `count`. The search keeps only a little ahead of the iterator, and ends with it.
+    The arguments are as for `count`. The search keeps only a little ahead of the iterator, and ends with it. After a
+    fork, parent and child each go on from where the iterator stood.
 
     >>> list(solutions(4))
     [(1, 3, 0, 2), (2, 0, 3, 1)]
+    >>> count(8, queens=enumerate(next(solutions(8))[:3]))
+    1
     """
     return _arguments.board(n, queens, blocked, variant).solutions(_arguments.threads(threads))
 
 
-def classes(n: int, *, threads: int | None = None) -> Classes:
-    """Counts the solutions of a free n by n board up to turns and reflections.
+def classes(n: int, *, variant: str | None = None, threads: int | None = None) -> Classes:
+    """Counts the solutions of a free n by n board, of queens or the variant "super", up to turns and reflections.
 
     >>> classes(8).unique
     12
     """
-    return Classes(*_native.classes(_arguments.size(n), _arguments.threads(threads)))
+    board, threads = _arguments.board(n, (), (), variant), _arguments.threads(threads)
+    board.check_classes()
+    return Classes(*board.classify(threads, None, board.count(threads, None, None)))
 
 
 def estimate(
     n: int,
     *,
-    queens: Iterable[str] = (),
-    blocked: Iterable[str] = (),
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
     variant: str | None = None,
+    symmetric: str | None = None,
+    engine: str | None = None,
     threads: int | None = None,
     budget: float = 10.0,
 ) -> Estimate:
@@ -119,9 +140,6 @@ def estimate(
     `threads` may be up to a million, to see what a bigger machine would do. A budget that is too short for a sound
     estimate gives a RuntimeWarning.
     """
-    board = _arguments.board(n, queens, blocked, variant)
+    board = _arguments.board(n, queens, blocked, variant, symmetric)
     threads = _arguments.threads(threads, _native.MAX_ESTIMATE_THREADS)
-    figures, notices = board.estimate(threads, _arguments.budget(budget))
-    for notice in notices:
-        warnings.warn(notice, RuntimeWarning, stacklevel=2)
-    return Estimate(*figures)
+    return Estimate(*board.estimate(threads, _arguments.engine(engine), _arguments.budget(budget)))

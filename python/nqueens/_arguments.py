@@ -1,12 +1,17 @@
 """Checks the arguments that the public functions share."""
 
+import itertools
 import math
 import numbers
 import operator
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 
 from . import _native
+
+Square = str | tuple[int, int]
 
 
 class WrongTypeError(TypeError, ValueError):
@@ -22,10 +27,6 @@ def whole_number(name: str, value: int, least: int, most: int) -> int:
     return number
 
 
-def size(n: int) -> int:
-    return whole_number("n", n, 0, _native.MAX_SIZE)
-
-
 def threads(value: int | None, most: int = _native.MAX_THREADS) -> int | None:
     return None if value is None else whole_number("threads", value, 1, most)
 
@@ -39,18 +40,52 @@ def budget(seconds: object) -> float:
     return float(seconds)
 
 
-def squares(name: str, value: Iterable[str]) -> list[str]:
+def choice(name: str, value: str | None, example: str) -> str | None:
+    if not isinstance(value, str | None):
+        raise WrongTypeError(f"{name} must be a name such as {example!r}, not {value!r}")
+    return value
+
+
+def engine(value: str | None) -> str | None:
+    return None if value == "auto" else choice("engine", value, "split")
+
+
+def flag(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise WrongTypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def journal(path: str | os.PathLike[str] | None) -> str | None:
+    if not isinstance(path, str | bytes | os.PathLike | None):
+        raise WrongTypeError(f"journal must be the path of a file, not {path!r}")
+    return None if path is None else os.fsdecode(path)
+
+
+def square(name: str, value: Square, size: int) -> Square:
+    """A name as it is, or a row and a column as a file and a rank."""
+    if isinstance(value, str):
+        return value
+    # A set has no order, and bytes are text.
+    is_ordered = isinstance(value, Iterable) and not isinstance(value, AbstractSet | Mapping | bytes)
+    if not is_ordered or len(pair := list(itertools.islice(value, 3))) != 2:
+        raise WrongTypeError(
+            f"{name} must be squares such as 'b4' or (row, column), not {value!r}; for a solution, pass enumerate(it)"
+        )
+    row, column = (whole_number(f"each row and column in {name}", number, 0, size - 1) for number in pair)
+    return column, size - 1 - row
+
+
+def squares(name: str, value: Iterable[Square], size: int) -> list[Square]:
     if isinstance(value, str):
         return re.findall(r"[^\s,;]+", value)
-    names = list(value) if isinstance(value, Iterable) else [value]
-    for square in names:
-        if not isinstance(square, str):
-            raise WrongTypeError(f"{name} must be squares such as 'b4', not {square!r}")
-    return names
+    return [square(name, each, size) for each in (value if isinstance(value, Iterable) else [value])]
 
 
-def board(n: int, queens: Iterable[str], blocked: Iterable[str], variant: str | None) -> _native.Board:
-    if not isinstance(variant, str | None):
-        raise WrongTypeError(f"variant must be a name such as 'semi', not {variant!r}")
-    name = "queens" if variant is None else variant
-    return _native.Board(size(n), name, squares("queens", queens), squares("blocked", blocked))
+def board(
+    n: int, queens: Iterable[Square], blocked: Iterable[Square], variant: str | None, symmetric: str | None = None
+) -> _native.Board:
+    turn = choice("symmetric", symmetric, "half")
+    size = whole_number("n", n, 0, _native.MAX_SIZE if turn is None else _native.MAX_SYMMETRIC_SIZE)
+    piece = "queens" if variant is None else choice("variant", variant, "semi")
+    return _native.Board(size, str(piece), turn, squares("queens", queens, size), squares("blocked", blocked, size))

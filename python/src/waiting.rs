@@ -1,12 +1,13 @@
 //! Work on another thread, which Python waits for without the GIL and can interrupt.
 
+use std::ffi::CString;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+use std::{io, thread};
 
-use nqueens::{Cancel, Error, Options};
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use nqueens::{Cancel, Error, FileFault, Options};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
 
 /// How often Python gets to handle its signals.
@@ -34,12 +35,16 @@ impl<T: Send + 'static> Results<T> {
     pub fn next(&self, py: Python) -> PyResult<T> {
         loop {
             py.check_signals()?;
-            match py.detach(|| self.receiver.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL)) {
+            match py.detach(|| self.receiver().recv_timeout(POLL)) {
                 Ok(result) => return result.map_err(exception),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("the work has failed")),
             }
         }
+    }
+
+    fn receiver(&self) -> MutexGuard<'_, Receiver<Result<T, Error>>> {
+        self.receiver.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -49,20 +54,37 @@ impl<T> Drop for Results<T> {
     }
 }
 
-/// Waits for work that has one result.
+/// Waits for work that has one result, and turns its notices into warnings. Work that `has_file` is waited for even
+/// when it is interrupted, so that the file is whole and unlocked by the time that Python goes on.
 pub fn wait<T: Send + 'static>(
     py: Python,
     options: Options,
+    has_file: bool,
     work: impl FnOnce(Options) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
-    Results::of(options, |options, _| work(options))?.next(py)
+    let (notices, heard) = mpsc::channel();
+    let options = options.on_notice(move |notice| drop(notices.send(notice.to_string())));
+    let results = Results::of(options, |options, _| work(options))?;
+    let result = results.next(py);
+    if result.is_err() && has_file {
+        results.cancel.cancel();
+        py.detach(|| drop(results.receiver().recv()));
+    }
+    let value = result?;
+    for notice in heard.try_iter() {
+        PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &CString::new(notice)?, 2)?;
+    }
+    Ok(value)
 }
 
-/// The library's errors blame the machine, or else refuse what it was asked.
+/// The library's errors blame the machine or the data, or else refuse what it was asked.
 pub fn exception(error: Error) -> PyErr {
-    match error {
+    match &error {
         Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
-        Error::Spawn { .. } | Error::Remainder { .. } | Error::Overflow => PyRuntimeError::new_err(error.to_string()),
+        Error::File { fault: FileFault::Io(cause), .. } => io::Error::new(cause.kind(), error.to_string()).into(),
+        Error::Spawn { .. } | Error::Remainder { .. } | Error::Overflow | Error::Dispute(_) => {
+            PyRuntimeError::new_err(error.to_string())
+        }
         _ => PyValueError::new_err(error.to_string()),
     }
 }

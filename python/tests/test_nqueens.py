@@ -2,9 +2,11 @@
 
 import doctest
 import itertools
+import os
 import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -47,11 +49,128 @@ def test_counts_and_solutions_equal_a_naive_search(variant: str | None) -> None:
 
 
 def test_the_examples_in_the_docstrings_hold() -> None:
-    assert tuple(doctest.testmod(nqueens)) == (0, 4)
+    assert tuple(doctest.testmod(nqueens)) == (0, 5)
 
 
 def test_classes_has_every_figure() -> None:
     assert nqueens.classes(12) == (14200, 1787, 80, 8, 1765, 18, 4)
+    assert nqueens.classes(13, variant="super") == (1876, 239, 28, 4, 231, 6, 2)
+
+
+def test_a_row_and_a_column_name_the_square_that_a_solution_has_there() -> None:
+    for solution in nqueens.solutions(6):
+        assert list(nqueens.solutions(6, queens=enumerate(solution))) == [solution]
+        assert nqueens.count(6, blocked=[(0, solution[0])]) == 3
+    assert nqueens.count(8, queens=[(4, 1), "d5"]) == 2
+
+
+@pytest.mark.parametrize("engine", [None, "auto", "split", "backtrack"])
+def test_symmetric_and_unique_counts_are_the_same_on_any_engine(engine: str | None) -> None:
+    assert [nqueens.count(12, symmetric=turn, engine=engine) for turn in ("half", "quarter")] == [80, 8]
+    assert nqueens.count(34, symmetric="quarter", engine=engine) == 0
+    assert nqueens.count(10, unique=True, engine=engine) == 92
+
+
+@pytest.mark.filterwarnings("ignore:.*budget")
+def test_an_estimate_is_for_the_engine_and_the_turn_that_it_is_given() -> None:
+    assert nqueens.estimate(40, symmetric="half", engine="backtrack", budget=0.1).engine == "backtrack"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"symmetric": "third"}, "half, quarter"),
+        ({"symmetric": True}, "symmetric must be"),
+        ({"symmetric": "half", "n": 65}, "from 0 to 64"),
+        ({"symmetric": "half", "queens": "a1"}, "symmetric"),
+        ({"symmetric": "half", "variant": "super"}, "not for superqueens"),
+        ({"engine": "fast"}, "split, backtrack"),
+        ({"engine": "split", "variant": "torus"}, "both colours"),
+        ({"unique": "no"}, "True or False"),
+        *(
+            ({"unique": True} | it, "free board")
+            for it in ({"blocked": "a1"}, {"variant": "semi"}, {"symmetric": "half"})
+        ),
+        ({"journal": 3}, "journal must be"),
+    ],
+)
+def test_a_count_that_makes_no_sense_is_refused_before_it_begins(arguments: dict[str, Any], cause: str) -> None:
+    with pytest.raises(ValueError, match=cause):
+        nqueens.count(**dict[str, Any](n=29) | arguments)
+
+
+def cut_in_half(journal: Path) -> None:
+    lines = journal.read_text().splitlines(keepends=True)
+    journal.write_text("".join(lines[: len(lines) // 2]))
+
+
+@pytest.mark.skipif("NQUEENS" not in os.environ, reason="NQUEENS must name the command")
+def test_a_journal_resumes_in_the_command_and_the_reverse(tmp_path: Path) -> None:
+    journal = tmp_path / "a.journal"
+    assert nqueens.count(13, blocked=[(12, 0)], engine="backtrack", journal=journal) == 70952
+    cut_in_half(journal)
+    command = [os.environ["NQUEENS"], "13", "--blocked", "a1", "--journal", str(journal)]
+    ran = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ran.stdout == "70952\n" and "resuming" in ran.stderr
+
+    journal.unlink()
+    subprocess.run([*command, "--engine", "backtrack"], capture_output=True, check=True)
+    units = journal.read_text().count("\nunit ")
+    cut_in_half(journal)
+    begun = journal.read_text()
+    assert 0 < begun.count("\nunit ") < units
+    assert nqueens.count(13, blocked="a1", journal=str(journal)) == 70952
+    assert journal.read_text().startswith(begun) and journal.read_text().count("\nunit ") == units
+
+
+def test_a_file_that_is_not_this_counts_journal_is_left_alone(tmp_path: Path) -> None:
+    assert nqueens.count(10, unique=True, journal=tmp_path / "ten") == 92
+    (tmp_path / "notes").write_text("some notes\n")
+    for path in tmp_path.iterdir():
+        before = path.read_bytes()
+        with pytest.raises(ValueError, match=path.name):
+            nqueens.count(11, journal=path)
+        assert path.read_bytes() == before
+    with pytest.raises(FileNotFoundError):
+        nqueens.count(8, journal=tmp_path / "absent" / "journal")
+
+
+def output_of(script: str, *arguments: str) -> str:
+    return subprocess.check_output([sys.executable, "-c", script, *arguments], text=True, timeout=120).strip()
+
+
+def test_an_interrupted_journal_can_be_resumed_at_once(tmp_path: Path) -> None:
+    script = """
+import signal, sys, threading, nqueens
+signal.signal(signal.SIGINT, signal.default_int_handler)
+for attempt in range(3):
+    try:
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        nqueens.count(25, journal=sys.argv[1])
+    except KeyboardInterrupt:
+        print(attempt, end="")
+"""
+    assert output_of(script, str(tmp_path / "journal")) == "012"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+@pytest.mark.parametrize("taken", [0, 1, 5000])
+def test_an_iterator_goes_on_in_both_processes_after_a_fork(taken: int) -> None:
+    script = f"""
+import itertools, multiprocessing, nqueens
+expected, rest, unused = list(nqueens.solutions(12)), nqueens.solutions(12), nqueens.solutions(20)
+begun = list(itertools.islice(rest, {taken}))
+next(unused)
+def finish():
+    global unused
+    del unused
+    print(begun + list(rest) == list(nqueens.solutions(12)) == expected, end=" ", flush=True)
+child = multiprocessing.get_context("fork").Process(target=finish)
+child.start()
+child.join()
+finish()
+"""
+    assert output_of(script) == "True True"
 
 
 @pytest.mark.filterwarnings("ignore:.*budget")
@@ -77,7 +196,8 @@ def test_solutions_are_lazy_and_end_for_good() -> None:
         *(({"threads": threads}, "threads must be") for threads in (0, -1, 10**7, 1.5)),
         ({"queens": ["i9"]}, "off the 8 by 8 board"),
         ({"queens": ["4b"]}, "not a square"),
-        ({"blocked": [(0, 1)]}, "blocked must be squares"),
+        *(({"blocked": bad}, "blocked must be squares") for bad in ((0, 1), [(0, 1, 2)], [{0, 1}], [b"a1"])),
+        *(({"queens": [bad]}, "column in queens must be .* from 0 to 7") for bad in ((8, 0), (0, -1), ("a", 1))),
         ({"queens": 5}, "queens must be squares"),
         ({"variant": "rook"}, "torus-semi"),
         ({"variant": 1}, "variant must be"),
@@ -106,4 +226,4 @@ try:
 except KeyboardInterrupt:
     print(nqueens.count(8))
 """
-    assert subprocess.check_output([sys.executable, "-c", script], timeout=120).strip() == b"92"
+    assert output_of(script) == "92"
