@@ -56,7 +56,7 @@ mod terms;
 
 pub use backtrack::{Solutions, boards, solutions, symmetric_solutions, unique_solutions, unique_solutions_of};
 pub use cancel::Cancel;
-pub use error::{Claim, DeviceFault, DeviceRefusal, Dispute, Error, FileFault, GridError};
+pub use error::{Claim, DeviceFault, DeviceRefusal, Dispute, Error, Failure, FileFault, GridError};
 pub use problem::{Board, Conflict, Signs, Solution, Turn};
 pub use run::{
     Audit, Basis, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options,

@@ -82,9 +82,11 @@ pub fn exception(error: Error) -> PyErr {
     match &error {
         Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::File { fault: FileFault::Io(cause), .. } => io::Error::new(cause.kind(), error.to_string()).into(),
-        Error::Spawn { .. } | Error::Remainder { .. } | Error::Overflow | Error::Dispute(_) => {
-            PyRuntimeError::new_err(error.to_string())
-        }
+        Error::Spawn { .. }
+        | Error::Remainder { .. }
+        | Error::Overflow
+        | Error::Dispute(_)
+        | Error::FailedCheck { .. } => PyRuntimeError::new_err(error.to_string()),
         _ => PyValueError::new_err(error.to_string()),
     }
 }

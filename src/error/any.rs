@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::device::{DeviceFault, DeviceRefusal};
-use super::dispute::Dispute;
+use super::dispute::{Dispute, host_name};
 use super::file::FileFault;
 use super::grid::GridError;
 use crate::terms::{
@@ -149,8 +149,9 @@ pub enum Error {
         fault: DeviceFault,
     },
 
-    /// The CPU recomputed a piece of its own work, and got another value. The machine is faulty.
-    #[error("this machine counts wrongly: {evidence}")]
+    /// The CPU recomputed a piece of its own work, and got another value. The machine is faulty, and a journal
+    /// records that as a [`Failure`](crate::Failure).
+    #[error("this machine, {}, counts wrongly: {evidence}", host_name())]
     FailedCheck {
         /// What the check found.
         evidence: String,

@@ -1,5 +1,6 @@
 //! Why a device does not start, and how one fails.
 
+use super::dispute::host_name;
 use crate::terms::{DEVICE_SIZES as SIZES, OpenClDevice};
 
 /// Why the work cannot go to the [`Device`](crate::Device) that was asked for.
@@ -86,13 +87,12 @@ pub enum DeviceFault {
     Lost(String),
 
     /// One of its results failed a check.
-    #[error("counts wrongly: {evidence}")]
+    #[error("counts wrongly on the machine {}: {evidence}", host_name())]
     #[non_exhaustive]
     Wrong {
         /// What the check found.
         evidence: String,
-        /// The units that it had finished in this run, in order. A journal holds them, and they need a
-        /// [redo](crate::Job::redo) on something else.
+        /// The units that it had finished in this run, in order. A journal counts them as missing.
         units: Vec<usize>,
     },
 }

@@ -11,6 +11,7 @@ mod grid;
 pub use any::Error;
 pub(crate) use any::{InFile, Result};
 pub use device::{DeviceFault, DeviceRefusal};
-pub use dispute::{Claim, Dispute};
+pub(crate) use dispute::host_name;
+pub use dispute::{Claim, Dispute, Failure};
 pub use file::FileFault;
 pub use grid::GridError;

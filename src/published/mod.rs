@@ -11,9 +11,9 @@
 
 // May import: `problem`, `error`, `terms`.
 
-mod chunk;
+pub mod check;
 mod sequence;
 mod tables;
 
-pub use chunk::chunk;
 pub use sequence::Sequence;
+pub use tables::chunk;

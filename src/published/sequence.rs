@@ -222,6 +222,9 @@ mod tests {
             let fixed = 8 * term(SuperUnique, size) - term(Super, size);
             assert!(fixed <= term(HalfTurn, size) + 2 * term(QuarterTurn, size));
         }
+        for size in 2..=crate::MAX_SYMMETRIC_SIZE {
+            assert_eq!(term(QuarterTurn, size) % (1 << (size / 4)), 0);
+        }
         for size in ByFirstColumn.sizes() {
             assert_eq!(ByFirstColumn.row(size).unwrap().iter().sum::<u128>(), term(Solutions, size));
         }

@@ -1,11 +1,14 @@
-//! Solutions by the column of the first row's queen.
+//! Solutions by the column of the first row's queen, and any other count that is made of one count for each square.
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::count::Count;
+use super::journal::Job;
 use super::options::Options;
 use super::scheduler::{Processors, least_memory};
-use crate::error::{Error, Result};
+use crate::error::{Error, InFile, Result};
 use crate::problem::Board;
 use crate::terms::{Device, Engine, Square};
 
@@ -18,24 +21,43 @@ impl Options {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn by_first_column(&self, board: &Board) -> Result<Count<Vec<u128>>> {
-        let began = Instant::now();
-        let size = board.size();
-        let with_queen = |column| {
-            let mut board = board.clone();
-            board.place(Square::new(column, size - 1)).map(|()| board)
-        };
-        // A free board's right half mirrors its left.
-        let counted = if board.problem().has_left_right_symmetry() { size.div_ceil(2) } else { size };
-        let boards = (0..counted).map(with_queen).collect::<Result<Vec<_>>>()?;
-
-        let engine = self.asked_engine(&boards)?.unwrap_or_else(|| Engine::best_for_all(&boards));
+        let (began, size, (engine, boards)) = (Instant::now(), board.size(), self.column_counts(board)?);
         let count = self.count_each(engine, &boards)?;
         Count { elapsed: began.elapsed(), ..count }.and_then(|mut row| {
-            for column in counted..size {
+            for column in boards.len()..size {
                 row.push(row[size - 1 - column]);
             }
             Ok(row)
         })
+    }
+
+    /// The [folder of journals](Self::journal_folder) that such a count should keep, by the rule of
+    /// [`default_journal`](Self::default_journal).
+    pub fn default_folder_by_first_column(&self, board: &Board) -> Result<Option<PathBuf>> {
+        self.default_folder(board, "by-first-column", || {
+            let (engine, boards) = self.column_counts(board)?;
+            Ok(boards.iter().map(|board| engine.expected_seconds(board)).sum())
+        })
+    }
+
+    /// The boards to count, and their engine. A free board's right half mirrors its left.
+    fn column_counts(&self, board: &Board) -> Result<(Engine, Vec<Board>)> {
+        let size = board.size();
+        let counted = if board.problem().has_left_right_symmetry() { size.div_ceil(2) } else { size };
+        let boards = with_a_queen_on_each(board, 0..counted)?;
+        Ok((self.asked_engine(&boards)?.unwrap_or_else(|| Engine::best_for_all(&boards)), boards))
+    }
+
+    pub(super) fn default_folder(
+        &self,
+        board: &Board,
+        kind: &str,
+        seconds: impl FnOnce() -> Result<f64>,
+    ) -> Result<Option<PathBuf>> {
+        let folder = PathBuf::from(format!("{}-{kind}", Job::name_for(board)));
+        // A guess for each square takes a while, so a small board goes by a bound.
+        let most = self.engine.unwrap_or(Engine::Backtrack).expected_seconds(board) * board.size().pow(2) as f64;
+        Ok((folder.is_dir() || self.is_long(most) && self.is_long(seconds()?)).then_some(folder))
     }
 
     /// The engine that was asked for, by name or through a plan, for boards that each have a placed queen.
@@ -61,12 +83,44 @@ impl Options {
         for (stage, board) in boards.iter().enumerate() {
             // The first board settles what becomes of any other device, which cannot count with a placed queen.
             let device = if stage == 0 { self.device } else { Device::Cpu };
-            let options = self.for_stage(stage, boards.len(), began).engine(engine).device(device);
-            let count = options.count(board).map_err(for_all_boards)?;
+            let options = self.for_stage(stage, boards.len(), began).device(device);
+            let count = match &self.folder {
+                Some(folder) => options.count_in(folder, engine, boards, stage),
+                None => options.engine(engine).count(board),
+            };
+            let count = count.map_err(for_all_boards)?;
             threads = threads.min(count.threads());
             values.push(count.value());
         }
         let (kernel, processors) = (self.chosen_kernel(), Processors::of(threads));
         Ok(Count { value: values, engine, kernel, processors, elapsed: began.elapsed() })
     }
+
+    /// Counts one of the boards, with its journal among theirs in a folder.
+    pub(super) fn count_in(&self, folder: &Path, engine: Engine, boards: &[Board], stage: usize) -> Result<Count> {
+        fs::create_dir_all(folder).in_file(folder)?;
+        let path = |stage| folder.join(format!("{stage}.journal"));
+        let open = |stage, options| Job::new(path(stage)).open(&boards[stage], options);
+        // A journal that is begun keeps its own engine.
+        let options = if path(stage).exists() { self.clone() } else { self.clone().engine(engine) };
+        let mut journal = open(stage, &options)?;
+        let count = journal.finish();
+        if let Err(Error::FailedCheck { evidence }) = &count {
+            // The journals are never read together, so each has to record the failure.
+            let failure = || Err::<(), _>(Error::FailedCheck { evidence: evidence.clone() });
+            for other in (0..boards.len()).filter(|&other| other != stage && path(other).exists()) {
+                let _ = open(other, self).and_then(|mut other| other.run("shard=0/1 deal=0", |_, _, _| failure()));
+            }
+        }
+        count?.and_then(|_| journal.ledger().total())
+    }
+}
+
+/// The board with a queen added on each of some squares in turn. They are numbered in reading order.
+pub(super) fn with_a_queen_on_each(board: &Board, squares: impl Iterator<Item = usize>) -> Result<Vec<Board>> {
+    let with_queen = |square| {
+        let (mut board, size) = (board.clone(), board.size());
+        board.place(Square::new(square % size, size - 1 - square / size)).map(|()| board)
+    };
+    squares.map(with_queen).collect()
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::error::{Claim, DeviceRefusal};
+use crate::error::{Claim, DeviceRefusal, Failure};
 use crate::terms::Place;
 
 /// Something that a person would want to know, but that does not stop the work. It displays as one sentence.
@@ -29,7 +29,7 @@ pub enum Notice {
     OverBudget,
     /// An estimate ran out of time with only this many units timed. With none, it is a guess from a formula.
     FewSamples(usize),
-    /// A redo gave another result than the record that it supersedes. It is the one sign of a faulty machine.
+    /// A redo gave another result than the record that it supersedes. One of the two machines is faulty.
     #[non_exhaustive]
     Changed {
         /// The unit's number.
@@ -41,6 +41,8 @@ pub enum Notice {
         /// Its witness now.
         witness: u128,
     },
+    /// A journal records this failed check, and units are missing because of it or of another.
+    Failed(Failure),
     /// This journal was deleted or moved during the run, and has been written afresh.
     Rewritten(PathBuf),
     /// Under [`Device::All`](crate::Device::All), no GPU takes part, for this reason.
@@ -65,6 +67,7 @@ impl fmt::Display for Notice {
                 }
                 write!(f, ": a redo supersedes {}, so one of the two machines is faulty", old.place)
             }
+            Self::Failed(failure) => write!(f, "{failure}, so its work until then counts as missing"),
             Self::Rewritten(path) => write!(f, "{} was deleted or moved, and has been written afresh", path.display()),
             Self::CpuAlone(reason) => write!(f, "the CPU counts alone, because {reason}"),
             Self::OverBudget => write!(f, "this board needs longer than the budget for a sound estimate"),

@@ -1,6 +1,7 @@
 //! The settings that every kind of run shares.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -34,6 +35,7 @@ pub struct Options {
     kernel: Option<Kernel>,
     pub(crate) device: Device,
     pub(crate) memory: Option<u64>,
+    pub(crate) folder: Option<PathBuf>,
     /// Whether the run is only imagined, so that this process's limits do not bind it.
     pub(crate) is_projected: bool,
     pub(crate) cancel: Cancel,
@@ -100,6 +102,12 @@ impl Options {
     /// for one thread gives [`Error::Memory`] before any work is done.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
+    }
+
+    /// Makes [`by_first_column`](Self::by_first_column) and [`by_square`](Self::by_square) keep their journals in this
+    /// folder, and resume from them. A plain count keeps its journal through a [`Job`](crate::Job).
+    pub fn journal_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
     }
 
     /// Ends the work with [`Error::Cancelled`] soon after this flag is raised.
@@ -169,6 +177,7 @@ impl fmt::Debug for Options {
             .field("kernel", &self.kernel)
             .field("device", &self.device)
             .field("memory", &self.memory)
+            .field("folder", &self.folder)
             .finish_non_exhaustive()
     }
 }

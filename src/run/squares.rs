@@ -3,25 +3,35 @@
 //! The backtracker visits solutions, so one search tallies all the squares. The split does not, and makes a count for
 //! each square that symmetry leaves. That is still the quicker way on big, open boards.
 
+use std::fs;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
+use super::columns::with_a_queen_on_each;
 use super::count::Count;
 use super::exact::exact_quotient;
+use super::journal::{Header, Record, Records, Writer, with_journal};
 use super::options::Options;
 use super::progress::Meter;
 use super::scheduler::{Scheduler, fit, least_memory, weight};
 use crate::backtrack::SquareTally;
-use crate::error::{Error, Result};
-use crate::plan::{Memory, Task};
+use crate::error::{Error, InFile, Result};
+use crate::plan::{Memory, Outcome, Task};
 use crate::problem::{Board, Problem};
-use crate::terms::{Engine, Square};
+use crate::terms::Engine;
 
 /// What a tally costs beside the backtracker's count.
 const TALLY_COST: f64 = 2.5;
 
 /// What a thread of a tally is allowed for the solutions of one leaf.
 const THREAD_BYTES: u64 = 16 << 20;
+
+/// A tally's journal has a record for each orbit of squares in each band of units. It never changes, as journals rely
+/// on it.
+const MAX_BANDS: usize = 256;
+
+const TALLY_JOURNAL: &str = "tally.journal";
 
 impl Options {
     /// Counts, for each square, the solutions with a queen on it. The rows are given from the top, and each adds up to
@@ -38,23 +48,18 @@ impl Options {
         if board.turn().is_some() {
             return Err(Error::SymmetricSquare);
         }
-        if board.problem().has_shift_symmetry() && size > 0 {
-            return self.count(board)?.and_then(|all| Ok(vec![vec![exact_quotient(all, size as u128)?; size]; size]));
-        }
         let orbits = orbits(board.problem());
-        let with_queen = |orbit: &Vec<usize>| {
-            let mut board = board.clone();
-            board.place(Square::new(orbit[0] % size, size - 1 - orbit[0] / size)).map(|()| board)
-        };
-        let boards = orbits.iter().map(with_queen).collect::<Result<Vec<_>>>()?;
-        let quicker = || {
-            let by_split: f64 = boards.iter().map(|board| Engine::Split.expected_seconds(board)).sum();
-            let by_tally = TALLY_COST * Engine::Backtrack.expected_seconds(board);
-            if by_split < by_tally { Engine::Split } else { Engine::Backtrack }
-        };
-        let by_orbit = match self.asked_engine(&boards)?.unwrap_or_else(quicker) {
-            Engine::Split => self.count_each(Engine::Split, &boards)?,
-            Engine::Backtrack => self.tally(board.problem(), &orbits)?,
+        let (engine, boards, _) = self.square_counts(board, &orbits)?;
+        if is_uniform(board) {
+            let all = match &self.folder {
+                Some(folder) => self.count_in(folder, engine, &boards, 0)?,
+                None => self.count(board)?,
+            };
+            return all.and_then(|all| Ok(vec![vec![exact_quotient(all, size as u128)?; size]; size]));
+        }
+        let by_orbit = match engine {
+            Engine::Split => self.count_each(engine, &boards)?,
+            Engine::Backtrack => self.tally(board, &orbits)?,
         };
         Count { elapsed: began.elapsed(), ..by_orbit }.and_then(|values| {
             let mut rows = vec![vec![0; size]; size];
@@ -65,35 +70,98 @@ impl Options {
         })
     }
 
+    /// The [folder of journals](Self::journal_folder) that such a count should keep, by the rule of
+    /// [`default_journal`](Self::default_journal).
+    pub fn default_folder_by_square(&self, board: &Board) -> Result<Option<PathBuf>> {
+        self.default_folder(board, "by-square", || {
+            let (engine, boards, by_tally) = self.square_counts(board, &orbits(board.problem()))?;
+            let is_tally = engine == Engine::Backtrack && !is_uniform(board);
+            Ok(if is_tally { by_tally } else { boards.iter().map(|board| engine.expected_seconds(board)).sum() })
+        })
+    }
+
+    /// The engine, the boards that it counts unless it makes a tally, and the seconds of a tally.
+    fn square_counts(&self, board: &Board, orbits: &[Vec<usize>]) -> Result<(Engine, Vec<Board>, f64)> {
+        let by_tally = TALLY_COST * Engine::Backtrack.expected_seconds(board);
+        if is_uniform(board) {
+            return Ok((self.chosen_plan(board)?.engine, vec![board.clone()], by_tally));
+        }
+        let boards = with_a_queen_on_each(board, orbits.iter().map(|orbit| orbit[0]))?;
+        let is_begun = |name| self.folder.as_ref().is_some_and(|folder| folder.join(name).exists());
+        let by_split = || boards.iter().map(|board| Engine::Split.expected_seconds(board)).sum::<f64>();
+        let is_split = || !is_begun(TALLY_JOURNAL) && (is_begun("0.journal") || by_split() < by_tally);
+        let chosen = || if is_split() { Engine::Split } else { Engine::Backtrack };
+        Ok((self.asked_engine(&boards)?.unwrap_or_else(chosen), boards, by_tally))
+    }
+
     /// The solutions with a queen on one square of each orbit.
-    fn tally(&self, problem: &Problem, orbits: &[Vec<usize>]) -> Result<Count<Vec<u128>>> {
-        let (began, tally, isa) = (Instant::now(), SquareTally::new(problem), self.isa()?);
+    fn tally(&self, board: &Board, orbits: &[Vec<usize>]) -> Result<Count<Vec<u128>>> {
+        let (began, tally, isa) = (Instant::now(), SquareTally::new(board.problem()), self.isa()?);
         let (plan, need) = (tally.plan(), Memory { least: THREAD_BYTES, most: THREAD_BYTES });
         let (threads, _) = fit(self, least_memory(plan), need, self.chosen_threads()?)?;
         let scheduler = Scheduler::new(&self.clone().threads(threads), plan)?;
+        let (units, length) = (Vec::from_iter(0..plan.units()), plan.units().div_ceil(MAX_BANDS).max(1));
+        let records_of = |band: usize| band * orbits.len()..(band + 1) * orbits.len();
 
-        let units = Vec::from_iter(0..plan.units());
-        let (mut meter, mut sums) = (Meter::new(0, weight(plan, &units)), vec![0; orbits.len()]);
-        scheduler.spread(
-            &units,
-            |&unit, cancel| {
+        let add_up = |records: &Records, mut writer: Option<&mut Writer>| {
+            // 1. For each band, the units that it lacks, and its sums so far.
+            let stored =
+                |record| Some(records.of_unit(record).filter(|it| !it.is_disputed())?.latest().outcome().value);
+            let begin = |(band, units): (usize, &[usize])| match records_of(band).map(stored).collect() {
+                Some(sums) => (0, sums),
+                None => (units.len(), vec![0; orbits.len()]),
+            };
+            let mut bands = Vec::from_iter(units.chunks(length).enumerate().map(begin));
+            let (done, to_do): (Vec<_>, Vec<_>) = units.iter().partition(|&unit| bands[unit / length].0 == 0);
+
+            // 2. Tally the rest, and record each band once it is whole.
+            let mut meter = Meter::new(weight(plan, &done), weight(plan, &to_do));
+            let evaluate = |&unit: &usize, cancel: &_| {
                 let table = tally.evaluate(unit, isa, cancel)?;
                 Ok((unit, Vec::from_iter(orbits.iter().map(|orbit| orbit.iter().map(|&at| table[at]).sum::<u128>()))))
-            },
-            |batch| {
+            };
+            scheduler.spread(&to_do, evaluate, |batch| {
+                let mut whole = Vec::new();
                 for (unit, values) in batch {
+                    let (lacking, sums) = &mut bands[unit / length];
                     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+                    *lacking -= 1;
+                    whole.extend(records_of(unit / length).zip(sums.iter().copied()).filter(|_| *lacking == 0));
                     meter.add(Task::whole(unit), plan.weight(unit));
                 }
+                let record = |&(unit, value): &_| Record {
+                    unit,
+                    outcome: Outcome { value, witness: 0 },
+                    time: Duration::ZERO,
+                    round: 0,
+                };
+                writer.iter_mut().try_for_each(|writer| writer.append(whole.iter().map(record)))?;
                 self.report(&meter.progress());
                 Ok(ControlFlow::Continue(()))
-            },
-        )?;
-        let mean = |(sum, orbit): (u128, &Vec<usize>)| exact_quotient(sum, plan.divisor() * orbit.len() as u128);
-        let value = sums.into_iter().zip(orbits).map(mean).collect::<Result<_>>()?;
+            })?;
+
+            // 3. The squares of an orbit share its sum equally.
+            let sum = |orbit: usize| bands.iter().map(|(_, sums)| sums[orbit]).sum();
+            (0..orbits.len()).map(|it| exact_quotient(sum(it), plan.divisor() * orbits[it].len() as u128)).collect()
+        };
+        let value = match &self.folder {
+            None => add_up(&Records::default(), None)?,
+            Some(folder) => {
+                fs::create_dir_all(folder).in_file(folder)?;
+                let (plan, units) = (Header::new(board, plan), units.chunks(length).len() * orbits.len());
+                let (path, header) =
+                    (folder.join(TALLY_JOURNAL), Header { plan: format!("tally-{}", plan.plan), units, ..plan });
+                with_journal(&path, &header, &scheduler.processors, self, |records, it| add_up(records, Some(it)))?
+            }
+        };
         let (engine, kernel) = (Engine::Backtrack, self.chosen_kernel());
         Ok(Count { value, engine, kernel, processors: scheduler.processors, elapsed: began.elapsed() })
     }
+}
+
+/// Whether every square has as many solutions, as on a free torus.
+fn is_uniform(board: &Board) -> bool {
+    board.problem().has_shift_symmetry() && board.size() > 0
 }
 
 /// The allowed squares, numbered in reading order, in groups that symmetry gives the same number of solutions.
@@ -155,6 +223,29 @@ mod tests {
         for size in [12, 13] {
             let rows = |engine| Options::new().engine(engine).by_square(&Board::new(size).unwrap()).unwrap().value();
             assert_eq!(rows(Engine::Backtrack), rows(Engine::Split));
+        }
+    }
+
+    #[test]
+    fn every_kind_of_count_by_square_resumes_from_journals_that_are_cut_anywhere() {
+        let kinds = [(Variant::Queens, Engine::Split), (Variant::Queens, Engine::Backtrack)];
+        for (variant, engine) in kinds.into_iter().chain([(Variant::Torus, Engine::Backtrack)]) {
+            let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(13).unwrap().with_variant(variant));
+            let (options, expected) = (Options::new().journal_folder(folder.path()), Options::new().by_square(&board));
+            let (expected, first) = (expected.unwrap().value(), options.clone().engine(engine).by_square(&board));
+            assert_eq!(first.unwrap().value(), expected);
+            let paths = Vec::from_iter(fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()));
+            let records = || String::from_iter(paths.iter().flat_map(fs::read_to_string)).matches("\nunit ").count();
+            let whole = records();
+            for fifths in [5, 4, 2] {
+                for path in &paths {
+                    let text = fs::read(path).unwrap();
+                    fs::write(path, &text[..text.len() * fifths / 5]).unwrap();
+                }
+                assert_eq!(options.by_square(&board).unwrap().value(), expected);
+                assert!(fifths < 5 || records() == whole, "finished work was done again");
+            }
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), paths.len());
         }
     }
 

@@ -17,6 +17,28 @@ fn an_audit_says_what_it_covered_and_names_what_differs() {
 }
 
 #[test]
+fn audits_with_journals_confirm_a_count_bit_by_bit() {
+    let sandbox = Sandbox::new();
+    sandbox.run("9 --engine backtrack --journal all").prints("352");
+    let status = |files: &str| sandbox.run(&format!("status {files} --json")).exits(0).json();
+    let units = status("all")["units"].as_u64().unwrap();
+    for done in [3, 6] {
+        sandbox.run("audit all --sample 3 --seed 1 --journal mine").exits(0).says("recorded 3 units in mine");
+        assert_eq!(status("all mine")["confirmed_units"], done);
+    }
+    sandbox.run(&format!("audit all mine --sample {} --journal all", units - 6)).exits(0);
+    assert_eq!(status("all mine")["confirmed_share"], 1.0);
+
+    sandbox.run("9 --journal good").prints("352");
+    sandbox.forge("good", "bad", 24);
+    sandbox.run("audit bad --journal yours").exits(1).says("unit 0 differs");
+    sandbox.run("merge bad yours").refuses(1).says("unit 0 conflict");
+    sandbox.write("n25.ckpt", "4063 384 9 ok\n");
+    sandbox.run("audit n25.ckpt --journal new").refuses(2).says("only with journals");
+    sandbox.run("audit good --journal n25.ckpt").refuses(2).says("not a journal");
+}
+
+#[test]
 fn checkpoints_take_their_size_from_the_name_or_an_option() {
     let sandbox = Sandbox::new();
     let lines = "4061 2112 17 ok\r\n\r\n4063 384 9 ok\r\n4071 24";

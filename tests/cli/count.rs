@@ -55,7 +55,7 @@ fn symmetry_gives_the_other_sequences() {
 #[test]
 fn constraints_come_from_options_and_files() {
     let sandbox = Sandbox::new();
-    assert!(!sandbox.run("8 --queens b4,d5").prints("2").stderr.contains("published"));
+    sandbox.run("8 --queens b4,d5").prints("2").says("no published value");
     sandbox.write("board.txt", ".Q..\n....\n....\n....\n");
     sandbox.run("--board board.txt").prints("1");
     sandbox.run("4 --board board.txt --blocked c1").prints("0");

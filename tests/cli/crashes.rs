@@ -84,6 +84,22 @@ fn a_long_count_keeps_a_journal_or_refuses_to_start() {
     assert_eq!(sandbox.read("nqueens-24.journal"), "my thesis\n");
 }
 
+#[test]
+fn every_kind_of_count_that_may_take_an_hour_keeps_a_journal() {
+    for (line, name) in [
+        ("23", "nqueens-23.journal"),
+        ("23 --variant semi", "nqueens-23-semi.journal"),
+        ("24..25", "nqueens-24.journal"),
+        ("38 --symmetric half", "nqueens-38-half-turn.journal"),
+        ("23 --by-first-column", "nqueens-23-by-first-column"),
+        ("22 --by-square", "nqueens-22-by-square"),
+        ("23 --variant super --by-square", "nqueens-23-super-by-square"),
+    ] {
+        let words = first_words(&Sandbox::new(), &format!("{line} --threads 1"));
+        assert!(words.starts_with("keeping") && words.ends_with(name), "{words}");
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::io::Read;
@@ -120,7 +136,9 @@ mod unix {
 
     #[test]
     fn a_count_with_no_journal_says_what_a_signal_leaves() {
-        for (line, advice) in [("32 --no-journal", "With --journal FILE"), ("31..32", "the range as 31..32")] {
+        for (line, advice) in
+            [("32 --no-journal", "with --journal FILE"), ("31..32 --no-journal", "the range as 31..32")]
+        {
             let sandbox = Sandbox::new();
             let mut child = spawn(&sandbox, &format!("{line} --threads 1 --engine backtrack"));
             let mut progress = [0];

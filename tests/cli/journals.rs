@@ -35,7 +35,7 @@ fn shards_keep_journals_named_after_them_and_merge() {
     assert!(sandbox.run("14 --shard 0/3 --deal 5 --json").exits(0).json().get("solutions").is_none());
 
     let all = sandbox.files().join(" ");
-    sandbox.run(&format!("merge {all} --output all")).prints("365596").says("A000170").says("symmetry check");
+    sandbox.run(&format!("merge {all} --output all")).prints("365596").says("A000170").says("on 0% of the work");
     sandbox.run(&format!("merge {all} all --output all --unique")).prints("45752");
     assert_eq!(sandbox.run("merge all --classes --json").exits(0).json()["half_turn"], "420");
     assert_eq!(sandbox.run("status all --json").exits(0).json()["missing"], 0);
@@ -85,6 +85,78 @@ fn a_count_and_a_merge_see_the_conflicts_of_the_file_that_they_write() {
     assert!(sandbox.read("merged").lines().nth(line.parse::<usize>().unwrap() - 1).unwrap().starts_with(&record));
     sandbox.run(conflict.advice()).exits(0).says(change);
     sandbox.run(&format!("merge merged {} --quiet", sandbox.files()[3])).prints(total.trim_end()).says(change);
+}
+
+#[test]
+fn one_bad_redo_does_not_outvote_two_runs_before_a_merge_or_after_it() {
+    let sandbox = Sandbox::new();
+    for name in ["first", "second"] {
+        sandbox.run(&format!("10 --blocked c3,h6 --journal {name}")).prints("586");
+    }
+    sandbox.run("10 --blocked c3,h6 --redo 0 --journal redo --after first").exits(0);
+    sandbox.edit("redo", "bad", |body| if body.starts_with("redo ") { add_to_value(body, 64) } else { body.into() });
+    sandbox.run("merge first second bad --output all").refuses(1).says("unit 0 conflict");
+    sandbox.run(sandbox.run("merge all").refuses(1).says("two redos").advice()).exits(0);
+    sandbox.run(&format!("merge {}", sandbox.files().join(" "))).prints("586").says("on 100.0% of the work");
+}
+
+#[test]
+fn a_merged_journal_keeps_what_is_confirmed_and_tells_machines_apart_without_their_names() {
+    let sandbox = Sandbox::new();
+    for (name, share) in [("alpha", "0/1"), ("beta", "0/2")] {
+        sandbox.run(&format!("13 --engine backtrack --shard {share} --journal {name}")).exits(0);
+        sandbox.edit(name, name, |body| body.replace("host=", &format!("host={name}.")));
+    }
+    let confirmed = |line: &str| sandbox.run(&format!("{line} --json")).json()["confirmed_share"].as_f64().unwrap();
+    let half = confirmed("merge alpha beta --output all");
+    assert!((0.45..0.55).contains(&half));
+    assert_eq!(["status all", "merge all all alpha beta", "status alpha alpha"].map(confirmed), [half, half, 0.0]);
+
+    let all = sandbox.read("all");
+    let hosts = Vec::from_iter(all.split(' ').filter(|word| word.starts_with("host=")));
+    assert!(hosts.len() == 2 && hosts[0] != hosts[1] && !all.contains("alpha") && !all.contains("beta"), "{hosts:?}");
+    sandbox.run("merge all --output all").exits(0);
+    assert_eq!(sandbox.read("all"), all);
+}
+
+#[test]
+fn the_units_of_a_machine_that_failed_a_check_are_missing_until_they_are_counted_again() {
+    let sandbox = Sandbox::new();
+    for (index, name) in ["sound", "faulty"].iter().enumerate() {
+        sandbox.run(&format!("12 --shard {index}/2 --journal {name}")).exits(0);
+    }
+    let start = |body: &str| if body.starts_with("start ") { "start time=1 host=node7".into() } else { body.into() };
+    sandbox.write("faulty", &(sandbox.read("faulty") + "failed time=2 host=node7 evidence=it flipped a bit 0\n"));
+    sandbox.edit("faulty", "faulty", start);
+
+    sandbox.run("merge sound faulty --output all").refuses(3).says("node7 failed a check (it flipped a bit)");
+    assert_eq!(sandbox.run("status sound faulty --json").exits(3).json()["failures"][0]["host"], "node7");
+    assert!(
+        sandbox.run("status all").exits(3).stdout.contains("failed a check") && !sandbox.read("all").contains("node7")
+    );
+    sandbox.run("12 --shard 1/2 --journal faulty").exits(0).says("counts as missing");
+    assert!(!sandbox.run("merge all faulty").prints("14200").stderr.contains("warning"));
+}
+
+#[test]
+fn a_default_journal_that_exists_is_resumed_however_short_the_count() {
+    let sandbox = Sandbox::new();
+    sandbox.run("12 --plan backtrack-1 --shard 0/2 --journal nqueens-12.journal").exits(0);
+    sandbox.run("13 --plan split-1 --shard 0/2 --journal nqueens-13.journal").exits(0);
+    assert!(!sandbox.run("12 --no-journal").prints("14200").stderr.contains("resuming"));
+    sandbox.run("12").prints("14200").says("resuming");
+    sandbox.run("11..13").prints("11 2680\n12 14200\n13 73712").says("come from nqueens-13.journal");
+    assert_eq!(sandbox.run("merge nqueens-13.journal --json").exits(0).json()["plan"], "split-1");
+
+    for kind in ["by-first-column", "by-square"] {
+        let (line, folder) = (format!("8 --{kind}"), sandbox.path(&format!("nqueens-8-{kind}")));
+        let expected = sandbox.run(&line).exits(0).stdout;
+        std::fs::create_dir(&folder).unwrap();
+        for _ in 0..2 {
+            sandbox.run(&line).prints(expected.trim_end()).says("resuming");
+        }
+        assert!(std::fs::read_dir(folder).unwrap().count() > 0);
+    }
 }
 
 #[test]
@@ -150,6 +222,7 @@ fn a_wrong_total_is_printed_and_loud() {
 fn a_constrained_total_is_not_compared_with_the_free_board() {
     let sandbox = Sandbox::new();
     sandbox.run("8 --queens b4,d5 --journal j").prints("2");
-    assert!(!sandbox.run("merge j").prints("2").stderr.contains("check"));
+    assert!(!sandbox.run("merge j").prints("2").says("no published value").stderr.contains("check"));
+    assert!(sandbox.run("merge j --json").exits(0).json()["matches_published"].is_null());
     sandbox.run("merge j --unique").refuses(2).says("symmetry");
 }

@@ -105,6 +105,32 @@ fn half_done_journals_hold_the_same_share_and_resume() {
 }
 
 #[test]
+fn a_merge_keeps_all_that_a_journal_holds_and_confirms_none_of_it() {
+    for path in ["whole", "half"].into_iter().flat_map(files) {
+        let (ledger, (_folder, copy)) = (read(&path), copy(&path));
+        ledger.write(&copy, &strict()).unwrap();
+        let summary = |ledger: &Ledger| (ledger.total().ok(), ledger.missing(), ledger.core_time(), ledger.wall_time());
+        assert_eq!(summary(&read(&copy)), summary(&ledger), "{path:?}");
+        assert_eq!(Ledger::read(&[&path, &copy], &strict()).unwrap().confirmed(), 0, "{path:?}");
+    }
+}
+
+/// Its false record is under the opaque id of a machine that later failed a check under its name.
+#[test]
+fn stored_failures_and_confirmations_keep_their_meaning() {
+    let ledger = read(&pinned().join("failure.journal"));
+    assert_eq!((ledger.total().unwrap(), ledger.confirmed(), ledger.failures().count()), (4, 2, 1));
+}
+
+#[test]
+fn a_stored_tally_resumes() {
+    let (folder, board) = (tempdir().unwrap(), Board::new(11).unwrap().with_variant(Variant::Super));
+    fs::copy(pinned().join("tally.journal"), folder.path().join("tally.journal")).unwrap();
+    let resumed = strict().journal_folder(folder.path()).by_square(&board).unwrap();
+    assert_eq!(resumed.value(), strict().by_square(&board).unwrap().value());
+}
+
+#[test]
 fn each_value_and_witness_stands() {
     for path in ["whole", "one-unit"].into_iter().flat_map(files) {
         let audit = strict().audit(&read(&path), &Sample::new(0, Duration::MAX)).unwrap();

@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use nqueens::published::Sequence;
+use nqueens::published::check::{self, Verdict};
 use nqueens::{Board, Classes, Count, Turn, Variant};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::check::{self, Verdict};
 use crate::console::{self, Console};
 use crate::exit::Status;
 use crate::phrase::{duration, joined, names, processors};
@@ -27,6 +27,8 @@ pub struct Answer {
 struct Solutions {
     n: usize,
     solutions: String,
+    /// Null where there is no published value.
+    matches_published: Option<bool>,
 }
 
 /// The JSON fields that tell a variant or a symmetric count from ordinary queens, which have neither.
@@ -66,8 +68,16 @@ impl Answer {
 
     /// The number of solutions of a board.
     pub fn solutions(board: &Board, solutions: u128) -> Self {
-        let answer = Self::new(solutions, Solutions { n: board.size(), solutions: solutions.to_string() });
-        answer.with(OfProblem::new(board)).checked(check::solutions(board, solutions))
+        let verdicts = check::total(board, solutions);
+        let matches_published =
+            (!matches!(verdicts[0], Verdict::Unknown(_))).then(|| matches!(verdicts[0], Verdict::Agrees(_)));
+        let json = Solutions { n: board.size(), solutions: solutions.to_string(), matches_published };
+        Self { verdicts, ..Self::new(solutions, json) }.with(OfProblem::new(board))
+    }
+
+    /// Whether it has failed a check.
+    pub fn is_wrong(&self) -> bool {
+        self.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Differs(_)))
     }
 
     /// Turns the number of solutions into the number of classes.
@@ -147,9 +157,15 @@ impl Answer {
     }
 
     fn print_as(self, text: String, console: Console) -> anyhow::Result<Status> {
-        console.result(text, self.json)?;
+        console.result(text, &self.json)?;
         let console = Console { quiet: console.quiet || console::is_unread(), ..console };
         self.notes.iter().for_each(|note| console.note(note));
-        Ok(self.verdicts.iter().map(|verdict| verdict.announce(console)).fold(Status::Done, Status::max))
+        for verdict in &self.verdicts {
+            match verdict {
+                Verdict::Agrees(note) | Verdict::Unknown(note) => console.note(note),
+                Verdict::Differs(fault) => console::error(format_args!("WRONG RESULT: {fault}")),
+            }
+        }
+        Ok(if self.is_wrong() { Status::Failed } else { Status::Done })
     }
 }

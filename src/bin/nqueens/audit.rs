@@ -12,7 +12,8 @@ use serde::Serialize;
 use crate::args::{self, DeviceChoice, Resources};
 use crate::console::{self, Console};
 use crate::exit::Status;
-use crate::phrase::{duration, quantity};
+use crate::phrase::{duration, percent, quantity};
+use crate::{quote, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +33,10 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = args::duration)]
     #[arg(allow_negative_numbers = true)]
     budget: Duration,
+
+    /// Record the recomputed units here, which confirms them when it is merged; units not yet confirmed go first
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
 
     /// The board size of checkpoints whose names do not give it
     #[arg(long, value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
@@ -72,6 +77,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     args.console.result(lines.join("\n"), Report::new(&audit, seed))?;
 
     audit.differences.iter().for_each(console::error);
+    if let Some(journal) = args.journal.filter(|_| audit.by_engine.checked > 0) {
+        let units = quantity(audit.by_engine.checked, "unit");
+        args.console
+            .note(format_args!("recorded {units} in {}: merge it with the others", quote::path(journal.as_path())));
+    }
     if audit.present == 0 {
         console::warn("the files hold no finished work");
     } else if checked == 0 && audit.differences.is_empty() {
@@ -87,10 +97,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn audit(args: &Args, seed: u64) -> anyhow::Result<Audit> {
     let sample = Sample::new(seed, args.budget).limit(args.sample.map_or(usize::MAX, NonZero::get));
     args.console.note(format_args!("auditing for up to {}", duration(args.budget)));
-    let audit = args.device.apply(args.resources.options()).audit_files(&args.files, args.size, &sample);
+    let options = args.device.apply(args.resources.options());
+    let audit = match &args.journal {
+        Some(journal) => {
+            signals::advise(format_args!("the units that were recomputed are in {}", quote::path(journal.as_path())));
+            options.audit_into(journal, &args.files, args.size, &sample)
+        }
+        None => options.audit_files(&args.files, args.size, &sample),
+    };
     let Err(Error::File { fault, .. }) = &audit else { return Ok(audit?) };
     match fault {
         FileFault::UnknownSize => audit.context("this checkpoint needs --size"),
+        FileFault::NotAJournal if args.journal.is_some() => audit.context("--journal works only with journals"),
         FileFault::NotACheckpoint(_) => audit.context("neither journals nor ColorSplit's checkpoints"),
         FileFault::OtherSize { expected, .. } if args.size == Some(*expected) => {
             let size = *expected;
@@ -108,13 +126,6 @@ fn describe(coverage: Coverage, present: usize, noun: &str) -> String {
         quantity(present, noun),
         percent(coverage.share)
     )
-}
-
-/// A share that shows its first figures, however small it is.
-fn percent(share: f64) -> String {
-    let percent = 100.0 * share;
-    let decimals = if percent > 0.0 { (1.0 - percent.log10().floor()).max(1.0) } else { 0.0 } as usize;
-    format!("{percent:.decimals$}%")
 }
 
 /// The result as JSON.

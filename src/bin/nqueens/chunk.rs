@@ -1,10 +1,10 @@
 //! `nqueens chunk`: one of the partial sums that ColorSplit publishes.
 
+use nqueens::published::check;
 use serde::Serialize;
 
 use crate::answer::Answer;
 use crate::args::{self, DeviceChoice, Resources};
-use crate::check;
 use crate::console::Console;
 use crate::exit::Status;
 

@@ -24,6 +24,14 @@ pub enum Status {
 #[error("{0}")]
 pub struct Usage(pub String);
 
+/// An error, and lines to follow it, such as commands to paste.
+#[derive(Debug, thiserror::Error)]
+#[error("{error}")]
+pub struct Advised {
+    pub error: Error,
+    pub advice: String,
+}
+
 /// Reports a command's error, if it has one, and gives the program's exit status, unless a signal has stopped it.
 pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
     let status = result.unwrap_or_else(|error| report(&error));
@@ -40,6 +48,10 @@ fn report(error: &anyhow::Error) -> Status {
         signals::exit_if_stopped();
     }
     console::error(format_args!("{error:#}"));
+    if let Some(Advised { error, advice }) = error.downcast_ref() {
+        console::say(advice);
+        return status_of(error);
+    }
     if error.is::<Usage>() { Status::Usage } else { error.downcast_ref().map_or(Status::Failed, status_of) }
 }
 

@@ -1,16 +1,14 @@
 //! The `nqueens` command: arguments, progress and output around the library. It uses only the public API.
 //!
-//! Each command is one module, which no other imports. They share `args` (options), `answer` and `check` (a result, and
-//! its comparison with published ones), `remedy` (what mends a set of journals), `console`, `progress`, `phrase`,
-//! `quote` and `svg` (output), `allocator` (memory), and `exit` and `signals` (how the program ends). No
-//! module imports this file.
+//! Each command is one module, which no other imports. They share `args` (options), `answer` (a result and its checks),
+//! `remedy` (what mends a set of journals), `console`, `progress`, `phrase`, `quote` and `svg` (output), `allocator`
+//! (memory), and `exit` and `signals` (how the program ends). No module imports this file.
 
 mod allocator;
 mod answer;
 mod args;
 mod audit;
 mod bench;
-mod check;
 mod chunk;
 mod completions;
 mod console;

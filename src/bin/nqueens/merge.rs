@@ -9,7 +9,7 @@ use crate::args::{Grouping, Resources};
 use crate::console::Console;
 use crate::exit::Status;
 use crate::phrase::{duration, quantity};
-use crate::remedy;
+use crate::remedy::{self, Confirmed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// Also write them as one compact journal, whole or not; records that FILE already has are kept
+    /// Also write them as one journal to publish, whole or not, with no host names; records that FILE already has are kept
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -56,9 +56,9 @@ pub fn run(Args { mut files, output, grouping, resources, console }: Args) -> an
     }
 
     let (units, core, wall) = (ledger.units(), ledger.core_time(), ledger.wall_time());
-    let journals = quantity(files.len(), "journal");
+    let (journals, confirmed) = (quantity(files.len(), "journal"), Confirmed::of(&ledger));
     grouping
-        .answer_from_journals(ledger.board(), ledger.total()?, &options)?
+        .answer(ledger.board(), ledger.total()?, &options)?
         .with(Report {
             engine: ledger.engine().map(Engine::name),
             plan: ledger.plan_name(),
@@ -67,5 +67,7 @@ pub fn run(Args { mut files, output, grouping, resources, console }: Args) -> an
             cumulative_seconds: wall.as_secs_f64(),
         })
         .noting(format!("{} from {journals}, made in {} of core time", quantity(units, "unit"), duration(core)))
+        .noting(format!("confirmed: {confirmed}"))
+        .with(confirmed)
         .print(console)
 }

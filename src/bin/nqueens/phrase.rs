@@ -39,3 +39,10 @@ pub fn seconds(seconds: f64) -> String {
     let decimals = usize::from(number < 100.0) + usize::from(number < 10.0);
     format!("{number:.decimals$} {unit}")
 }
+
+/// A share that shows its first figures, however small it is, and is 100% only if it is whole.
+pub fn percent(share: f64) -> String {
+    let percent = if share < 1.0 { (100.0 * share).min(99.9) } else { 100.0 };
+    let decimals = if percent > 0.0 { (1.0 - percent.log10().floor()).max(1.0) } else { 0.0 } as usize;
+    format!("{percent:.decimals$}%")
+}

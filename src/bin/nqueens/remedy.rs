@@ -1,19 +1,41 @@
-//! What keeps a set of journals from giving a total, and the commands that mend it.
+//! How sure the total of a set of journals is, what keeps them from giving one, and the commands that mend that.
 
 use std::ffi::OsString;
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use nqueens::{Error, FileFault, Job, Ledger, Options, Variant};
+use serde::Serialize;
 
-use crate::exit::{Status, Usage};
-use crate::phrase::{joined, quantity};
+use crate::exit::{Advised, Status};
+use crate::phrase::{joined, percent, quantity};
 use crate::{console, quote, signals};
 
 /// What `--redo` takes for all of the units in conflict.
 pub const ALL_CONFLICTS: &str = "conflicts";
 
 /// A faulty machine may leave millions, which no screen or command line holds.
-const MOST_CONFLICTS_NAMED: usize = 100;
+const MAX_CONFLICTS_NAMED: usize = 100;
+
+/// The work that two separate runs agree on, as JSON fields and in words.
+#[derive(Serialize)]
+pub struct Confirmed {
+    confirmed_units: usize,
+    confirmed_share: f64,
+}
+
+impl Confirmed {
+    pub fn of(ledger: &Ledger) -> Self {
+        Self { confirmed_units: ledger.confirmed(), confirmed_share: ledger.confirmed_share() }
+    }
+}
+
+impl Display for Confirmed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (share, units) = (percent(self.confirmed_share), quantity(self.confirmed_units, "unit"));
+        write!(f, "two separate runs agree on {share} of the work ({units})")
+    }
+}
 
 /// The status that a ledger's conflicts and gaps call for.
 pub fn status(ledger: &Ledger) -> Status {
@@ -45,7 +67,7 @@ pub fn report(ledger: &Ledger, files: &[PathBuf]) -> Status {
 /// Names a ledger's conflicts, and the redo in `journal` that settles them.
 pub fn report_conflicts(ledger: &Ledger, journal: &Path, after: &[PathBuf]) {
     let mut disputes = ledger.each_dispute();
-    let named = Vec::from_iter(disputes.by_ref().take(MOST_CONFLICTS_NAMED));
+    let named = Vec::from_iter(disputes.by_ref().take(MAX_CONFLICTS_NAMED));
     named.iter().for_each(console::error);
     let units = match disputes.count() {
         0 => joined(named.iter().map(|dispute| dispute.unit), ","),
@@ -55,6 +77,7 @@ pub fn report_conflicts(ledger: &Ledger, journal: &Path, after: &[PathBuf]) {
         }
     };
     let redo = count_command(ledger, &["--redo", &units], journal, after);
+    console::say("A value that two runs agree on yields only to two redos that agree, best from two machines.");
     console::say(format_args!("Settle this on a machine that you trust with\n  {redo}"));
 }
 
@@ -77,7 +100,8 @@ pub fn with_remedy(error: Error, files: &[PathBuf]) -> anyhow::Error {
         Some(lines.join("\n  "))
     };
     let remedies = joined(Ledger::sort_by_plan(files).into_iter().filter_map(finish), "\n");
-    Usage(format!("{error}. Plans cut a count in different ways, so their units do not add up.\n{remedies}")).into()
+    let advice = format!("Plans cut a count in different ways, so their units do not add up.\n{remedies}");
+    Advised { error, advice }.into()
 }
 
 /// A count of the ledger's problem, by its plan.

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Ledger, Source, Variant};
+use nqueens::published::check::{self, Verdict};
+use nqueens::{Failure, Ledger, Source, Variant};
 use serde::Serialize;
 
 use crate::answer::OfProblem;
 use crate::args::Resources;
-use crate::check::{self, Verdict};
 use crate::console::{self, Console};
 use crate::exit::Status;
 use crate::phrase::{duration, joined, quantity, seconds};
-use crate::{quote, remedy};
+use crate::quote;
+use crate::remedy::{self, Confirmed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +35,9 @@ struct Report<'a> {
     done: usize,
     missing: usize,
     conflicts: usize,
+    #[serde(flatten)]
+    confirmed: Confirmed,
+    failures: Vec<&'a Failure>,
     core_seconds: f64,
     cumulative_seconds: f64,
     core_seconds_left: Option<f64>,
@@ -60,6 +64,7 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
     let (units, missing, conflicts) = (ledger.units(), ledger.missing(), ledger.each_dispute().count());
     let (core, wall, left) = (ledger.core_time(), ledger.wall_time(), ledger.core_time_left());
     let journals = Vec::from_iter(ledger.sources().into_iter().map(Row::new));
+    let (confirmed, failures) = (Confirmed::of(&ledger), Vec::from_iter(ledger.failures()));
 
     let pieces = match ledger.board().variant() {
         Variant::Queens => String::new(),
@@ -71,6 +76,8 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
         format!("done        {} of {}", units - missing, quantity(units, "unit")),
         format!("missing     {missing}"),
         format!("conflicts   {conflicts}"),
+        format!("confirmed   {confirmed}"),
+        format!("failures    {}{}", failures.len(), joined(failures.iter().map(|it| format!("\n{:12}{it}", "")), "")),
         format!("time spent  {} of core time, in runs of {} in all", duration(core), duration(wall)),
         format!("time left   {}", left.map_or("unknown".into(), |left| format!("{} of core time", duration(left)))),
         format!("\n{}", table(&journals)),
@@ -83,6 +90,8 @@ pub fn run(Args { files, console }: Args) -> anyhow::Result<Status> {
         done: units - missing,
         missing,
         conflicts,
+        confirmed,
+        failures,
         core_seconds: core.as_secs_f64(),
         cumulative_seconds: wall.as_secs_f64(),
         core_seconds_left: left.map(|left| left.as_secs_f64()),
@@ -104,8 +113,8 @@ fn warn_of_a_wrong_total(ledger: &Ledger) {
         Ok(total) => total,
         Err(error) => return console::warn(error),
     };
-    for verdict in [check::solutions(ledger.board(), total), check::symmetry(ledger.board(), total)] {
-        if let Some(Verdict::Differs(fault)) = verdict {
+    for verdict in check::total(ledger.board(), total) {
+        if let Verdict::Differs(fault) = verdict {
             console::warn(format_args!("the total is wrong: {fault}"));
         }
     }

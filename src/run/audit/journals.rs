@@ -1,14 +1,15 @@
-//! Audits of journals.
+//! Audits of journals, and of files that may be journals or checkpoints.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::path::Path;
 use std::time::Instant;
 
-use super::findings::{Audit, Basis, Difference};
-use super::sample::{Sample, until};
-use crate::error::Result;
+use super::sample::{Audit, Basis, Difference, Sample, until};
+use crate::error::{Error, FileFault, InFile, Result};
 use crate::hash;
 use crate::plan::Outcome;
-use crate::run::journal::{Entry, Ledger};
+use crate::run::file::TextFile;
+use crate::run::journal::{Entry, Job, Ledger, Record, Votes, Writer, header_of};
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;
 
@@ -34,31 +35,88 @@ impl Options {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn audit(&self, ledger: &Ledger, sample: &Sample) -> Result<Audit> {
-        let (plan, began) = (ledger.plan(), Instant::now());
-        let scheduler = Scheduler::new(self, plan)?;
-        let (disputed, agreed): (Vec<_>, _) = ledger.records.standing().partition(|entries| entries.len() > 1);
-        let unit = |entries: &[Entry]| entries[0].unit();
-        // Costs come from the plan, since a false record could otherwise hide behind a long time of its own.
-        let pace = ledger.pace();
-        let drawn = sample.draw(agreed, |entries| pace * plan.weight(unit(entries)) as f64);
-        let units = Vec::from_iter(disputed.into_iter().chain(drawn).take(sample.limit));
-        let mut findings = Findings::new(ledger);
-
-        scheduler.spread(
-            &units,
-            |&entries, cancel| Ok((entries, plan.reference(unit(entries), hash::pick(unit(entries)), cancel)?)),
-            |batch| {
-                batch.into_iter().for_each(|(entries, witness)| findings.add_piece(entries, witness));
-                Ok(until(began, sample.budget / 2))
-            },
-        )?;
-        let by_number = HashMap::<_, _>::from_iter(units.iter().map(|&entries| (unit(entries), entries)));
-        scheduler.evaluate(plan, &Vec::from_iter(units.iter().map(|entries| unit(entries))), |_, finished| {
-            finished.iter().for_each(|finished| findings.add_unit(by_number[&finished.unit], finished.outcome));
-            Ok(until(began, sample.budget))
-        })?;
-        Ok(findings.finish())
+        audit(ledger, &Scheduler::new(self, ledger.plan())?, sample, None)
     }
+
+    /// Audits [journals](Self::audit) or [checkpoints](Self::audit_checkpoints), whichever the first file that is not
+    /// empty is. Each file is read once, so it may be a pipe. Journals must be for `size`, if that is given.
+    pub fn audit_files(&self, paths: &[impl AsRef<Path>], size: Option<usize>, sample: &Sample) -> Result<Audit> {
+        self.audit_any(paths, size, sample, None)
+    }
+
+    /// Audits journals in the same way, and adds the units that it recomputes whole to a `journal` of its own. Merged
+    /// with the others, that [confirms](Ledger::confirmed) them. Units that are not yet confirmed go first.
+    pub fn audit_into(
+        &self,
+        journal: impl AsRef<Path>,
+        paths: &[impl AsRef<Path>],
+        size: Option<usize>,
+        sample: &Sample,
+    ) -> Result<Audit> {
+        self.audit_any(paths, size, sample, Some(Job::new(journal.as_ref())))
+    }
+
+    fn audit_any(
+        &self,
+        paths: &[impl AsRef<Path>],
+        size: Option<usize>,
+        sample: &Sample,
+        job: Option<Job>,
+    ) -> Result<Audit> {
+        let mut files = paths.iter().map(|path| TextFile::open(path.as_ref()));
+        while let Some(mut first) = files.next().transpose()? {
+            let board = match header_of(&mut first) {
+                Ok(None) => continue,
+                Ok(Some(header)) => header.board,
+                Err(Error::File { fault: FileFault::NotAJournal, .. }) if job.is_none() => {
+                    return self.audit_checkpoint_files([Ok(first)].into_iter().chain(files), size, sample);
+                }
+                Err(error) => return Err(error),
+            };
+            if let Some(expected) = size.filter(|&size| size != board.size()) {
+                return Err(FileFault::OtherSize { found: board.size(), expected }).in_file(&first.path);
+            }
+            let files = [Ok(first)].into_iter().chain(files);
+            let Some(job) = job else { return self.audit(&Ledger::of_files(files, self)?, sample) };
+            let mut journal = job.open_after(files, &board, self)?;
+            let task = format!("audit={}", sample.seed);
+            return journal.run(&task, |ledger, scheduler, writer| audit(ledger, scheduler, sample, Some(writer)));
+        }
+        Err(Error::NoJournal)
+    }
+}
+
+fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Option<&mut Writer>) -> Result<Audit> {
+    let (plan, began, mut findings) = (ledger.plan(), Instant::now(), Findings::new(ledger));
+
+    // 1. Draw the units. Costs come from the plan, since a false record could otherwise hide behind a long time of its
+    // own. It could hide behind a false confirmation too, so only an audit that is out to confirm heeds those.
+    let (disputed, agreed): (Vec<_>, _) = ledger.records.units().partition(|votes| votes.is_disputed());
+    let pace = ledger.pace();
+    let mut drawn = sample.draw(agreed, |votes| pace * plan.weight(votes.unit()) as f64);
+    if writer.is_some() {
+        drawn.sort_by_cached_key(|votes| votes.is_confirmed());
+    }
+    let units = Vec::from_iter(disputed.into_iter().chain(drawn).take(sample.limit).map(Votes::unit));
+
+    // 2. Recompute their witnesses by another method.
+    scheduler.spread(
+        &units,
+        |&unit, cancel| Ok((unit, plan.reference(unit, hash::pick(unit), cancel)?)),
+        |batch| {
+            batch.into_iter().for_each(|(unit, witness)| findings.add_piece(unit, witness));
+            writer.iter_mut().try_for_each(|writer| writer.append([]))?;
+            Ok(until(began, sample.budget / 2))
+        },
+    )?;
+
+    // 3. Recompute them whole.
+    scheduler.evaluate(plan, &units, |_, finished| {
+        finished.iter().for_each(|finished| findings.add_unit(finished.unit, finished.outcome));
+        writer.iter_mut().try_for_each(|writer| writer.append(finished.iter().map(Record::from)))?;
+        Ok(until(began, sample.budget))
+    })?;
+    Ok(findings.finish())
 }
 
 /// Compares what is recomputed with a ledger's records.
@@ -72,27 +130,33 @@ struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     fn new(ledger: &'a Ledger) -> Self {
-        let whole = ledger.records.standing().map(|entries| entries[0].outcome().value as f64).sum();
-        let audit = Audit { present: ledger.records.standing().count(), ..Audit::default() };
+        let whole = ledger.records.units().map(|votes| votes.latest().outcome().value as f64).sum();
+        let audit = Audit { present: ledger.records.units().count(), ..Audit::default() };
         Self { ledger, whole, audit, judged: HashSet::new() }
     }
 
-    fn add_piece(&mut self, entries: &[Entry], witness: u128) {
-        self.audit.by_reference.add(entries[0].outcome().witness, self.whole);
-        entries.iter().for_each(|entry| self.compare_witness(entry, witness, Basis::Reference));
+    fn votes(&self, unit: usize) -> Votes<'a> {
+        self.ledger.records.of_unit(unit).expect("only units that are present are drawn")
     }
 
-    fn add_unit(&mut self, entries: &[Entry], computed: Outcome) {
-        self.audit.by_engine.add(entries[0].outcome().value, self.whole);
-        self.judged.extend(entries.get(1).map(Entry::unit));
-        entries.iter().for_each(|entry| self.compare(entry, computed, Basis::Engine));
+    fn add_piece(&mut self, unit: usize, witness: u128) {
+        let votes = self.votes(unit);
+        self.audit.by_reference.add(votes.latest().outcome().witness, self.whole);
+        votes.standing().for_each(|entry| self.compare_witness(entry, witness, Basis::Reference));
+    }
+
+    fn add_unit(&mut self, unit: usize, computed: Outcome) {
+        let votes = self.votes(unit);
+        self.audit.by_engine.add(votes.latest().outcome().value, self.whole);
+        self.judged.extend(votes.is_disputed().then_some(unit));
+        votes.standing().for_each(|entry| self.compare(entry, computed, Basis::Engine));
     }
 
     fn finish(mut self) -> Audit {
         let records = &self.ledger.records;
-        for entries in records.disputed() {
-            if !self.judged.contains(&entries[0].unit()) {
-                self.compare(&entries[0], entries[1].outcome(), Basis::Record(records.place(&entries[1])));
+        for votes in records.units() {
+            if let Some(rival) = votes.standing().nth(1).filter(|_| !self.judged.contains(&votes.unit())) {
+                self.compare(votes.latest(), rival.outcome(), Basis::Record(records.place(rival)));
             }
         }
         self.audit

@@ -9,13 +9,13 @@ use crate::hash;
 use crate::plan::{Outcome, Plan, Work};
 use crate::problem::{Board, Problem, Turn};
 use crate::run::registry::named_plan;
+use crate::run::scheduler::Finished;
 use crate::terms::{Engine, Variant};
 
 /// The first word of every journal.
 const MAGIC: &str = "nqueens-journal";
 
-/// The newest format that this program reads. Only a problem that format 1 cannot name is written in format 2, so that
-/// older releases read every journal of queens, and refuse the others.
+/// The newest format that this program reads. Only a problem that format 1 cannot name is written in format 2.
 const VERSION: u32 = 2;
 
 /// Each format, and the words of its header with the checksum.
@@ -152,8 +152,14 @@ pub(crate) struct Record {
     pub unit: usize,
     pub outcome: Outcome,
     pub time: Duration,
-    /// 0 for an ordinary record. A record supersedes all those of its unit from earlier rounds.
+    /// 0 for an ordinary record. A redo takes the round after the latest.
     pub round: u32,
+}
+
+impl From<&Finished> for Record {
+    fn from(&Finished { unit, outcome, time, .. }: &Finished) -> Self {
+        Self { unit, outcome, time, round: 0 }
+    }
 }
 
 /// A line after the header.
@@ -161,6 +167,8 @@ pub(crate) struct Record {
 pub(crate) enum Line<'a> {
     /// A run begins. The text says when, and on what.
     Start(&'a str),
+    /// A machine or a device has failed a check. The text says when, and which.
+    Failed(&'a str),
     Unit(Record),
     /// The wall time since the run began.
     Clock(Duration),
@@ -172,6 +180,7 @@ impl<'a> Line<'a> {
         let fields = &mut rest.split(' ');
         let line = match kind {
             "start" => return Some(Self::Start(rest)),
+            "failed" => return Some(Self::Failed(rest)),
             "clock" => Self::Clock(Duration::from_micros(number(fields)?)),
             "unit" | "redo" => Self::Unit(Record {
                 unit: number(fields)?,
@@ -189,6 +198,7 @@ impl fmt::Display for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Start(text) => write!(f, "start {text}"),
+            Self::Failed(text) => write!(f, "failed {text}"),
             Self::Clock(time) => write!(f, "clock {}", time.as_micros()),
             Self::Unit(Record { unit, outcome: Outcome { value, witness }, time, round }) => match round {
                 0 => write!(f, "unit {unit} {value} {witness} {}", time.as_micros()),

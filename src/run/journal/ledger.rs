@@ -1,21 +1,23 @@
 //! The one way from journals to a total. Counts, merges, status reports and audits all go through a [`Ledger`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::format::Header;
-use super::reader::header_of;
+use super::reader::{Contents, header_of};
 use super::records::{Records, total_time, wall_times};
-use crate::error::{Dispute, Error, FileFault, InFile, Result};
+use super::runs::Fields;
+use crate::error::{Dispute, Error, Failure, FileFault, InFile, Result};
 use crate::plan::Work;
 use crate::problem::Board;
 use crate::run::exact::{exact_quotient, sum};
 use crate::run::file::TextFile;
 use crate::run::options::Options;
+use crate::run::shard::Shard;
 use crate::terms::{Engine, Square};
 
 /// What a set of journals of one count hold between them.
@@ -69,8 +71,9 @@ impl fmt::Debug for Planned {
 }
 
 impl Ledger {
-    /// Reads journals, which must all be for one problem and one of this program's plans. Damaged lines are left out.
-    /// Each gets a [`Notice`](crate::Notice), as does each result that a redo has changed.
+    /// Reads journals, which must all be for one problem and one of this program's plans. Damaged lines are left out,
+    /// as is the work of a machine that has failed a check. Each gets a [`Notice`](crate::Notice), as does each result
+    /// that a redo has changed.
     pub fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self> {
         Self::of_files(paths.iter().map(|path| TextFile::open(path.as_ref())), options)
     }
@@ -108,8 +111,8 @@ impl Ledger {
             }
             records.read(number, text, planned.as_ref().map(|planned| &planned.header), options)?;
         }
-        records.table.sort();
-        records.report_changes(0, options);
+        records.settle(options);
+        records.units().for_each(|votes| records.report_changes(votes, 0, options));
         Ok(Self { planned: planned.map_or_else(otherwise, Ok)?, records })
     }
 
@@ -140,7 +143,25 @@ impl Ledger {
 
     /// The number of units that have no record.
     pub fn missing(&self) -> usize {
-        self.units() - self.records.standing().count()
+        self.units() - self.records.units().count()
+    }
+
+    /// The number of units that two separate runs agree on.
+    pub fn confirmed(&self) -> usize {
+        self.records.units().filter(|votes| votes.is_confirmed()).count()
+    }
+
+    /// The share of the whole count's work that lies in those units. It is 1 only if all are confirmed.
+    pub fn confirmed_share(&self) -> f64 {
+        let weight = |unit| self.plan().weight(unit) as f64;
+        let confirmed = self.records.units().filter(|votes| votes.is_confirmed());
+        let share = confirmed.fold(0.0, |sum, it| sum + weight(it.unit())) / (0..self.units()).map(weight).sum::<f64>();
+        if self.confirmed() == self.units() { 1.0 } else { share.min(1f64.next_down()) }
+    }
+
+    /// The checks that machines and devices have failed. What they counted before that is left out.
+    pub fn failures(&self) -> impl Iterator<Item = &Failure> {
+        self.records.runs.failures.values()
     }
 
     /// The units whose records disagree.
@@ -150,7 +171,7 @@ impl Ledger {
 
     /// The same one at a time, which takes no memory however many there are.
     pub fn each_dispute(&self) -> impl Iterator<Item = Dispute> {
-        self.records.disputed().map(|entries| self.records.dispute(entries))
+        self.records.disputed().map(|votes| self.records.dispute(votes))
     }
 
     /// The number of solutions, if every unit is present and no two records disagree.
@@ -164,7 +185,7 @@ impl Ledger {
 
     /// The time that threads spent on the units, with each unit counted once.
     pub fn core_time(&self) -> Duration {
-        total_time(self.records.standing().map(|entries| entries[0].record().time))
+        total_time(self.records.units().map(|votes| self.records.first_time(votes)))
     }
 
     /// The wall time of all the runs, added up.
@@ -188,7 +209,7 @@ impl Ledger {
 
     /// The seconds that the units so far took for each point of their weight, or NaN if there are none.
     pub(crate) fn pace(&self) -> f64 {
-        let done: f64 = self.records.standing().map(|entries| self.plan().weight(entries[0].unit()) as f64).sum();
+        let done: f64 = self.records.units().map(|votes| self.plan().weight(votes.unit()) as f64).sum();
         self.core_time().as_secs_f64() / done
     }
 
@@ -197,7 +218,77 @@ impl Ledger {
         if let Some(dispute) = self.each_dispute().next() {
             return Err(Error::Dispute(dispute));
         }
-        let chosen = self.records.standing().filter(|entries| is_chosen(entries[0].unit()));
-        sum(chosen.map(|entries| entries[0].outcome().value))
+        let chosen = self.records.units().filter(|votes| is_chosen(votes.unit()));
+        sum(chosen.map(|votes| votes.latest().outcome().value))
+    }
+}
+
+/// One journal of a [`Ledger`], and its last run. What the journal does not say is `None`.
+///
+/// ```
+/// use nqueens::{Board, Job, Ledger, Options, Shard};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let (path, shard, options) = (folder.path().join("12.journal"), Shard::new(1, 4)?, Options::new());
+/// Job::new(&path).shard(shard).open(&Board::new(12)?, &options)?.finish()?;
+/// let source = &Ledger::read(&[path], &options)?.sources()[0];
+/// assert_eq!((source.shard, source.missing), (Some(shard), Some(0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Source {
+    /// The file.
+    pub path: PathBuf,
+    /// The number of units that it holds.
+    pub done: usize,
+    /// The share that its last run was to do.
+    pub shard: Option<Shard>,
+    /// The deal of that share.
+    pub deal: Option<u64>,
+    /// The number of units of that share which no journal of the ledger holds.
+    pub missing: Option<usize>,
+    /// The name of the machine, or its opaque id.
+    pub host: Option<String>,
+    /// The name of its CPU.
+    pub cpu: Option<String>,
+    /// When the run last wrote, by that machine's clock. A run that is at work writes at least once a minute.
+    pub last_write: Option<SystemTime>,
+}
+
+impl Ledger {
+    /// The journals, in the order in which they were given.
+    pub fn sources(&self) -> Vec<Source> {
+        // A deal takes a pass over all of the units, and a thousand journals may share it.
+        let (mut deals, is_whole) = (HashMap::new(), self.missing() == 0);
+        let mut missing = |shard: Shard| {
+            let of_deal = deals.entry((shard.count, shard.seed));
+            let of_deal =
+                of_deal.or_insert_with(|| if is_whole { HashMap::new() } else { self.missing_by_share(shard) });
+            of_deal.get(&shard.index).copied().unwrap_or(0)
+        };
+        let source = |file: &Contents| {
+            let (start, wall_time) = (Fields(&file.last_run.1), file.runs[&file.last_run.0].wall_time);
+            let sound = file.runs.iter().filter(|(run, _)| !self.records.runs.is_void(**run));
+            Source {
+                path: file.path.clone(),
+                done: file.units.min(sound.map(|(_, written)| written.records).sum()),
+                shard: start.shard(),
+                deal: start.shard().map(|shard| shard.seed),
+                missing: start.shard().map(&mut missing),
+                host: start.get("host=").map(String::from),
+                cpu: start.last("cpu=").map(String::from),
+                last_write: start.time().and_then(|time| SystemTime::UNIX_EPOCH.checked_add(time + wall_time)),
+            }
+        };
+        self.records.files.iter().map(source).collect()
+    }
+
+    fn missing_by_share(&self, shard: Shard) -> HashMap<usize, usize> {
+        let mut missing = HashMap::new();
+        for (_, share) in shard.deal_out(self.plan()).filter(|&(unit, _)| !self.records.holds(unit)) {
+            *missing.entry(share).or_default() += 1;
+        }
+        missing
     }
 }

@@ -1,34 +1,30 @@
 //! Journals: one checksummed line for each finished unit. `docs/journal.md` specifies the format.
 //!
-//! `format` has the lines. `reader` puts one file's records in a `table`, and `records` is what several files say
-//! between them. `ledger` is the one way from there to a total, and `compact` writes a ledger as one file.
-//! `source` describes each of its files, from the `start` lines.
+//! `format` has the lines, and `runs` says who wrote them and who has failed a check. `reader` puts one file's records
+//! in a `table`, `records` holds the vote among all files, and `ledger` is the one way from there to a total.
 //!
-//! A `job` says what a count is to do. `opening` makes of it an `open` journal, which adds to its `locked_file` through
-//! a `writer`. `redo` works out what a stopped redo has left.
+//! A `job` says what a count is to do, and `count` does it. The `writer` adds to its `locked_file`, or replaces that.
 //!
 //! May import: `run`, `published`, `plan`, `cancel`, `problem`, `hash`, `error`, `terms`.
 
-mod compact;
+mod count;
 mod format;
 mod job;
 mod ledger;
 mod locked_file;
-mod open;
-mod opening;
 mod reader;
 mod records;
-mod redo;
-mod source;
-mod start;
+mod runs;
 mod table;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+pub use count::{Journal, Sum};
+pub(crate) use format::{Header, Record};
 pub use job::Job;
-pub use ledger::Ledger;
-pub use open::{Journal, Sum};
+pub use ledger::{Ledger, Source};
 pub(crate) use reader::header_of;
-pub use source::Source;
+pub(crate) use records::{Records, Votes};
 pub(crate) use table::Entry;
+pub(crate) use writer::{Writer, with_journal};

@@ -1,9 +1,11 @@
 //! Reads one journal, trusting only the lines whose checksums are right.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::format::{Header, Line};
+use super::runs::{Fields, Runs, UNNAMED};
 use super::table::{Entry, Table};
 use crate::error::{FileFault, InFile, Result};
 use crate::run::file::TextFile;
@@ -17,17 +19,16 @@ pub(super) struct Contents {
     pub has_header: bool,
     /// The number of units that it has records of.
     pub units: usize,
-    /// In the order of the file. The first holds whatever comes before any start line.
-    pub runs: Vec<Run>,
+    /// What each run has written here, by its number.
+    pub runs: BTreeMap<usize, Written>,
+    /// The number of the last run, and its start as the file has it.
+    pub last_run: (usize, String),
     pub tail: Tail,
 }
 
-/// One start of the program.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Run {
-    /// The text of its start line.
-    pub start: Option<String>,
-    pub first_line: usize,
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Written {
+    pub records: usize,
     pub wall_time: Duration,
 }
 
@@ -60,17 +61,18 @@ impl Contents {
         expected: Option<&Header>,
         file: usize,
         table: &mut Table,
+        all_runs: &mut Runs,
         options: &Options,
     ) -> Result<Self> {
         let (path, header) = (text.path.clone(), header_of(&mut text)?);
         header.iter().zip(expected).try_for_each(|(header, expected)| header.expect(expected)).in_file(&path)?;
         let sealed = header.as_ref().map(|header| (header.units, header.line()));
-        let (mut runs, mut torn) = (vec![Run::default()], None);
+        let (mut runs, mut last_run, mut torn) = (BTreeMap::<_, Written>::new(), (UNNAMED, String::new()), None);
         let mut held = vec![0u64; header.as_ref().map_or(0, |header| header.units.div_ceil(64))];
 
         while let Some(line) = text.next_line()? {
             options.cancel.check()?;
-            let (number, run) = (line.number, runs.last_mut().expect("there is a run from the start"));
+            let (number, written) = (line.number, runs.entry(last_run.0).or_default());
             let parsed = sealed.as_ref().and_then(|(units, (_, seal))| {
                 let parsed = seal.open(line.text).and_then(Line::parse);
                 parsed.filter(|parsed| !matches!(parsed, Line::Unit(record) if record.unit >= *units))
@@ -78,28 +80,30 @@ impl Contents {
             match parsed {
                 Some(Line::Unit(record)) => {
                     held[record.unit / 64] |= 1 << (record.unit % 64);
-                    table.push(Entry::new(record, file, number)).in_file(&path)?;
+                    written.records += 1;
+                    table.push(Entry::new(record, last_run.0, file, number)).in_file(&path)?;
                 }
-                Some(Line::Clock(time)) => run.wall_time = run.wall_time.max(time),
-                Some(Line::Start(start)) => {
-                    runs.push(Run { start: Some(start.into()), first_line: number, wall_time: Duration::ZERO });
-                }
+                Some(Line::Clock(time)) => written.wall_time = written.wall_time.max(time),
+                Some(Line::Start(start)) => last_run = (all_runs.add_start(Fields(start)), start.into()),
+                Some(Line::Failed(failed)) => all_runs.add_failure(Fields(failed)),
                 // Journals that were joined end to end repeat their header.
                 None if header.is_some() && Header::parse(line.text).ok() == header => {}
                 None if line.is_unended => {
                     torn = Some(Tail::Torn(line.offset));
                     options.notify(&Notice::TornLine(text.place(number)));
                 }
-                None => options.notify(&Notice::DamagedLine(text.place(number))),
+                None => {
+                    // The records after a damaged start are not the last run's, or a sound copy would confirm them.
+                    if line.text.windows(5).any(|word| word == b"start" || word == b"time=") {
+                        last_run = (UNNAMED, String::new());
+                    }
+                    options.notify(&Notice::DamagedLine(text.place(number)));
+                }
             }
         }
+        runs.entry(last_run.0).or_default();
         let tail = torn.unwrap_or(if text.is_unended() { Tail::Unended } else { Tail::Clean });
         let units = held.iter().map(|word| word.count_ones() as usize).sum();
-        Ok(Self { path, has_header: header.is_some(), units, runs, tail })
-    }
-
-    /// The number of the run that wrote a line.
-    pub fn run_at(&self, line: usize) -> usize {
-        self.runs.partition_point(|run| run.first_line <= line) - 1
+        Ok(Self { path, has_header: header.is_some(), units, runs, last_run, tail })
     }
 }

@@ -1,11 +1,12 @@
-//! What several journals say between them: which records stand, which conflict, and which a redo has changed.
+//! What several journals say between them: which records stand, which conflict, and which are confirmed.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::format::Header;
 use super::reader::Contents;
-use super::table::{Entry, Table, part_by_round};
+use super::runs::{Runs, UNNAMED};
+use super::table::{Entry, Table};
 use crate::error::{Claim, Dispute, Result};
 use crate::plan::Outcome;
 use crate::run::file::TextFile;
@@ -13,15 +14,63 @@ use crate::run::notice::Notice;
 use crate::run::options::Options;
 use crate::terms::Place;
 
+/// All the records of a unit that has some, from the latest round down.
+#[derive(Clone, Copy)]
+pub(crate) struct Votes<'a>(pub(super) &'a [Entry]);
+
+impl<'a> Votes<'a> {
+    /// The record that gives the unit its value, unless it is in conflict.
+    pub fn latest(self) -> &'a Entry {
+        &self.0[0]
+    }
+
+    pub fn unit(self) -> usize {
+        self.latest().unit()
+    }
+
+    /// One record of each outcome that no redo has superseded. Two or more are a conflict.
+    pub fn standing(self) -> impl Iterator<Item = &'a Entry> {
+        self.opinions().filter(move |entry| self.stands(entry))
+    }
+
+    pub fn is_disputed(self) -> bool {
+        self.standing().nth(1).is_some()
+    }
+
+    /// Whether two separate runs agree on it, and nothing stands against them.
+    pub fn is_confirmed(self) -> bool {
+        self.has_two_runs(self.latest(), 0) && !self.is_disputed()
+    }
+
+    /// The latest record of each outcome.
+    fn opinions(self) -> impl Iterator<Item = &'a Entry> {
+        let is_first = move |index: &usize| self.0[..*index].iter().all(|it| it.outcome() != self.0[*index].outcome());
+        (0..self.0.len()).filter(is_first).map(move |index| &self.0[index])
+    }
+
+    /// An outcome yields to a later redo, but one that two runs agree on only to two later redos that agree.
+    fn stands(self, opinion: &Entry) -> bool {
+        opinion.round() == self.latest().round()
+            || self.has_two_runs(opinion, 0) && !self.has_two_runs(self.latest(), opinion.round() + 1)
+    }
+
+    fn has_two_runs(self, opinion: &Entry, first_round: u32) -> bool {
+        let agreeing = self.0.iter().filter(|it| it.outcome() == opinion.outcome() && it.round() >= first_round);
+        let mut runs = agreeing.map(Entry::run).filter(|&run| run != UNNAMED);
+        runs.next().is_some_and(|first| runs.any(|run| run != first))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Records {
     pub(super) files: Vec<Contents>,
-    pub(super) table: Table,
+    pub(super) runs: Runs,
+    table: Table,
 }
 
 impl Records {
-    /// Reads a file as number `file`, which is a new one or takes the place of an earlier reading. The table is then
-    /// yet to be sorted.
+    /// Reads a file as number `file`, which is a new one or takes the place of an earlier reading. The records are
+    /// then yet to be [settled](Self::settle).
     pub(super) fn read(
         &mut self,
         file: usize,
@@ -30,9 +79,9 @@ impl Records {
         options: &Options,
     ) -> Result<()> {
         if file < self.files.len() {
-            self.table.remove_file(file);
+            self.table.retain(|entry| entry.file() != file);
         }
-        let contents = Contents::read(text, header, file, &mut self.table, options)?;
+        let contents = Contents::read(text, header, file, &mut self.table, &mut self.runs, options)?;
         match self.files.get_mut(file) {
             Some(earlier) => *earlier = contents,
             None => self.files.push(contents),
@@ -40,47 +89,57 @@ impl Records {
         Ok(())
     }
 
-    /// For each unit that is present, in order, its records that are not superseded. Two or more are a conflict.
-    pub fn standing(&self) -> impl Iterator<Item = &[Entry]> {
-        self.table.units().map(|entries| part_by_round(entries).0)
+    /// Puts the records in order, and drops those that failures have voided. Tells of the failures if units go missing.
+    pub(super) fn settle(&mut self, options: &Options) {
+        self.table.sort();
+        if !self.runs.failures.is_empty() {
+            let is_void = Vec::from_iter((0..self.runs.count()).map(|run| self.runs.is_void(run)));
+            let held = self.units().count();
+            self.table.retain(|entry| !is_void[entry.run()]);
+            self.table.sort();
+            if self.units().count() < held {
+                self.runs.failures.values().for_each(|failure| options.notify(&Notice::Failed(failure.clone())));
+            }
+        }
     }
 
-    pub(super) fn standing_of(&self, unit: usize) -> &[Entry] {
-        part_by_round(self.table.of_unit(unit)).0
+    /// The units that are present, in order.
+    pub fn units(&self) -> impl Iterator<Item = Votes<'_>> {
+        self.table.units().map(Votes)
     }
 
-    pub(super) fn holds(&self, unit: usize) -> bool {
-        !self.table.of_unit(unit).is_empty()
+    pub fn of_unit(&self, unit: usize) -> Option<Votes<'_>> {
+        Some(self.table.of_unit(unit)).filter(|entries| !entries.is_empty()).map(Votes)
     }
 
-    /// The standing records of each unit that is in conflict.
-    pub fn disputed(&self) -> impl Iterator<Item = &[Entry]> {
-        self.standing().filter(|entries| entries.len() > 1)
+    pub fn holds(&self, unit: usize) -> bool {
+        self.of_unit(unit).is_some()
     }
 
-    pub(super) fn dispute(&self, entries: &[Entry]) -> Dispute {
-        Dispute { unit: entries[0].unit(), claims: entries.iter().map(|entry| self.claim(entry)).collect() }
+    pub fn disputed(&self) -> impl Iterator<Item = Votes<'_>> {
+        self.units().filter(|votes| votes.is_disputed())
+    }
+
+    pub(super) fn dispute(&self, votes: Votes) -> Dispute {
+        Dispute { unit: votes.unit(), claims: votes.standing().map(|entry| self.claim(entry)).collect() }
     }
 
     pub fn place(&self, entry: &Entry) -> Place {
         Place { path: self.files[entry.file()].path.clone(), line: entry.line() }
     }
 
-    /// Tells of each result that a redo has changed, where the old or the new is in a file from number `first` on.
-    pub(super) fn report_changes(&self, first: usize, options: &Options) {
-        for (standing, superseded) in self.table.units().map(part_by_round) {
-            let [new] = standing else { continue };
-            let involved = superseded.iter().filter(|old| old.file().max(new.file()) >= first);
-            involved.for_each(|old| self.report_change(old, new.outcome(), options));
+    /// Tells of each outcome that a redo has superseded, where the old or the new is in a file from number `first` on.
+    pub(super) fn report_changes(&self, votes: Votes, first: usize, options: &Options) {
+        let (new, Outcome { value, witness }) = (votes.latest(), votes.latest().outcome());
+        for old in votes.opinions().skip(1).filter(|old| !votes.is_disputed() && old.file().max(new.file()) >= first) {
+            options.notify(&Notice::Changed { unit: old.unit(), old: self.claim(old), value, witness });
         }
     }
 
-    /// Tells of a redo's result, if it is not that of the `old` record.
-    pub(super) fn report_change(&self, old: &Entry, new: Outcome, options: &Options) {
-        if old.outcome() != new {
-            let Outcome { value, witness } = new;
-            options.notify(&Notice::Changed { unit: old.unit(), old: self.claim(old), value, witness });
-        }
+    /// What a unit took in the first run that did it.
+    pub(super) fn first_time(&self, votes: Votes) -> Duration {
+        let times = votes.0.iter().map(|entry| (self.runs.start(entry.run()).0, entry.record().time));
+        times.min().map_or(Duration::ZERO, |(_, time)| time)
     }
 
     fn claim(&self, entry: &Entry) -> Claim {
@@ -89,12 +148,12 @@ impl Records {
     }
 }
 
-/// The wall time of each run by its start line, once each however many files repeat it.
-pub(super) fn wall_times(files: &[Contents]) -> BTreeMap<Option<&str>, Duration> {
+/// The wall time of each run by its number, once each however many files repeat it.
+pub(super) fn wall_times(files: &[Contents]) -> BTreeMap<usize, Duration> {
     let mut times = BTreeMap::new();
-    for run in files.iter().flat_map(|contents| &contents.runs) {
-        let time: &mut Duration = times.entry(run.start.as_deref()).or_default();
-        *time = run.wall_time.max(*time);
+    for (&run, written) in files.iter().flat_map(|contents| &contents.runs) {
+        let time: &mut Duration = times.entry(run).or_default();
+        *time = written.wall_time.max(*time);
     }
     times
 }

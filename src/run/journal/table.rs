@@ -20,6 +20,7 @@ pub(crate) struct Entry {
     numbers: Numbers,
     unit: u32,
     round: u32,
+    run: u32,
     file: u32,
     line: u32,
 }
@@ -44,10 +45,10 @@ impl Numbers {
 }
 
 impl Entry {
-    pub(super) fn new(Record { unit, outcome, time, round }: Record, file: usize, line: usize) -> Self {
+    pub(super) fn new(Record { unit, outcome, time, round }: Record, run: usize, file: usize, line: usize) -> Self {
         let narrow = |number| u32::try_from(number).unwrap_or(u32::MAX);
         let numbers = Numbers::narrow(outcome, time).unwrap_or_else(|| Numbers::Wide(Box::new((outcome, time))));
-        Self { numbers, unit: narrow(unit), round, file: narrow(file), line: narrow(line) }
+        Self { numbers, unit: narrow(unit), round, run: narrow(run), file: narrow(file), line: narrow(line) }
     }
 
     pub fn unit(&self) -> usize {
@@ -73,6 +74,11 @@ impl Entry {
         self.round
     }
 
+    /// The number of the run that made it.
+    pub(super) fn run(&self) -> usize {
+        self.run as usize
+    }
+
     /// The number of its file, among those that were read together.
     pub(super) fn file(&self) -> usize {
         self.file as usize
@@ -82,10 +88,10 @@ impl Entry {
         self.line as usize
     }
 
-    /// What the record says. Of those that say the same, only the first is kept.
-    fn statement(&self) -> (u32, Reverse<u32>, u128, u128) {
+    /// What the record says, and who says it. Of its copies, only the first is kept.
+    fn statement(&self) -> (u32, u32, u32, u128, u128) {
         let Outcome { value, witness } = self.outcome();
-        (self.unit, Reverse(self.round), value, witness)
+        (self.unit, self.round, self.run, value, witness)
     }
 }
 
@@ -110,9 +116,10 @@ impl Table {
         }
     }
 
-    pub fn remove_file(&mut self, file: usize) {
+    /// Drops entries. The table is then out of order too.
+    pub fn retain(&mut self, keep: impl Fn(&Entry) -> bool) {
         for page in &mut self.pages {
-            page.entries.retain(|entry| entry.file() != file);
+            page.entries.retain(&keep);
             page.in_order = 0;
         }
     }
@@ -136,7 +143,7 @@ struct Page {
 }
 
 impl Page {
-    /// Repeats go before a page grows, so that journals which overlap take no more room than one.
+    /// Repeats go before a page grows, so that copies of a journal take no more room than one.
     fn push(&mut self, entry: Entry) -> io::Result<()> {
         let room = self.entries.capacity();
         let is_full = self.entries.len() == room;
@@ -170,11 +177,6 @@ impl Page {
     }
 }
 
-/// Parts a unit's entries into those that stand, and those that a redo has superseded.
-pub(super) fn part_by_round(entries: &[Entry]) -> (&[Entry], &[Entry]) {
-    entries.split_at(entries.partition_point(|entry| entry.round == entries[0].round))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -190,7 +192,9 @@ mod tests {
             order.sort_by_key(|&unit| hash::draw(file as u64, unit));
             for (line, unit) in order.into_iter().enumerate() {
                 let outcome = Outcome { value: unit as u128 + error, witness: 1 << 60 };
-                table.push(Entry::new(Record { unit, outcome, time: Duration::ZERO, round: 0 }, file, line)).unwrap();
+                table
+                    .push(Entry::new(Record { unit, outcome, time: Duration::ZERO, round: 0 }, 1, file, line))
+                    .unwrap();
             }
         }
         table.sort();
@@ -210,14 +214,14 @@ mod tests {
         let table = table_of(&[0; 4]);
         assert!(kept(&table).eq((0..UNITS).map(|unit| (unit, unit as u128, 0))));
         assert_eq!((table.of_unit(PAGE_UNITS)[0].unit(), table.of_unit(UNITS).len()), (PAGE_UNITS, 0));
-        assert_eq!(bytes(&table), 40 * UNITS);
+        assert_eq!(bytes(&table), 48 * UNITS);
     }
 
     #[test]
     fn a_conflict_on_every_unit_takes_twice_the_room_however_often_it_is_repeated() {
         let table = table_of(&[0, 7, 7, 0]);
         assert!(kept(&table).eq((0..UNITS).flat_map(|unit| [(unit, unit as u128, 0), (unit, unit as u128 + 7, 1)])));
-        assert_eq!(bytes(&table), 80 * UNITS);
+        assert_eq!(bytes(&table), 96 * UNITS);
     }
 
     #[test]
@@ -225,7 +229,7 @@ mod tests {
         let numbers = [0, u64::MAX.into(), 1 << 64, u128::MAX];
         for outcome in numbers.into_iter().flat_map(|value| numbers.map(|witness| Outcome { value, witness })) {
             for time in [0, u64::MAX - 1, u64::MAX].map(Duration::from_micros) {
-                let kept = Entry::new(Record { unit: 1, outcome, time, round: 2 }, 3, 4).record();
+                let kept = Entry::new(Record { unit: 1, outcome, time, round: 2 }, 1, 3, 4).record();
                 assert_eq!((kept.unit, kept.outcome, kept.time, kept.round), (1, outcome, time, 2));
             }
         }

@@ -7,17 +7,18 @@ use std::time::Duration;
 use proptest::prelude::*;
 use tempfile::{TempDir, tempdir};
 
+use super::count::{Sum, redo};
 use super::format::{Header, Line, Record};
 use super::job::Job;
 use super::ledger::Ledger;
 use super::locked_file::heed_lock;
-use super::open::Sum;
 use crate::error::{Error, FileFault, Result};
 use crate::plan::Outcome;
 use crate::problem::{Board, Problem};
 use crate::run::audit::Sample;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
+use crate::run::scheduler::Finished;
 use crate::run::shard::Shard;
 use crate::run::tests::listening;
 use crate::seeded;
@@ -69,7 +70,7 @@ impl Fixture {
     /// A journal with a false record of unit 0 and a true checksum, as a faulty machine would write.
     fn forged(&self, name: &str, falsify: impl Fn(&mut Outcome)) -> PathBuf {
         let ledger = read(&[&self.path]).unwrap();
-        let mut record = ledger.records.standing().next().unwrap()[0].record();
+        let mut record = ledger.records.units().next().unwrap().latest().record();
         falsify(&mut record.outcome);
         self.file(name, journal_of(&ledger.planned.header, [record]))
     }
@@ -87,6 +88,34 @@ fn journal_of(header: &Header, records: impl IntoIterator<Item = Record>) -> Str
     let (mut text, seal) = header.line();
     text.extend(records.into_iter().map(|record| seal.line(Line::Unit(record))));
     text
+}
+
+/// Journals with these lines after the header, read together and then once more after a merge.
+fn ledgers_of(files: &[&str]) -> [Ledger; 2] {
+    let (folder, (header, seal)) = (tempdir().unwrap(), header_for(&board(SIZE), Engine::Backtrack).line());
+    let write = |(number, lines): (usize, &&str)| {
+        let path = folder.path().join(number.to_string());
+        fs::write(&path, header.clone() + &String::from_iter(lines.split("; ").map(|line| seal.line(line)))).unwrap();
+        path
+    };
+    let (mut paths, merged) = (Vec::from_iter(files.iter().enumerate().map(write)), folder.path().join("merged"));
+    let ledger = read(&paths).unwrap();
+    ledger.write(&merged, &Options::new()).unwrap();
+    let alone = read(&[&merged]).unwrap();
+    paths.push(merged);
+    assert_eq!(read(&paths).unwrap().confirmed(), ledger.confirmed(), "a merged journal confirms its sources");
+    [ledger, alone]
+}
+
+/// Expects the values that stand for unit 0, and whether it is confirmed.
+#[track_caller]
+fn assert_votes(files: &[&str], values: &[u128], is_confirmed: bool) {
+    for ledger in ledgers_of(files) {
+        let standing = ledger.records.of_unit(0).into_iter().flat_map(|votes| votes.standing());
+        let mut standing = Vec::from_iter(standing.map(|entry| entry.outcome().value));
+        standing.sort_unstable();
+        assert_eq!((&standing[..], ledger.confirmed() == 1), (values, is_confirmed));
+    }
 }
 
 /// Tries to resume a file, and checks that a refusal leaves it as it was.
@@ -312,15 +341,115 @@ fn a_redo_supersedes_an_earlier_one() {
     let beyond = run(&Job::new(&right).redo([0, 9999]), SIZE, &Options::new());
     assert!(matches!(beyond, Err(Error::NoSuchUnit { unit: 9999, .. })) && !right.exists());
     run(&Job::new(&right).after([&wrong]).redo([0]), SIZE, &Options::new()).unwrap();
-    assert_eq!(read(&[&right]).unwrap().records.standing().count(), 1);
+    assert_eq!(read(&[&right]).unwrap().records.units().count(), 1);
     assert_eq!(read(&[&wrong, &fixture.path, &right]).unwrap().total().unwrap(), TOTAL);
+}
+
+#[test]
+fn a_value_that_two_separate_runs_agree_on_yields_only_to_two_redos_that_agree() {
+    let [a, b] = ["start time=1 host=a; unit 0 8 0 1", "start time=1 host=b; unit 0 8 0 1"];
+    let [c, d] = ["start time=3 host=c; redo 0 9 0 1 1", "start time=4 host=c; redo 0 9 0 1 2"];
+    assert_votes(&[a, a], &[8], false);
+    assert_votes(&[a, "unit 0 8 0 1"], &[8], false);
+    assert_votes(&[a, b], &[8], true);
+    assert_votes(&[a, a, c], &[9], false);
+    assert_votes(&[a, b, c], &[8, 9], false);
+    assert_votes(&[a, b, c, c, "start time=3 host=c; redo 0 9 0 1 2"], &[8, 9], false);
+    assert_votes(&[a, b, c, "start time=5; unit 0 9 0 1"], &[8, 9], false);
+    assert_votes(&[a, b, c, "start time=5; redo 0 7 0 1 2"], &[7, 8], false);
+    assert_votes(&[a, b, c, "start time=5; redo 0 8 0 1 2"], &[8], true);
+    assert_votes(&[a, b, c, d], &[9], true);
+    assert_votes(&[a, c, d, "start time=5; redo 0 8 0 1 3"], &[8, 9], false);
+}
+
+#[test]
+fn a_copy_with_a_damaged_start_confirms_nothing() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let earlier = read(&[&fixture.path]).unwrap().planned.header.line().1.line("start time=1");
+    for (word, damaged) in [("start", "stast"), ("time=", "tame="), ("host=", "hose=")] {
+        let (header, rest) = fixture.text.split_once('\n').unwrap();
+        let copy = fixture.file("copy", format!("{header}\n{earlier}{}", rest.replace(word, damaged)));
+        let ledger = read(&[&copy, &fixture.path]).unwrap();
+        assert_eq!((ledger.confirmed(), read(&[copy]).unwrap().total().unwrap()), (0, TOTAL));
+    }
+}
+
+#[test]
+fn a_failure_voids_the_earlier_runs_of_its_machine_or_its_device_in_every_file() {
+    let on = |fields: &str| format!("start {fields} cpu=Z80; unit 0 8 0 1");
+    let (machine, card) = ("failed time=5 host=a evidence=a b", "failed time=5 device=opencl:1:X host=a evidence=c");
+    for (start, survives) in [
+        ("time=4 host=a", [false, true]),
+        ("time=4 device=opencl:0:X host=a", [false, true]),
+        ("time=4 device=opencl:0:X device=opencl:1:X host=a", [false, false]),
+        ("time=6 device=opencl:1:X host=a", [true, true]),
+        ("time=4 device=opencl:1:X host=b", [true, true]),
+        ("time=4", [true, true]),
+    ] {
+        for (failure, survives) in [machine, card].into_iter().zip(survives) {
+            assert_votes(&[&on(start), failure], &[8][..survives.into()], false);
+        }
+    }
+    assert_votes(&[&on("time=4 host=a"), &on("time=4 host=b"), machine], &[8], false);
+    assert_votes(&[machine, "start time=4 host=a; redo 0 9 0 1 1", &on("time=1 host=b")], &[8], false);
+}
+
+#[test]
+fn a_failed_check_is_recorded_and_the_same_job_counts_the_machines_units_again() {
+    for fixture in Fixture::all() {
+        let (merged, (options, notices)) = (fixture.folder.path().join("merged"), listening());
+        read(&[&fixture.path]).unwrap().write(&merged, &options).unwrap();
+        let mut journal = Job::new(&fixture.path).open(&board(SIZE), &options).unwrap();
+        let failed = journal.run("deal=0", |_, _, _| Err::<(), _>(Error::FailedCheck { evidence: "1\n2".into() }));
+        assert!(failed.unwrap_err().to_string().contains(&crate::error::host_name()));
+        drop(journal);
+
+        let ledger = Ledger::read(&[&merged, &fixture.path], &options).unwrap();
+        assert_eq!((ledger.missing(), ledger.sources()[0].done), (ledger.units(), 0));
+        assert!(matches!(&notices.lock().unwrap()[..], [Notice::Failed(failure)] if failure.evidence == "1 2"));
+        resume(&fixture.path, &options).unwrap();
+        assert_eq!(read(&[&merged, &fixture.path]).unwrap().confirmed(), 0);
+    }
+}
+
+#[test]
+fn a_run_after_a_failure_counts_even_if_the_clock_was_set_back() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    let ledger = read(&[&fixture.path]).unwrap();
+    let failure = format!("failed time={} host={} evidence=", 1u64 << 60, ledger.sources()[0].host.as_ref().unwrap());
+    let path = fixture.file("failed", fixture.text.clone() + &ledger.planned.header.line().1.line(failure));
+    assert_eq!(read(&[&path]).unwrap().missing(), ledger.units());
+    resume(&path, &Options::new()).unwrap();
+}
+
+#[test]
+fn a_redo_that_changes_a_value_computes_it_twice() {
+    let fixture = Fixture::new(Engine::Backtrack);
+    // Redoes a unit of 8 with these results in turn, and gives the rounds and values that it then has.
+    let redo_with = |results: &[Option<u128>]| {
+        let path = fixture.file("j", journal_of(&header_for(&board(SIZE), Engine::Backtrack), [record(0, 8, 0)]));
+        let (mut journal, mut results) = (Job::new(path).open(&board(SIZE), &Options::new()).unwrap(), results.iter());
+        let _ = journal.run("deal=0", |ledger, _, writer| {
+            redo(&ledger.records, &[0], writer, |_, keep| {
+                let outcome = Outcome { value: results.next().unwrap().ok_or(Error::Cancelled)?, witness: 0 };
+                keep(&[Finished { unit: 0, outcome, time: Duration::ZERO }])
+            })
+        });
+        assert_eq!(results.next(), None);
+        let (ledger, vote) = (journal.ledger(), |entry: &super::Entry| (entry.round(), entry.outcome().value));
+        (Vec::from_iter(ledger.records.of_unit(0).unwrap().0.iter().map(vote)), ledger.failures().count())
+    };
+    assert_eq!(redo_with(&[Some(8)]), (vec![(1, 8), (0, 8)], 0));
+    assert_eq!(redo_with(&[Some(9), Some(9)]), (vec![(1, 9), (0, 8), (0, 9)], 0));
+    assert_eq!(redo_with(&[Some(9), None]), (vec![(0, 8), (0, 9)], 0));
+    assert_eq!(redo_with(&[Some(9), Some(7)]), (vec![(0, 8)], 1));
 }
 
 #[test]
 fn every_way_to_a_total_sees_a_conflict_or_a_redo_in_any_file() {
     for fixture in Fixture::all() {
         let ledger = read(&[&fixture.path]).unwrap();
-        let mut records = Vec::from_iter(ledger.records.standing().map(|entries| entries[0].record()));
+        let mut records = Vec::from_iter(ledger.records.units().map(|votes| votes.latest().record()));
         let right = records[0];
         records[0].outcome.value += 24;
         let text = journal_of(&ledger.planned.header, records);
@@ -419,7 +548,7 @@ fn an_audit_finds_a_false_value_and_a_false_witness() {
 fn a_false_time_does_not_keep_a_record_out_of_an_audit() {
     let fixture = Fixture::new(Engine::Backtrack);
     let ledger = read(&[&fixture.path]).unwrap();
-    let mut records = Vec::from_iter(ledger.records.standing().map(|entries| entries[0].record()));
+    let mut records = Vec::from_iter(ledger.records.units().map(|votes| votes.latest().record()));
     records[0].outcome.value += 24;
     records[0].time = AMPLE * 1000;
     let ledger = read(&[fixture.file("slow.journal", journal_of(&ledger.planned.header, records))]).unwrap();
@@ -459,7 +588,7 @@ proptest! {
         }
 
         let filled = deal(2, &kept);
-        prop_assert_eq!(read(&filled).unwrap().records.standing().count(), heap.missing());
+        prop_assert_eq!(read(&filled).unwrap().records.units().count(), heap.missing());
         let all = read(&[filled, kept].concat()).unwrap();
         let compact = folder.path().join("compact");
         all.write(&compact, &options).unwrap();

@@ -1,12 +1,16 @@
-//! Appends the lines of one run, so that a crash at any moment leaves a journal that resumes.
+//! Writes journals: a run's lines, so that a crash at any moment leaves a file that resumes, and a whole merged one.
 
+use std::io::Write;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::format::{Header, Line, Record, Seal};
-use super::job::Job;
-use super::locked_file::LockedFile;
-use super::start::describe;
-use crate::error::FileFault;
+use super::ledger::Ledger;
+use super::locked_file::{LockedFile, is_same_file};
+use super::records::{Records, Votes, wall_times};
+use super::runs::UNNAMED;
+use crate::error::{Error, FileFault, InFile, Result};
+use crate::run::file::TextFile;
 use crate::run::options::Options;
 use crate::run::scheduler::Processors;
 
@@ -16,8 +20,13 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 /// The longest silence of a run that is alive. A unit may take hours, and a dead worker must stand out sooner.
 const CLOCK_EVERY: Duration = Duration::from_secs(55);
 
-pub(super) struct Writer<'a> {
+/// The number of a run's own journal among its records. As the first, it keeps the records that others repeat.
+pub(super) const OWN: usize = 0;
+
+/// One run, which appends to a journal.
+pub(crate) struct Writer<'a> {
     file: &'a mut LockedFile,
+    records: &'a Records,
     options: &'a Options,
     seal: Seal,
     began: Instant,
@@ -27,45 +36,149 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// Records that a run of a job begins, and what it runs on.
-    pub fn start(
-        file: &'a mut LockedFile,
-        header: &Header,
-        job: &Job,
-        processors: &Processors,
-        options: &'a Options,
-    ) -> Result<Self, FileFault> {
+    pub(super) fn new(file: &'a mut LockedFile, header: &Header, records: &'a Records, options: &'a Options) -> Self {
         let (now, (_, seal)) = (Instant::now(), header.line());
-        file.keep_in_place(options)?;
-        file.append(&seal.line(Line::Start(&describe(job, processors, options))))?;
-        Ok(Self { file, options, seal, began: now, written: now, synced: now, has_unsynced_lines: false })
+        Self { file, records, options, seal, began: now, written: now, synced: now, has_unsynced_lines: false }
+    }
+
+    /// Records the start of a run, lets it work, and records how it ends. `task` has the fields that say what it does.
+    pub(super) fn run<T>(
+        mut self,
+        task: &str,
+        processors: &Processors,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let (path, runs) = (self.path(), &self.records.runs);
+        let start = runs.new_start(task, self.options.chosen_kernel(), processors);
+        self.file.keep_in_place(self.options).in_file(path)?;
+        self.file.append(&self.seal.line(Line::Start(&start))).in_file(path)?;
+        match work(&mut self) {
+            // After a failed write, another could turn a torn last line into a damaged one.
+            failed @ Err(Error::File { .. }) => failed,
+            ended => {
+                let failure = ended.as_ref().err().and_then(|error| runs.new_failure(&start, error));
+                match self.close(failure.as_deref()) {
+                    // Nothing may hide a failed check, least of all where the journal does not show it.
+                    Err(_) if failure.is_some() => ended,
+                    closed => closed.in_file(path).and(ended),
+                }
+            }
+        }
     }
 
     /// Hands the records to the system at once, where they outlast the process. Call it often, even with none.
-    pub fn append(&mut self, records: impl Iterator<Item = Record>) -> Result<(), FileFault> {
-        let lines: String = records.map(|record| self.seal.line(Line::Unit(record))).collect();
+    pub fn append(&mut self, records: impl IntoIterator<Item = Record>) -> Result<()> {
+        let path = self.path();
+        let lines: String = records.into_iter().map(|record| self.seal.line(Line::Unit(record))).collect();
         if !lines.is_empty() || self.written.elapsed() >= CLOCK_EVERY {
-            self.file.append(&format!("{lines}{}", self.clock()))?;
+            self.file.append(&(lines + &self.clock())).in_file(path)?;
             (self.written, self.has_unsynced_lines) = (Instant::now(), true);
         }
         if self.synced.elapsed() >= SYNC_EVERY {
-            self.file.keep_in_place(self.options)?;
+            self.file.keep_in_place(self.options).in_file(path)?;
             if std::mem::take(&mut self.has_unsynced_lines) {
-                self.file.sync()?;
+                self.file.sync().in_file(path)?;
             }
             self.synced = Instant::now();
         }
         Ok(())
     }
 
-    /// Records the run's whole wall time, and waits for the disk.
-    pub fn close(self) -> Result<(), FileFault> {
-        self.file.append(&self.clock())?;
+    fn close(&mut self, failure: Option<&str>) -> Result<(), FileFault> {
+        let failure = failure.map(|text| self.seal.line(Line::Failed(text))).unwrap_or_default();
+        self.file.append(&(failure + &self.clock()))?;
         self.file.sync()?;
         self.file.keep_in_place(self.options)
     }
 
     fn clock(&self) -> String {
         self.seal.line(Line::Clock(self.began.elapsed()))
+    }
+
+    fn path(&self) -> &'a Path {
+        &self.records.files[OWN].path
+    }
+}
+
+/// Makes a run on a journal whose header is no released plan's, so that nothing takes its sum for a total.
+pub(crate) fn with_journal<T>(
+    path: &Path,
+    header: &Header,
+    processors: &Processors,
+    options: &Options,
+    work: impl FnOnce(&Records, &mut Writer) -> Result<T>,
+) -> Result<T> {
+    let file = LockedFile::open(path, options).transpose().unwrap_or_else(|| LockedFile::create(path, options));
+    let (mut file, mut records) = (file.in_file(path)?, Records::default());
+    records.read(OWN, file.text(path).in_file(path)?, Some(header), options)?;
+    records.settle(options);
+    file.mend(&records.files[OWN], header).in_file(path)?;
+    Writer::new(&mut file, header, &records, options).run("shard=0/1 deal=0", processors, |it| work(&records, it))
+}
+
+impl Ledger {
+    /// Writes one journal that is fit to publish. It has every run, vote and failure once, with opaque ids in place of
+    /// host names, and no line that is damaged or void.
+    ///
+    /// If the file exists it must be a journal of the same count that no run is writing, and its records are kept too.
+    /// Should they bring a new conflict, both sides are written, and the result is [`Error::Dispute`].
+    pub fn write(&self, path: impl AsRef<Path>, options: &Options) -> Result<()> {
+        let merged = self.clone().merge_into(path, options)?.records;
+        let new = merged.disputed().find(|votes| !self.records.of_unit(votes.unit()).is_some_and(Votes::is_disputed));
+        new.map_or(Ok(()), |votes| Err(Error::Dispute(merged.dispute(votes))))
+    }
+
+    /// Writes as [`write`](Self::write) does, and gives the ledger of all that the file then holds, conflicts included.
+    pub fn merge_into(mut self, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = path.as_ref();
+        let silent = Options::new().cancel(options.cancel.clone());
+        let files = self.records.files.iter().enumerate();
+        let mut readings = Vec::from_iter(files.filter(|(_, file)| is_same_file(&file.path, path)).map(|file| file.0));
+        let file = match LockedFile::open(path, options).in_file(path)? {
+            Some(mut file) => {
+                // The file's damage has been reported if it is one of those that were read.
+                let (number, reading) = (self.records.files.len(), if readings.is_empty() { options } else { &silent });
+                self.records.read(number, file.text(path).in_file(path)?, Some(&self.planned.header), reading)?;
+                self.records.settle(reading);
+                self.records.units().for_each(|votes| self.records.report_changes(votes, number, options));
+                readings.push(number);
+                file
+            }
+            None => LockedFile::create(path, options).in_file(path)?,
+        };
+        file.replace(path, |out| self.write_lines(out, path, options))?;
+
+        // A conflict names its lines, and those of this file have moved.
+        if self.records.disputed().next().is_some() {
+            for number in readings {
+                self.records.read(number, TextFile::open(path)?, Some(&self.planned.header), &silent)?;
+            }
+            self.records.settle(&silent);
+        }
+        Ok(self)
+    }
+
+    fn write_lines(&self, out: &mut dyn Write, path: &Path, options: &Options) -> Result<()> {
+        let (runs, (header, seal)) = (&self.records.runs, self.planned.header.line());
+        let (all, mut entries) = (|| self.records.units().flat_map(|votes| votes.0), Vec::new());
+        entries.try_reserve_exact(all().count()).map_err(std::io::Error::from).in_file(path)?;
+        entries.extend(all());
+        entries.sort_unstable_by_key(|entry| (entry.run(), entry.unit(), entry.round(), entry.line()));
+        let mut times = Vec::from_iter(wall_times(&self.records.files));
+        times.sort_by_key(|&(run, _)| runs.start(run).0);
+
+        let lines_of = |(run, time): (usize, Duration)| {
+            let own =
+                entries[entries.partition_point(|it| it.run() < run)..].iter().take_while(move |it| it.run() == run);
+            let start = (run != UNNAMED).then_some(Line::Start(runs.start(run).0));
+            let clock = (run != UNNAMED || !time.is_zero()).then_some(Line::Clock(time));
+            start.into_iter().chain(own.map(|entry| Line::Unit(entry.record()))).chain(clock)
+        };
+        out.write_all(header.as_bytes()).in_file(path)?;
+        for line in runs.failures.keys().map(|text| Line::Failed(text)).chain(times.into_iter().flat_map(lines_of)) {
+            options.cancel.check()?;
+            out.write_all(seal.line(line).as_bytes()).in_file(path)?;
+        }
+        Ok(())
     }
 }

@@ -74,16 +74,13 @@ fn a_miscompiled_kernel_fails_its_test_before_it_counts() {
 }
 
 #[test]
-fn a_card_that_goes_wrong_midway_stops_the_run_and_its_units_are_named_for_a_redo() {
+fn a_card_that_goes_wrong_midway_stops_the_run_and_its_units_are_missing_again() {
     let Some(mock) = Mock::new() else { return };
-    let ran = mock.fails_midway("corrupt").says("counts wrongly").says("where the CPU has");
-    let recorded = Vec::from_iter(records(&mock.sandbox, "j").iter().map(|record| record[0].to_string()));
-    mock.sandbox.run(ran.advice()).exits(0);
-    let journal = mock.sandbox.read("j");
-    let mut redone = Vec::from_iter(journal.lines().filter_map(|line| line.strip_prefix("redo ")?.split(' ').next()));
-    redone.sort_unstable();
-    assert!(!recorded.is_empty() && redone == recorded, "{journal}");
-    mock.sandbox.run("17 --journal j").prints(Q17);
+    mock.fails_midway("corrupt").says("counts wrongly").says("where the CPU has").says("j records the failure");
+    let status = mock.sandbox.run("status j --json").exits(3).json();
+    assert!(!records(&mock.sandbox, "j").is_empty() && status["done"] == 0, "{status}");
+    assert!(status["failures"][0]["device"].as_str().unwrap().starts_with(mock.device));
+    mock.sandbox.run("17 --journal j").prints(Q17).says("counts as missing");
 }
 
 #[test]

@@ -4,7 +4,6 @@ use anyhow::bail;
 use nqueens::{Board, Options, Variant};
 
 use crate::answer::Answer;
-use crate::check::{self, Verdict};
 use crate::exit::Usage;
 use crate::phrase::joined;
 
@@ -35,21 +34,12 @@ impl Grouping {
     pub fn answer(self, board: &Board, solutions: u128, options: &Options) -> anyhow::Result<Answer> {
         let answer = Answer::solutions(board, solutions);
         Ok(match self {
+            // Such a total cannot be sorted into classes.
+            _ if answer.is_wrong() => answer,
             Self { unique: true, .. } => answer.unique(board, &options.classify_board(board, solutions)?),
             Self { classes: true, .. } => answer.classes(board, &options.classify_board(board, solutions)?),
             _ => answer,
         })
-    }
-
-    /// The same for a total from journals. Other machines may have made it, so it gets one more check.
-    pub fn answer_from_journals(self, board: &Board, total: u128, options: &Options) -> anyhow::Result<Answer> {
-        let symmetry = check::symmetry(board, total);
-        let answer = match symmetry {
-            // Such a total cannot be sorted into classes.
-            Some(Verdict::Differs(_)) => Answer::solutions(board, total),
-            _ => self.answer(board, total, options)?,
-        };
-        Ok(answer.checked(symmetry))
     }
 }
 

@@ -4,23 +4,19 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use nqueens::{Board, DeviceFault, Engine, Error, FileFault, Job, Journal, Options, Shard, Sum};
+use nqueens::{Board, DeviceFault, Error, FileFault, Job, Journal, Options, Shard, Sum};
 use serde::Serialize;
 
-use super::doubt;
 use crate::answer::{Answer, OfProblem};
 use crate::console::{self, Console};
-use crate::exit::Status;
 use crate::phrase::{duration, quantity};
 use crate::{quote, remedy, signals};
 
-/// A count that is at least as much work as this free board keeps a journal unasked.
-const LONG_RUN_SIZE: usize = 24;
-
-const NOTHING_KEPT: &str = "no work was kept. With --journal FILE, a count resumes where it stopped";
-
 const NO_DEFAULT_JOURNAL: &str =
     "this long count cannot keep its journal (name another with --journal FILE, or risk all work with --no-journal)";
+
+const NO_DEFAULT_FOLDER: &str =
+    "this long count cannot keep its journals (run it in another folder, or risk all work with --no-journal)";
 
 const NEED_ONE_PLAN: [&str; 2] = ["by_first_column", "by_square"];
 const NEED_THE_TOTAL: [&str; 5] = ["by_first_column", "by_square", "unique", "classes", "no_journal"];
@@ -29,7 +25,7 @@ const NEED_THE_TOTAL: [&str; 5] = ["by_first_column", "by_square", "unique", "cl
 #[derive(clap::Args)]
 #[command(next_help_heading = "Long runs")]
 pub struct Journaling {
-    /// Record finished work here, and resume from it [default: a file in this folder, from the work of N = 24 up]
+    /// Record finished work here, and resume from it [default: a file in this folder, if the count may take an hour]
     #[arg(long, value_name = "FILE", conflicts_with_all = NEED_ONE_PLAN)]
     journal: Option<PathBuf>,
 
@@ -62,13 +58,13 @@ enum Redo {
 }
 
 /// More than any plan has, and few enough to list.
-const MOST_UNITS: usize = 1 << 24;
+const MAX_UNITS: usize = 1 << 24;
 
 fn redo(text: &str) -> Result<Redo, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     match (first.parse(), last.parse()) {
         _ if text == remedy::ALL_CONFLICTS => Ok(Redo::Conflicts),
-        (Ok(first), Ok(last)) if first <= last && last - first < MOST_UNITS => Ok(Redo::Units(first..=last)),
+        (Ok(first), Ok(last)) if first <= last && last - first < MAX_UNITS => Ok(Redo::Units(first..=last)),
         _ => Err(format!("expected a unit's number, a rising range such as 0..99, or `{}`", remedy::ALL_CONFLICTS)),
     }
 }
@@ -79,22 +75,13 @@ impl Journaling {
     }
 
     /// Opens the journal, if this count is to keep one.
-    pub fn open(
-        &self,
-        board: &Board,
-        engine: Option<Engine>,
-        options: &Options,
-        console: Console,
-    ) -> anyhow::Result<Option<OpenJournal>> {
-        signals::advise(NOTHING_KEPT);
-        // An earlier release may have begun one for constraints that it was slower on.
-        let is_begun = board.turn().is_none()
-            && *board != Board::new(board.size())?
-            && Path::new(&self.default_name(board)).exists();
-        if !self.is_asked_for() && (self.no_journal || !(is_begun || is_long(board, engine)?)) {
-            return Ok(None);
-        }
-        let path = self.journal.clone().unwrap_or_else(|| self.default_name(board).into());
+    pub fn open(&self, board: &Board, options: &Options, console: Console) -> anyhow::Result<Option<OpenJournal>> {
+        let path = match &self.journal {
+            None if self.no_journal => None,
+            None if !self.is_asked_for() => options.default_journal(board)?,
+            named => Some(named.clone().unwrap_or_else(|| self.default_name(board).into())),
+        };
+        let Some(path) = path else { return Ok(None) };
         let shard = self.shard.map(|shard| shard.deal(self.deal.unwrap_or(0)));
         let job = shard.into_iter().fold(Job::new(&path), Job::shard).after(&self.after);
         let units =
@@ -126,17 +113,29 @@ impl Journaling {
         Ok(Some(OpenJournal { journal, path, after: self.after.clone(), shard: shard.unwrap_or(Shard::WHOLE) }))
     }
 
+    /// Makes a count by column or by square, with its journals in a folder if it is to keep them.
+    pub fn in_folder<T>(
+        &self,
+        folder: Option<PathBuf>,
+        options: &Options,
+        console: Console,
+        count: impl FnOnce(&Options) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let Some(folder) = folder.filter(|_| !self.no_journal) else { return count(options) };
+        let verb = if folder.exists() { "resuming from the" } else { "keeping" };
+        console.note(format_args!("{verb} journals in {}", quote::path(&std::path::absolute(&folder)?)));
+        advise_resuming(&folder);
+        count(&options.clone().journal_folder(folder)).map_err(|error| match error.downcast_ref() {
+            Some(Error::File { .. }) => error.context(NO_DEFAULT_FOLDER),
+            _ => error,
+        })
+    }
+
     fn default_name(&self, board: &Board) -> String {
         let shard = self.shard.map(|shard| format!("-shard-{}", shard.to_string().replace('/', "-of-")));
         let deal = self.deal.filter(|&deal| deal != 0).map(|deal| format!("-deal-{deal}"));
         format!("{}{}{}.journal", Job::name_for(board), shard.unwrap_or_default(), deal.unwrap_or_default())
     }
-}
-
-fn is_long(board: &Board, engine: Option<Engine>) -> anyhow::Result<bool> {
-    let long = Engine::Split.expected_seconds(&Board::new(LONG_RUN_SIZE)?);
-    let engines = engine.as_ref().map_or(Engine::ALL, std::slice::from_ref);
-    Ok(engines.iter().all(|engine| engine.expected_seconds(board) >= long))
 }
 
 fn advise_resuming(path: &Path) {
@@ -190,33 +189,37 @@ pub struct OpenJournal {
 }
 
 impl OpenJournal {
-    /// Does the work that is left, and prints the answer. `total` makes the answer if that completes the count.
-    pub fn finish(
-        self,
-        total: impl FnOnce(u128) -> anyhow::Result<Answer>,
-        console: Console,
-    ) -> anyhow::Result<Status> {
+    /// Does the work that is left. `total` makes the answer if that completes the count. There is none after a conflict
+    /// or a faulty machine, which are reported here.
+    pub fn finish(self, total: impl FnOnce(u128) -> anyhow::Result<Answer>) -> anyhow::Result<Option<Answer>> {
         let Self { mut journal, path, after, shard } = self;
         let (began, resumed) = (Instant::now(), journal.units_held());
+        let failures = journal.ledger().failures().count();
         let count = match journal.finish() {
             Err(Error::Dispute(_)) => {
                 remedy::report_conflicts(journal.ledger(), &path, &after);
-                return Ok(Status::Failed);
+                return Ok(None);
             }
             Err(error @ Error::File { fault: FileFault::Io(_), .. }) => {
                 return Err(
                     anyhow::Error::from(error).context("cannot write the journal (the same command resumes from it)")
                 );
             }
-            Err(ref error @ Error::Device { fault: DeviceFault::Wrong { ref units, .. }, .. }) => {
-                console::error(error);
-                doubt::report(units, journal.ledger(), &path);
-                return Ok(Status::Failed);
-            }
-            Err(error @ Error::Device { .. }) => {
-                console::error(error);
-                console::say(format_args!("Finished work is in {}, and resumes on any device.", quote::path(&path)));
-                return Ok(Status::Failed);
+            Err(error @ (Error::Device { .. } | Error::FailedCheck { .. })) => {
+                console::error(&error);
+                let is_wrong =
+                    matches!(error, Error::FailedCheck { .. } | Error::Device { fault: DeviceFault::Wrong { .. }, .. });
+                let file = quote::path(&path);
+                let recorded = journal.ledger().failures().nth(failures).is_some();
+                console::say(match is_wrong {
+                    true if recorded => format!(
+                        "{file} records the failure. All that the faulty hardware has counted is missing again, and \
+                         the same command counts it afresh: use a machine or a --device that you trust."
+                    ),
+                    true => format!("The failure could not be recorded, so do not trust the work in {file}."),
+                    false => format!("Finished work is in {file}, and resumes on any device."),
+                });
+                return Ok(None);
             }
             count => count?,
         };
@@ -237,7 +240,7 @@ impl OpenJournal {
             core_seconds: core.as_secs_f64(),
         });
         let cumulative = format!("cumulative time over all runs: {} ({} of core time)", duration(wall), duration(core));
-        if resumed > 0 { answer.noting(cumulative) } else { answer }.print(console)
+        Ok(Some(if resumed > 0 { answer.noting(cumulative) } else { answer }))
     }
 }
 

@@ -1,9 +1,8 @@
 //! `nqueens count`: the number of solutions, for one board or a range of sizes.
 //!
-//! `journaling` is the part that keeps a journal, and `doubt` mends one that a faulty device wrote. `squares` and
-//! `heat_map` show the counts by square. This folder imports the shared modules, and no other command.
+//! `journaling` is the part that keeps a journal. `squares` and `heat_map` show the counts by square. This folder
+//! imports the shared modules, and no other command.
 
-mod doubt;
 mod heat_map;
 mod journaling;
 mod squares;
@@ -12,6 +11,7 @@ use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use anyhow::bail;
+use nqueens::published::check;
 use nqueens::{Board, Options};
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, PlanC
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
 use crate::phrase::joined;
-use crate::{check, signals};
+use crate::signals;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -96,17 +96,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Some(Sizes::One(size)) => Some(size),
         None => None,
     };
-    let board = board(&args, size)?;
-    let journal = match args.by_first_column || args.by_square {
-        false => args.journaling.open(&board, args.engine.engine, &options, args.console)?,
-        true => None,
-    };
-    match journal {
-        Some(journal) => {
-            journal.finish(|total| args.grouping.answer_from_journals(&board, total, &options), args.console)
-        }
-        None => answer(&args, &board, &options)?.print(args.console),
-    }
+    signals::advise(
+        "no work was kept. A long count keeps a journal and resumes, as does a plain one with --journal FILE",
+    );
+    let answer = answer_with_journals(&args, &board(&args, size)?, &options)?;
+    answer.map_or(Ok(Status::Failed), |answer| answer.print(args.console))
 }
 
 fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> anyhow::Result<Status> {
@@ -124,7 +118,10 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     let mut status = Status::Done;
     for size in sizes.clone() {
         signals::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));
-        status = status.max(answer(args, &board(args, Some(size))?, options)?.print_row(size, args.console)?);
+        let Some(answer) = answer_with_journals(args, &board(args, Some(size))?, options)? else {
+            return Ok(Status::Failed);
+        };
+        status = status.max(answer.print_row(size, args.console)?);
         if console::is_unread() {
             break;
         }
@@ -136,6 +133,20 @@ fn board(args: &Args, size: Option<usize>) -> anyhow::Result<Board> {
     let board = args.symmetry.board(&args.constraints, size, args.console)?;
     args.grouping.check(&board)?;
     Ok(board)
+}
+
+/// Counts with whatever journals are due. There is no answer if the count has failed, and has said why.
+fn answer_with_journals(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Option<Answer>> {
+    let Args { journaling, console, .. } = args;
+    let folder = match args {
+        Args { by_first_column: true, .. } => options.default_folder_by_first_column(board)?,
+        Args { by_square: true, .. } => options.default_folder_by_square(board)?,
+        _ => match journaling.open(board, options, *console)? {
+            Some(journal) => return journal.finish(|total| args.grouping.answer(board, total, options)),
+            None => None,
+        },
+    };
+    journaling.in_folder(folder, options, *console, |options| answer(args, board, options)).map(Some)
 }
 
 fn answer(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Answer> {

@@ -1,12 +1,12 @@
 //! `--by-square`: the solutions with a queen on each square.
 
 use anyhow::bail;
+use nqueens::published::check;
 use nqueens::{Board, Options};
 use serde::Serialize;
 
 use super::heat_map;
 use crate::answer::Answer;
-use crate::check;
 use crate::exit::Usage;
 use crate::phrase::joined;
 
