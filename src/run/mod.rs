@@ -9,7 +9,6 @@ mod count;
 mod devices;
 mod estimate;
 mod exact;
-mod file;
 mod journal;
 mod limits;
 mod list;

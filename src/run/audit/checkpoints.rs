@@ -8,7 +8,7 @@ use crate::error::{FileFault, InFile, Result};
 use crate::plan::Plan;
 use crate::published::Sequence;
 use crate::run::exact::sum;
-use crate::run::file::TextFile;
+use crate::run::journal::TextFile;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;

@@ -8,8 +8,7 @@ use super::sample::{Audit, Basis, Difference, Sample, until};
 use crate::error::{Error, FileFault, InFile, Result};
 use crate::hash;
 use crate::plan::Outcome;
-use crate::run::file::TextFile;
-use crate::run::journal::{Entry, Job, Ledger, Record, Votes, Writer, header_of};
+use crate::run::journal::{Entry, Job, Ledger, Record, TextFile, Votes, Writer, header_of};
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;
 

@@ -12,8 +12,8 @@ use tempfile::NamedTempFile;
 
 use super::format::Header;
 use super::reader::{Contents, Tail};
+use super::text_file::TextFile;
 use crate::error::{FileFault, InFile, Result};
-use crate::run::file::TextFile;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::format::{Header, Line};
 use super::runs::{Fields, Runs, UNNAMED};
 use super::table::{Entry, Table};
+use super::text_file::TextFile;
 use crate::error::{FileFault, InFile, Result};
-use crate::run::file::TextFile;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
 

@@ -9,8 +9,8 @@ use super::ledger::Ledger;
 use super::locked_file::{LockedFile, is_same_file};
 use super::records::{Records, Votes, wall_times};
 use super::runs::UNNAMED;
+use super::text_file::TextFile;
 use crate::error::{Error, FileFault, InFile, Result};
-use crate::run::file::TextFile;
 use crate::run::options::Options;
 use crate::run::scheduler::Processors;
 

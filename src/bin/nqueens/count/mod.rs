@@ -1,9 +1,8 @@
 //! `nqueens count`: the number of solutions, for one board or a range of sizes.
 //!
-//! `journaling` is the part that keeps a journal. `squares` and `heat_map` show the counts by square. This folder
-//! imports the shared modules, and no other command.
+//! `journaling` is the part that keeps a journal, and `squares` shows the counts by square. This folder imports the
+//! shared modules, and no other command.
 
-mod heat_map;
 mod journaling;
 mod squares;
 
