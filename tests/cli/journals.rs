@@ -129,6 +129,10 @@ fn the_units_of_a_machine_that_failed_a_check_are_missing_until_they_are_counted
     sandbox.write("faulty", &(sandbox.read("faulty") + "failed time=2 host=node7 evidence=it flipped a bit 0\n"));
     sandbox.edit("faulty", "faulty", start);
 
+    for (word, damaged) in [("failed", "fainted"), ("evidence", "evident"), ("node7 e", "node8 e")] {
+        sandbox.write("damaged", &sandbox.read("faulty").replace(word, damaged));
+        sandbox.run("merge sound damaged").refuses(3).says("node7 failed a check (its record is damaged)");
+    }
     sandbox.run("merge sound faulty --output all").refuses(3).says("node7 failed a check (it flipped a bit)");
     assert_eq!(sandbox.run("status sound faulty --json").exits(3).json()["failures"][0]["host"], "node7");
     assert!(

@@ -93,8 +93,13 @@ impl Contents {
                     options.notify(&Notice::TornLine(text.place(number)));
                 }
                 None => {
+                    let holds = |word: &str| line.text.windows(word.len()).any(|it| it == word.as_bytes());
+                    // A faulty machine may well damage the line that tells of its failure.
+                    if holds("failed") || holds("evidence=") {
+                        all_runs.add_failure_of(Fields(&last_run.1));
+                    }
                     // The records after a damaged start are not the last run's, or a sound copy would confirm them.
-                    if line.text.windows(5).any(|word| word == b"start" || word == b"time=") {
+                    if holds("start") || holds("time=") {
                         last_run = (UNNAMED, String::new());
                     }
                     options.notify(&Notice::DamagedLine(text.place(number)));
