@@ -35,6 +35,18 @@ fn a_range_prints_a_b_file_on_either_engine() {
 }
 
 #[test]
+fn a_range_has_one_summary() {
+    for (line, summary) in [
+        ("1..10", "; published values match for 10 of 10 sizes\n"),
+        ("0..4 --variant torus", "; published values match for 4 of 5 sizes, and none is known for N = 0\n"),
+        ("4..8 --queens a1", "; this program knows no published values to compare with\n"),
+    ] {
+        let notes = run(line).exits(0).stderr;
+        assert!(notes.starts_with("took ") && notes.ends_with(summary) && notes.lines().count() == 1, "{notes}");
+    }
+}
+
+#[test]
 fn json_has_counts_as_strings() {
     let json = run("12 --json --engine split --kernel portable --threads 3").exits(0).json();
     assert_eq!((&json["n"], &json["solutions"], &json["threads"]), (&12.into(), &"14200".into(), &3.into()));
@@ -44,7 +56,8 @@ fn json_has_counts_as_strings() {
 
 #[test]
 fn symmetry_gives_the_other_sequences() {
-    run("0..6 --unique").prints("0 1\n1 1\n2 0\n3 0\n4 1\n5 2\n6 1").says("A002562(6)");
+    run("0..6 --unique").prints("0 1\n1 1\n2 0\n3 0\n4 1\n5 2\n6 1").says("match for 7 of 7 sizes");
+    run("6 --unique").prints("1").says("A002562(6)");
     run("12 --symmetric half").prints("80").says("A032522(12)");
     run("12 --symmetric quarter").prints("8").says("A033148(12)");
     run("8 --by-first-column").prints("4,8,16,18,18,16,8,4").says("A059963(8)");

@@ -1,5 +1,6 @@
 //! A result in both of its printed forms, with the checks that it has been through.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::console::{self, Console};
 use crate::exit::Status;
-use crate::phrase::{duration, joined, names, processors};
+use crate::phrase::{duration, joined, names, processors, quantity};
 
 /// A result that is ready to print.
 pub struct Answer {
@@ -20,6 +21,8 @@ pub struct Answer {
     json: Map<String, Value>,
     notes: Vec<String>,
     verdicts: Vec<Verdict>,
+    /// The engine, and what it ran on.
+    means: Option<(&'static str, String)>,
 }
 
 /// The JSON fields of any count of solutions.
@@ -63,7 +66,7 @@ struct Making {
 impl Answer {
     pub fn new(text: impl Display, fields: impl Serialize) -> Self {
         let values = vec![("", text.to_string())];
-        Self { values, json: Map::new(), notes: Vec::new(), verdicts: Vec::new() }.with(fields)
+        Self { values, json: Map::new(), notes: Vec::new(), verdicts: Vec::new(), means: None }.with(fields)
     }
 
     /// The number of solutions of a board.
@@ -137,8 +140,10 @@ impl Answer {
     /// Says how the result was reached, and in what time.
     pub fn made_by<T>(self, count: &Count<T>, time: Duration) -> Self {
         let (engine, kernel, threads) = (count.engine().name(), count.kernel().name(), count.threads());
-        self.with(Making { engine, kernel, threads, devices: names(count.devices()), seconds: time.as_secs_f64() })
-            .noting(format!("took {} ({engine}, {kernel}, {})", duration(time), processors(threads, count.devices())))
+        let hardware = format!("{kernel}, {}", processors(threads, count.devices()));
+        let making = Making { engine, kernel, threads, devices: names(count.devices()), seconds: time.as_secs_f64() };
+        let answer = self.with(making).noting(format!("took {} ({engine}, {hardware})", duration(time)));
+        Self { means: Some((engine, hardware)), ..answer }
     }
 
     /// Prints the answer by itself, with a line for each number if there are several.
@@ -150,13 +155,7 @@ impl Answer {
         self.print_as(text, console)
     }
 
-    /// Prints the answer as one line of a table, after its board size.
-    pub fn print_row(self, size: usize, console: Console) -> anyhow::Result<Status> {
-        let text = format!("{size} {}", joined(self.values.iter().map(|(_, value)| value), " "));
-        self.print_as(text, console)
-    }
-
-    fn print_as(self, text: String, console: Console) -> anyhow::Result<Status> {
+    fn print_as(&self, text: String, console: Console) -> anyhow::Result<Status> {
         console.result(text, &self.json)?;
         let console = Console { quiet: console.quiet || console::is_unread(), ..console };
         self.notes.iter().for_each(|note| console.note(note));
@@ -167,5 +166,46 @@ impl Answer {
             }
         }
         Ok(if self.is_wrong() { Status::Failed } else { Status::Done })
+    }
+}
+
+/// The answers for a range of sizes. Each is a line of a table, and one summary stands for all their notes.
+#[derive(Default)]
+pub struct Rows {
+    engines: BTreeSet<&'static str>,
+    hardware: String,
+    sizes: usize,
+    agreeing: usize,
+    unpublished: Vec<usize>,
+}
+
+impl Rows {
+    /// Prints an answer after its board size, with any error in it.
+    pub fn print(&mut self, size: usize, answer: Answer, console: Console) -> anyhow::Result<Status> {
+        let text = format!("{size} {}", joined(answer.values.iter().map(|(_, value)| value), " "));
+        let status = answer.print_as(text, Console { quiet: true, ..console })?;
+        self.sizes += 1;
+        match answer.verdicts.first() {
+            Some(Verdict::Unknown(_)) | None => self.unpublished.push(size),
+            Some(_) => self.agreeing += usize::from(!answer.is_wrong()),
+        }
+        if let Some((engine, hardware)) = answer.means {
+            self.engines.insert(engine);
+            self.hardware = hardware;
+        }
+        Ok(status)
+    }
+
+    pub fn summary(&self, time: Duration) -> String {
+        let (agreeing, sizes) = (self.agreeing, quantity(self.sizes, "size"));
+        let checks = match self.unpublished.len() {
+            0 => format!("published values match for {agreeing} of {sizes}"),
+            all if all == self.sizes => "this program knows no published values to compare with".into(),
+            _ => format!(
+                "published values match for {agreeing} of {sizes}, and none is known for N = {}",
+                joined(&self.unpublished, ", ")
+            ),
+        };
+        format!("took {} ({}, {}); {checks}", duration(time), joined(&self.engines, " and "), self.hardware)
     }
 }

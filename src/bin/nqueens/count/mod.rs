@@ -15,7 +15,7 @@ use nqueens::{Board, Options};
 use serde::Serialize;
 
 use self::journaling::Journaling;
-use crate::answer::Answer;
+use crate::answer::{Answer, Rows};
 use crate::args::{self, Constraints, DeviceChoice, EngineChoice, Grouping, PlanChoice, Resources, Symmetry};
 use crate::console::{self, Console};
 use crate::exit::{Status, Usage};
@@ -98,7 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     signals::advise(
         "no work was kept. A long count keeps a journal and resumes, as does a plain one with --journal FILE",
     );
-    let answer = answer_with_journals(&args, &board(&args, size)?, &options)?;
+    let answer = answer_with_journals(&args, &board(&args, size, args.console)?, &options)?;
     answer.map_or(Ok(Status::Failed), |answer| answer.print(args.console))
 }
 
@@ -113,23 +113,25 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     if args.journaling.is_asked_for() {
         bail!(Usage("a journal or a shard is for one board, so it cannot be used with a range".into()));
     }
-    options.check_memory(sizes.clone(), |size, options| answer(args, &board(args, Some(size))?, options))?;
-    let mut status = Status::Done;
+    let board = |size| board(args, Some(size), Console { quiet: true, ..args.console });
+    options.check_memory(sizes.clone(), |size, options| answer(args, &board(size)?, options))?;
+    let (began, mut rows, mut status) = (Instant::now(), Rows::default(), Status::Done);
     for size in sizes.clone() {
         signals::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));
-        let Some(answer) = answer_with_journals(args, &board(args, Some(size))?, options)? else {
+        let Some(answer) = answer_with_journals(args, &board(size)?, options)? else {
             return Ok(Status::Failed);
         };
-        status = status.max(answer.print_row(size, args.console)?);
+        status = status.max(rows.print(size, answer, args.console)?);
         if console::is_unread() {
-            break;
+            return Ok(status);
         }
     }
+    args.console.note(rows.summary(began.elapsed()));
     Ok(status)
 }
 
-fn board(args: &Args, size: Option<usize>) -> anyhow::Result<Board> {
-    let board = args.symmetry.board(&args.constraints, size, args.console)?;
+fn board(args: &Args, size: Option<usize>, console: Console) -> anyhow::Result<Board> {
+    let board = args.symmetry.board(&args.constraints, size, console)?;
     args.grouping.check(&board)?;
     Ok(board)
 }
