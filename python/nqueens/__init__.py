@@ -7,12 +7,11 @@ A square is a name in chess notation, with "a1" at the bottom left, or a tuple (
 Every function releases the GIL and can be stopped with Ctrl-C. Bad input raises ValueError.
 """
 
-import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from . import _arguments, _native
-from ._arguments import Square
+from ._arguments import Journal, Square
 
 __all__ = ["Classes", "Estimate", "Square", "classes", "count", "estimate", "solutions"]
 __version__ = _native.VERSION
@@ -66,7 +65,7 @@ def count(
     unique: bool = False,
     engine: str | None = None,
     threads: int | None = None,
-    journal: str | os.PathLike[str] | None = None,
+    journal: Journal = None,
 ) -> int:
     """The number of solutions on an n by n board.
 
@@ -80,6 +79,7 @@ def count(
         engine: "split" or "backtrack". The default is the one with less work for this board.
         threads: From 1 to 4096. The default is all that the machine has.
         journal: A file that records finished work, and that a later call or the command `nqueens` resumes from.
+            By default only a count that may take an hour of one core keeps one, in the working folder. False keeps none.
 
     >>> count(8, queens=["b4", "d5"])
     2
@@ -88,7 +88,7 @@ def count(
     threads, engine = _arguments.threads(threads), _arguments.engine(engine)
     if _arguments.flag("unique", unique):
         board.check_classes()
-    total = board.count(threads, engine, _arguments.journal(journal))
+    total = board.count(threads, engine, _arguments.journal(journal, board, engine))
     return Classes(*board.classify(threads, engine, total)).unique if unique else total
 
 
@@ -113,7 +113,7 @@ def solutions(
     return _arguments.board(n, queens, blocked, variant).solutions(_arguments.threads(threads))
 
 
-def classes(n: int, *, variant: str | None = None, threads: int | None = None) -> Classes:
+def classes(n: int, *, variant: str | None = None, threads: int | None = None, journal: Journal = None) -> Classes:
     """Counts the solutions of a free n by n board, of queens or the variant "super", up to turns and reflections.
 
     >>> classes(8).unique
@@ -121,7 +121,8 @@ def classes(n: int, *, variant: str | None = None, threads: int | None = None) -
     """
     board, threads = _arguments.board(n, (), (), variant), _arguments.threads(threads)
     board.check_classes()
-    return Classes(*board.classify(threads, None, board.count(threads, None, None)))
+    total = board.count(threads, None, _arguments.journal(journal, board, None))
+    return Classes(*board.classify(threads, None, total))
 
 
 def estimate(

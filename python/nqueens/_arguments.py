@@ -8,10 +8,13 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
+from pathlib import Path
+from typing import Literal
 
 from . import _native
 
 Square = str | tuple[int, int]
+Journal = str | os.PathLike[str] | Literal[False] | None
 
 
 class WrongTypeError(TypeError, ValueError):
@@ -56,10 +59,14 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
-def journal(path: str | os.PathLike[str] | None) -> str | None:
-    if not isinstance(path, str | bytes | os.PathLike | None):
-        raise WrongTypeError(f"journal must be the path of a file, not {path!r}")
-    return None if path is None else os.fsdecode(path)
+def journal(path: Journal, board: _native.Board, engine: str | None) -> Path | None:
+    if path is None:
+        return board.default_journal(engine)
+    if path is False:
+        return None
+    if not isinstance(path, str | bytes | os.PathLike) or not os.fspath(path):
+        raise WrongTypeError(f"journal must be the path of a file, or False for none, not {path!r}")
+    return Path(os.fsdecode(path))
 
 
 def square(name: str, value: Square, size: int) -> Square:

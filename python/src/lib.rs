@@ -9,8 +9,9 @@ mod _native {
     use std::time::Duration;
     use std::{mem, process, vec};
 
+    use nqueens::published::check::{self, Verdict};
     use nqueens::{Error, Job, Options, Solution, Square, Sum, Turn};
-    use pyo3::exceptions::PyValueError;
+    use pyo3::exceptions::{PyRuntimeError, PyValueError};
     use pyo3::prelude::*;
     use pyo3::types::PyTuple;
 
@@ -81,6 +82,11 @@ mod _native {
             self.0.check_classes().map_err(exception)
         }
 
+        /// The journal that the command would keep unasked.
+        fn default_journal(&self, engine: Option<&str>) -> PyResult<Option<PathBuf>> {
+            options(None, engine)?.default_journal(&self.0).map_err(exception)
+        }
+
         fn count(
             &self,
             py: Python,
@@ -89,12 +95,16 @@ mod _native {
             journal: Option<PathBuf>,
         ) -> PyResult<u128> {
             let board = self.0.clone();
-            wait(py, options(threads, engine)?, journal.is_some(), move |options| {
+            let total = wait(py, options(threads, engine)?, journal.is_some(), move |options| {
                 let Some(path) = journal else { return Ok(options.count(&board)?.value()) };
                 match Job::new(path).open(&board, &options)?.finish()?.value() {
                     Sum::Total(total) => Ok(total),
                     _ => unreachable!("a job with no shard does every unit"),
                 }
+            })?;
+            check::total(&self.0, total).into_iter().try_fold(total, |total, verdict| match verdict {
+                Verdict::Differs(fault) => Err(PyRuntimeError::new_err(format!("WRONG RESULT: {fault}"))),
+                _ => Ok(total),
             })
         }
 

@@ -96,7 +96,7 @@ def test_an_estimate_is_for_the_engine_and_the_turn_that_it_is_given() -> None:
 )
 def test_a_count_that_makes_no_sense_is_refused_before_it_begins(arguments: dict[str, Any], cause: str) -> None:
     with pytest.raises(ValueError, match=cause):
-        nqueens.count(**dict[str, Any](n=29) | arguments)
+        nqueens.count(**dict[str, Any](n=29, journal=False) | arguments)
 
 
 def cut_in_half(journal: Path) -> None:
@@ -135,27 +135,32 @@ def test_a_file_that_is_not_this_counts_journal_is_left_alone(tmp_path: Path) ->
         nqueens.count(8, journal=tmp_path / "absent" / "journal")
 
 
-def output_of(script: str, *arguments: str) -> str:
-    return subprocess.check_output([sys.executable, "-c", script, *arguments], text=True, timeout=120).strip()
+def output_of(script: str, folder: Path) -> str:
+    script = f"import os, nqueens; os.chdir({str(folder)!r})\n{script}"
+    return subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120).strip()
 
 
-def test_an_interrupted_journal_can_be_resumed_at_once(tmp_path: Path) -> None:
-    script = """
-import signal, sys, threading, nqueens
+@pytest.mark.parametrize(("journal", "files"), [(None, ["nqueens-26.journal"]), ("mine", ["mine"]), (False, [])])
+def test_a_long_count_keeps_a_journal_that_resumes_right_after_ctrl_c(
+    journal: object, files: list[str], tmp_path: Path
+) -> None:
+    script = f"""
+import signal, threading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 for attempt in range(3):
     try:
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
-        nqueens.count(25, journal=sys.argv[1])
+        nqueens.count(26, journal={journal!r})
     except KeyboardInterrupt:
         print(attempt, end="")
 """
-    assert output_of(script, str(tmp_path / "journal")) == "012"
+    assert output_of(script, tmp_path) == "012"
+    assert [path.name for path in tmp_path.iterdir()] == files
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
 @pytest.mark.parametrize("taken", [0, 1, 5000])
-def test_an_iterator_goes_on_in_both_processes_after_a_fork(taken: int) -> None:
+def test_an_iterator_goes_on_in_both_processes_after_a_fork(taken: int, tmp_path: Path) -> None:
     script = f"""
 import itertools, multiprocessing, nqueens
 expected, rest, unused = list(nqueens.solutions(12)), nqueens.solutions(12), nqueens.solutions(20)
@@ -170,7 +175,7 @@ child.start()
 child.join()
 finish()
 """
-    assert output_of(script) == "True True"
+    assert output_of(script, tmp_path) == "True True"
 
 
 @pytest.mark.filterwarnings("ignore:.*budget")
@@ -215,7 +220,7 @@ def test_a_bad_budget_is_refused(budget: Any) -> None:
 
 
 @pytest.mark.parametrize("call", ["count(28)", "classes(28)", "estimate(28, budget=1e6)", "solutions(28)"])
-def test_ctrl_c_ends_a_call_that_would_take_years_and_other_threads_run_meanwhile(call: str) -> None:
+def test_ctrl_c_ends_a_call_that_would_take_years_and_other_threads_run_meanwhile(call: str, tmp_path: Path) -> None:
     # The signal comes from a thread that needs the GIL. The deque drains an iterator without running Python code.
     script = f"""
 import collections, signal, threading, nqueens
@@ -226,4 +231,4 @@ try:
 except KeyboardInterrupt:
     print(nqueens.count(8))
 """
-    assert output_of(script) == "92"
+    assert output_of(script, tmp_path) == "92"
