@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes the journals that pin the newest plan of a family to tests/journals/PLAN/.
+# Writes the journals that pin the plan of a family to tests/journals/PLAN/.
 #
 # Run it once for each new plan. Those of a released plan are what every later release must resume, so it will not
 # replace a folder that exists.
@@ -8,13 +8,14 @@ cd "$(dirname "$0")/.."
 
 # Boards of both parities: small ones to count whole, and the biggest of which a test can afford one unit.
 # Two families are taken only for boards with `tight` rows or columns. Their sizes have solutions.
-family=${1-} tight='' turn=() unit=7 variant=queens
+family=${1-} tight='' turn=() plan=() unit=7 variant=queens
 case $family in
     split-half-turn) engine=split small=(18 19) big=(32 33) turn=(--symmetric half) ;;
     split-quarter-turn) engine=split small=(28 29) big=(52 53) turn=(--symmetric quarter) unit=60000 ;;
     half-turn) engine=backtrack small=(12 13) big=(24 25) turn=(--symmetric half) ;;
     quarter-turn) engine=backtrack small=(16 17) big=(36 37) turn=(--symmetric quarter) ;;
-    split) engine=split small=(14 15) big=(20 21) ;;
+    split) engine=split small=(14 15) big=(20 21) plan=(--plan split-1) ;;
+    split-halves) engine=split small=(14 15) big=(20 21) plan=(--plan split-2) ;;
     backtrack) engine=backtrack small=(12 13) big=(19 20) ;;
     split-transposed) engine=split small=(18 19) big=(20 21) tight=columns ;;
     tightest) engine=backtrack small=(19 20) big=(21 25) tight=rows ;;
@@ -24,8 +25,8 @@ case $family in
     backtrack-torus) engine=backtrack small=(11 13) big=(19 23) variant=torus ;;
     backtrack-torus-semi) engine=backtrack small=(9 11) big=(15 17) variant=torus-semi ;;
     *)
-        echo "usage: [NQUEENS=BINARY] $0 FAMILY, one of split, backtrack, split-transposed, split-semi, tightest," \
-            "[split-]half-turn, [split-]quarter-turn and backtrack-VARIANT" >&2
+        echo "usage: [NQUEENS=BINARY] $0 FAMILY, one of split, split-halves, backtrack, split-transposed, split-semi," \
+            "tightest, [split-]half-turn, [split-]quarter-turn and backtrack-VARIANT" >&2
         exit 2
         ;;
 esac
@@ -66,8 +67,8 @@ journal() {
         tight_board "$2" >"$draft/.board"
         board=(--board "$draft/.board")
     fi
-    "$NQUEENS" count "${@:2}" "${board[@]}" "${turn[@]}" --variant "$variant" --engine "$engine" --threads 1 \
-        --journal "$draft/$1.journal" --quiet >/dev/null
+    "$NQUEENS" count "${@:2}" "${board[@]}" "${turn[@]}" "${plan[@]}" --variant "$variant" --engine "$engine" \
+        --threads 1 --journal "$draft/$1.journal" --quiet >/dev/null
 }
 
 header() {
@@ -77,7 +78,7 @@ header() {
 }
 
 header "${small[0]}"
-folder=tests/journals/$(grep -oE "$family-[0-9]+" "$draft/headers.txt")
+folder=tests/journals/$(grep -oE "${family%-halves}-[0-9]+" "$draft/headers.txt")
 if [[ -e $folder ]]; then
     echo "$folder exists. If that plan has never been released, remove it first." >&2
     exit 2
@@ -102,7 +103,7 @@ for size in "${small[@]}"; do
     journal "whole-$size" "$size"
     journal "half-$size" "$size" "${HALF[@]}"
 done
-if [[ ! $tight && ! ${turn[*]} ]]; then
+if [[ ! $tight && ! ${turn[*]} && $family != split-halves ]]; then
     for size in "${constrained_sizes[@]}"; do
         header "$size" "${CONSTRAINTS[@]}"
     done

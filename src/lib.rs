@@ -53,6 +53,7 @@ mod serialize;
 mod simd;
 mod split;
 mod terms;
+mod timing;
 
 pub use backtrack::{Solutions, boards, solutions, symmetric_solutions, unique_solutions, unique_solutions_of};
 pub use cancel::Cancel;

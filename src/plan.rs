@@ -2,14 +2,15 @@
 //!
 //! Engines know nothing of threads, files or terminals; those are written once, in `run`, against these traits.
 
+use std::fmt;
 use std::iter::Sum;
 use std::ops::AddAssign;
-use std::time::Duration;
 
 use crate::cancel::Cancel;
 use crate::error::{DeviceRefusal, Result};
 use crate::simd::Isa;
 use crate::terms::OpenClDevice;
+use crate::timing::Timing;
 
 /// A named, pure function of a problem that cuts it into units.
 ///
@@ -41,6 +42,11 @@ pub(crate) trait Work: Plan {
 
     /// The value of that piece by a plain search that shares no code with the kernels.
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128>;
+
+    /// The value of that piece by a second method that takes seconds at most, if there is one.
+    fn recount(&self, _unit: usize, _pick: u64, _isa: Isa, _cancel: &Cancel) -> Result<Option<u128>> {
+        Ok(None)
+    }
 
     /// The number of tasks to cut a unit into, at least 1. The threads would like at least `wanted`, to end together.
     /// Threads wait for the answer, so it must be quick.
@@ -97,17 +103,16 @@ pub(crate) struct Memory {
 
 /// The buffers of one thread, kept from task to task.
 pub(crate) trait Worker {
-    /// Evaluates a task. `cancel` is heeded within a fraction of a second.
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome>;
+    /// Evaluates a task, with help from a crew if it has jobs to share. `cancel` is heeded within a fraction of a second.
+    fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome>;
 
-    /// The same, with help from a crew if the task has jobs to share.
-    fn evaluate_with(&mut self, task: Task, pick: u64, _crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
-        self.evaluate(task, pick, cancel)
+    /// The same, alone.
+    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+        self.evaluate_with(task, pick, &Alone, cancel)
     }
 
-    /// How long a unit takes. A unit that needs far more than `allowance` may be projected from a share of its real
-    /// work, drawn by `seed`.
-    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration>;
+    /// Books the time of a unit. One that needs more than the timing allows is projected from a share of its real work.
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()>;
 }
 
 /// Does any of some numbered jobs, with the buffers of one thread.
@@ -118,7 +123,12 @@ pub(crate) type NewHand<'a> = dyn Fn() -> Box<Hand<'a>> + Sync + 'a;
 
 /// The thread of a task and whichever threads fall idle meanwhile. They share what the task has prepared.
 pub(crate) trait Crew {
-    /// Does each of so many jobs once, by the thread's `own` hand or by a helper's, and adds them up.
+    /// Says that the next jobs are this share of their unit, so that progress shows before the task ends. A task that
+    /// says so once must say so of all its work.
+    fn expect(&self, _share: f64) {}
+
+    /// Does each of so many jobs, by the thread's `own` hand or by a helper's, and adds them up. It may do one again,
+    /// as a check.
     fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome>;
 }
 
@@ -138,6 +148,12 @@ pub(crate) struct Outcome {
     pub value: u128,
     /// The value of the piece that `pick` selects, which lets an audit check the unit cheaply.
     pub witness: u128,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} with the witness {}", self.value, self.witness)
+    }
 }
 
 impl AddAssign for Outcome {

@@ -213,7 +213,9 @@ fn a_huge_unit_is_projected_and_can_be_stopped() {
         Box::new(OrbitPlan::cut(64, Turn::Half, |depth, _| depth == 1)),
     ] {
         let (mut worker, cancel) = (plan.worker(best_isa(), 0), Cancel::new());
-        assert!(worker.time(0, 1, Duration::from_millis(50), &cancel).unwrap() > Duration::from_secs(10));
+        let mut timing = crate::timing::Timing::sampling(Duration::from_millis(50), 1);
+        worker.time(0, &mut timing, &cancel).unwrap();
+        assert!(timing.read() > Duration::from_secs(10));
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 std::thread::sleep(Duration::from_millis(20));

@@ -1,24 +1,32 @@
 //! One thread's evaluation of prefixes.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
 use super::cost::Dice;
 use super::kernel::Frontier;
-use super::model::{Branch, Order};
+use super::model::{Branch, Line, Order, Prefix};
 use super::plan::PrefixPlan;
 use super::steering::{Leaf, LeafSize, for_each_leaf};
 use super::{cost, reference};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Memory, Outcome, Task, Work, Worker};
+use crate::hash;
+use crate::plan::{Crew, Hand, Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
+use crate::timing::Timing;
 
 /// A projection aims to spread its time over this many branches.
 const SAMPLES: f64 = 64.0;
 
 /// In a branch with less work than this, in seconds, the vectors run too empty to stand for a whole unit.
 const LEAST_SAMPLE: f64 = 2e-3;
+
+/// A unit is cut into jobs of about so many seconds, until there are this many.
+const JOB_SECONDS: f64 = 0.2;
+const ENOUGH_JOBS: usize = 256;
+
+/// A unit with no more undecided rows than this is one job, since a guess at its time would cost a share of it.
+const MOST_WHOLE_ROWS: usize = 14;
 
 enum Counter {
     Free(Frontier<0>),
@@ -27,6 +35,7 @@ enum Counter {
 
 pub(crate) struct PrefixWorker<'a> {
     plan: &'a PrefixPlan,
+    isa: Isa,
     counter: Counter,
 }
 
@@ -34,7 +43,7 @@ impl<'a> PrefixWorker<'a> {
     pub fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
         let frontier = Frontier::new(isa);
         let counter = if plan.tree.is_constrained() { Counter::Constrained(frontier) } else { Counter::Free(frontier) };
-        Self { plan, counter }
+        Self { plan, isa, counter }
     }
 
     /// The most that a worker holds.
@@ -62,6 +71,26 @@ impl<'a> PrefixWorker<'a> {
         }
     }
 
+    /// Prefixes whose values add up to that of a unit: at least as many as are wanted, if it has them.
+    fn jobs(&self, unit: &Branch, wanted: usize) -> Vec<Prefix> {
+        let (tree, mut jobs) = (&self.plan.tree, vec![unit.prefix]);
+        let children = |prefix: &Prefix| {
+            let branch = tree.branch(prefix);
+            let tightest = || Line::tightest(&branch.region, &branch.region.transposed());
+            match if tree.is_constrained() { tightest() } else { tree.next_line(&branch) } {
+                Some(line) => line.squares().map(|square| tree.child(branch, square).prefix).collect(),
+                None => vec![*prefix],
+            }
+        };
+        for _ in 0..unit.region.unplaced().count_ones() {
+            if jobs.len() >= wanted {
+                break;
+            }
+            jobs = jobs.iter().flat_map(children).collect();
+        }
+        jobs
+    }
+
     /// A random branch under this one that stands for at least `share` like it, unless the tree ends first, and the
     /// number that it does stand for.
     fn sample(&self, mut branch: Branch, share: f64, dice: &mut Dice) -> (Branch, f64) {
@@ -78,30 +107,37 @@ impl<'a> PrefixWorker<'a> {
 }
 
 impl Worker for PrefixWorker<'_> {
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        let unit = self.plan.unit(task.unit);
-        Ok(Outcome { value: self.value(&unit, cancel)?, witness: self.value(&self.plan.witness(unit, pick), cancel)? })
+    fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
+        let (plan, isa, unit) = (self.plan, self.isa, self.plan.unit(task.unit));
+        let seconds = if unit.region.undecided() > MOST_WHOLE_ROWS { cost::seconds(&plan.tree, &unit) } else { 0.0 };
+        let wanted = ENOUGH_JOBS.min((seconds / JOB_SECONDS) as usize);
+        let (jobs, witness) = (self.jobs(&unit, wanted), self.value(&plan.witness(unit, pick), cancel)?);
+        if jobs.len() == 1 {
+            return Ok(Outcome { value: self.value(&unit, cancel)?, witness });
+        }
+        let job = &|worker: &mut Self, job: usize| {
+            Ok(Outcome { value: worker.value(&plan.tree.branch(&jobs[job]), cancel)?, witness: 0 })
+        };
+        crew.expect(1.0);
+        let outcome = crew.share(jobs.len(), &mut |number| job(self, number), &|| -> Box<Hand> {
+            let mut helper = Self::new(plan, isa);
+            Box::new(move |number| job(&mut helper, number))
+        })?;
+        Ok(Outcome { witness, ..outcome })
     }
 
-    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let branch = self.plan.unit(unit);
-        let expected = cost::seconds(&self.plan.tree, &branch);
-        let sample_seconds = (allowance.as_secs_f64() / SAMPLES).max(LEAST_SAMPLE);
-        let start = Instant::now();
-        if expected <= allowance.as_secs_f64().max(sample_seconds) {
-            self.evaluate(Task::whole(unit), seed, cancel)?;
-            return Ok(start.elapsed());
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        let (branch, allowance) = (self.plan.unit(unit), timing.allowance().as_secs_f64());
+        let (expected, sample_seconds) =
+            (cost::seconds(&self.plan.tree, &branch), (allowance / SAMPLES).max(LEAST_SAMPLE));
+        timing.restart();
+        if expected <= allowance.max(sample_seconds) {
+            return self.evaluate(Task::whole(unit), hash::pick(unit), cancel).map(drop);
         }
-        let mut dice = Dice::new(seed);
-        let (mut projected, mut samples) = (0.0, 0.0);
-        while samples == 0.0 || start.elapsed() < allowance {
-            let (sample, stands_for) = self.sample(branch, expected / sample_seconds, &mut dice);
-            let began = Instant::now();
-            self.value(&sample, cancel)?;
-            projected += began.elapsed().as_secs_f64() * stands_for;
-            samples += 1.0;
-        }
-        Ok(Duration::try_from_secs_f64(projected / samples).unwrap_or(Duration::MAX))
+        timing.project(|seed| {
+            let (sample, stands_for) = self.sample(branch, expected / sample_seconds, &mut Dice::new(hash::next(seed)));
+            self.value(&sample, cancel).map(|_| stands_for)
+        })
     }
 }
 
@@ -119,6 +155,10 @@ impl Work for PrefixPlan {
         reference::value(self.tree.sector(&piece), &Vec::from_iter(piece.queens()), cancel)
     }
 
+    fn recount(&self, unit: usize, pick: u64, _: Isa, cancel: &Cancel) -> Result<Option<u128>> {
+        self.reference(unit, pick, cancel).map(Some)
+    }
+
     fn memory(&self) -> Memory {
         let bytes = PrefixWorker::bytes(self.tree.size());
         Memory { least: bytes, most: bytes }
@@ -126,5 +166,31 @@ impl Work for PrefixPlan {
 
     fn worker(&self, isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
         Box::new(PrefixWorker::new(self, isa))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::Plan;
+    use crate::problem::Problem;
+    use crate::terms::Variant;
+
+    #[test]
+    fn jobs_add_up_to_their_unit() {
+        let barred = Vec::from_iter((0..11).map(|row| !(0x21u32.rotate_left(3 * row % 11))));
+        let boards = [Problem::free(10), Problem::free(11), Problem::from_allowed(&barred)].map(Result::unwrap);
+        for problem in boards.iter().flat_map(|it| Variant::ALL.iter().map(|&variant| it.clone().with_variant(variant)))
+        {
+            let tightest = (!problem.is_unconstrained()).then(|| PrefixPlan::tightest_first(&problem));
+            for plan in tightest.iter().chain([&PrefixPlan::new(&problem)]) {
+                let (mut worker, cancel) = (PrefixWorker::new(plan, Isa::all().next().unwrap()), Cancel::new());
+                for (unit, wanted) in (0..plan.units()).map(|unit| plan.unit(unit)).zip([2, 30, 999].iter().cycle()) {
+                    let branches = Vec::from_iter(worker.jobs(&unit, *wanted).iter().map(|it| plan.tree.branch(it)));
+                    let sum: u128 = branches.iter().map(|branch| worker.value(branch, &cancel).unwrap()).sum();
+                    assert_eq!(sum, worker.value(&unit, &cancel).unwrap(), "{problem:?}");
+                }
+            }
+        }
     }
 }

@@ -131,6 +131,21 @@ pub enum Error {
         mask: u32,
     },
 
+    /// No leader has this odd half: it has rows that the board lacks, or an image stands for it.
+    #[error("the half {half:x} {}", match leader {
+        Some(leader) => format!("does not lead on a board of size {size}; its image {leader:x} stands for it"),
+        None => format!("has rows outside a board of size {size}, which has {} odd rows", size / 2),
+    })]
+    #[non_exhaustive]
+    Half {
+        /// The size of the board.
+        size: usize,
+        /// The half.
+        half: u32,
+        /// The image that leads, if the half is on the board.
+        leader: Option<u32>,
+    },
+
     /// This CPU cannot run the kernel that was asked for.
     #[error("this CPU cannot run the {0} kernel")]
     KernelUnsupported(Kernel),

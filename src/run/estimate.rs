@@ -14,6 +14,7 @@ use crate::hash;
 use crate::plan::Work;
 use crate::problem::Board;
 use crate::terms::{Device, Engine, Kernel, OpenClDevice};
+use crate::timing::Timing;
 
 /// One unit may take this share of the budget, so that each thread times a good number of them.
 const ALLOWANCE: f64 = 1.0 / 24.0;
@@ -97,10 +98,10 @@ impl Options {
         guess: f64,
         budget: Duration,
     ) -> Result<Estimate> {
-        let began = Instant::now();
+        let (began, timing) = (Instant::now(), Timing::sampling(budget, 0));
         let plan = plan();
         let (plan, units) = (plan.as_ref(), shard.units(plan.as_ref()));
-        let planning = began.elapsed().as_secs_f64();
+        let planning = timing.read().as_secs_f64();
         let scheduler = Scheduler::new(&self.with_memory_to_scale()?, plan)?;
 
         // The CPU and the devices are timed in turn, and their speeds add up.
@@ -163,7 +164,8 @@ impl Options {
             &draws.distinct(),
             |worker, &unit, cancel| {
                 let is_wanted = began.elapsed() < budget || draws.needed().contains(&unit);
-                is_wanted.then(|| Ok((unit, worker.time(unit, hash::pick(unit), allowance, cancel)?))).transpose()
+                let mut timing = Timing::sampling(allowance, hash::pick(unit));
+                is_wanted.then(|| worker.time(unit, &mut timing, cancel).map(|()| (unit, timing.read()))).transpose()
             },
             |batch| {
                 times.extend(batch.into_iter().flatten());

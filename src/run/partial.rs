@@ -6,8 +6,8 @@ use super::count::Count;
 use super::options::Options;
 use super::scheduler::Processors;
 use crate::error::Result;
-use crate::plan::{Plan, Work};
-use crate::split::Listed;
+use crate::plan::Work;
+use crate::split::{Halves, Listed, RowSetPlan};
 use crate::terms::{Engine, Kernel};
 
 impl Options {
@@ -34,9 +34,31 @@ impl Options {
 
     /// The same value as [`row_set`](Self::row_set), by a slow depth-first search that shares no code with the engine.
     pub fn row_set_reference(&self, size: usize, set: u32) -> Result<Count> {
+        self.by_reference(&Listed::row_set(size, set)?)
+    }
+
+    /// The sum of the values of the leaders with one odd half: a mask in which bit `i` is row `2i + 1`. It is a unit of
+    /// the plan `split-2`, or all the slices of one.
+    ///
+    /// ```
+    /// let options = nqueens::Options::new();
+    /// assert_eq!(options.half(13, 0b000111)?.value(), options.half_reference(13, 0b000111)?.value());
+    /// assert!(options.half(13, 0b111000).is_err(), "its mirror image stands for it");
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn half(&self, size: usize, half: u32) -> Result<Count> {
+        self.count_plan(Engine::Split, || Ok(Box::new(Halves::one(size, half)?)))
+    }
+
+    /// The same value as [`half`](Self::half), by the slow search of [`row_set_reference`](Self::row_set_reference).
+    pub fn half_reference(&self, size: usize, half: u32) -> Result<Count> {
+        self.by_reference(&Halves::one(size, half)?)
+    }
+
+    fn by_reference(&self, plan: &impl RowSetPlan) -> Result<Count> {
         let began = Instant::now();
-        let plan = Listed::row_set(size, set)?;
-        let value = if plan.units() == 0 { 0 } else { plan.reference(0, 0, &self.cancel)? };
+        let pieces = (0..plan.units()).flat_map(|unit| (0..plan.row_sets(unit).len()).map(move |pick| (unit, pick)));
+        let value = pieces.map(|(unit, pick)| plan.reference(unit, pick as u64, &self.cancel)).sum::<Result<_>>()?;
         Ok(Count {
             value,
             engine: Engine::Split,

@@ -6,8 +6,8 @@ use crate::error::{Error, Result};
 use crate::plan::Work;
 use crate::problem::{Board, Problem, Turn};
 use crate::split::{
-    self, Bands, HalfTurnPlan, QuarterTurnPlan, Rectangles, SPLIT_1, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1,
-    SPLIT_SEMI_1, SPLIT_TRANSPOSED_1,
+    self, Bands, HalfTurnPlan, Halves, QuarterTurnPlan, Rectangles, SPLIT_1, SPLIT_2, SPLIT_HALF_TURN_1,
+    SPLIT_QUARTER_TURN_1, SPLIT_SEMI_1, SPLIT_TRANSPOSED_1,
 };
 use crate::terms::{Device, Engine, Variant};
 
@@ -32,6 +32,13 @@ const PLANS: &[Released] = &[
         is_for: Problem::is_ordinary,
         make: |problem| Box::new(Bands::new(problem)),
         seconds: split::expected_seconds,
+    },
+    Released {
+        name: SPLIT_2,
+        engine: Engine::Split,
+        is_for: |problem| problem.is_ordinary() && problem.is_unconstrained(),
+        make: |problem| Box::new(Halves::new(problem)),
+        seconds: split::seconds_by_halves,
     },
     Released {
         name: SPLIT_TRANSPOSED_1,

@@ -17,7 +17,7 @@ use super::progress::Meter;
 use super::scheduler::{Scheduler, fit, least_memory, weight};
 use crate::backtrack::SquareTally;
 use crate::error::{Error, InFile, Result};
-use crate::plan::{Memory, Outcome, Task};
+use crate::plan::{Memory, Outcome};
 use crate::problem::{Board, Problem};
 use crate::terms::Engine;
 
@@ -115,19 +115,20 @@ impl Options {
             let (done, to_do): (Vec<_>, Vec<_>) = units.iter().partition(|&unit| bands[unit / length].0 == 0);
 
             // 2. Tally the rest, and record each band once it is whole.
-            let mut meter = Meter::new(weight(plan, &done), weight(plan, &to_do));
+            let meter = Meter::new(weight(plan, &done), weight(plan, &to_do));
             let evaluate = |&unit: &usize, cancel: &_| {
                 let table = tally.evaluate(unit, isa, cancel)?;
                 Ok((unit, Vec::from_iter(orbits.iter().map(|orbit| orbit.iter().map(|&at| table[at]).sum::<u128>()))))
             };
-            scheduler.spread(&to_do, evaluate, |batch| {
+            let scheduler = if writer.is_some() { scheduler.clone().checking() } else { scheduler.clone() };
+            scheduler.spread_repeating(&to_do, evaluate, |batch| {
                 let mut whole = Vec::new();
                 for (unit, values) in batch {
                     let (lacking, sums) = &mut bands[unit / length];
                     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
                     *lacking -= 1;
                     whole.extend(records_of(unit / length).zip(sums.iter().copied()).filter(|_| *lacking == 0));
-                    meter.add(Task::whole(unit), plan.weight(unit));
+                    meter.advance(plan.weight(unit) as f64);
                 }
                 let record = |&(unit, value): &_| Record {
                     unit,
@@ -139,6 +140,7 @@ impl Options {
                 self.report(&meter.progress());
                 Ok(ControlFlow::Continue(()))
             })?;
+            self.report(&meter.end());
 
             // 3. The squares of an orbit share its sum equally.
             let sum = |orbit: usize| bands.iter().map(|(_, sums)| sums[orbit]).sum();

@@ -1,5 +1,7 @@
 //! Threads, memory, progress, shards and estimates, on real plans and on one that is made to order.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -9,7 +11,6 @@ use super::estimate::Estimate;
 use super::machine::Machine;
 use super::notice::Notice;
 use super::options::Options;
-use super::progress::Meter;
 use super::projection::{Draws, Times};
 use super::scheduler::{BYTES_PER_UNIT, Finished, Scheduler};
 use super::shard::Shard;
@@ -17,12 +18,13 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::hash;
 use crate::oracle;
-use crate::plan::{Memory, Outcome, Plan, Task, Work, Worker};
+use crate::plan::{Crew, Memory, Outcome, Plan, Task, Work, Worker};
 use crate::problem::{Board, Turn};
 use crate::published::Sequence;
 use crate::seeded;
 use crate::simd::Isa;
 use crate::terms::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS, Variant};
+use crate::timing::Timing;
 
 const MIB: u64 = 1 << 20;
 
@@ -93,6 +95,11 @@ impl Work for Toy {
         (self.value)(unit, cancel)
     }
 
+    /// Only a toy with values past 64 bits has a second method, and that one disagrees.
+    fn recount(&self, unit: usize, _: u64, _: Isa, cancel: &Cancel) -> Result<Option<u128>> {
+        Ok(Some(unit as u128).filter(|_| (self.value)(unit, cancel).is_ok_and(|value| value >> 64 > 0)))
+    }
+
     fn tasks(&self, _: usize, wanted: usize) -> usize {
         wanted.min(self.tasks)
     }
@@ -107,13 +114,14 @@ impl Work for Toy {
 }
 
 impl Worker for Toy {
-    fn evaluate(&mut self, task: Task, _: u64, cancel: &Cancel) -> Result<Outcome> {
+    fn evaluate_with(&mut self, task: Task, _: u64, _: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         (self.value)(task.unit, cancel).map(|value| Outcome { value, witness: value })
     }
 
-    fn time(&mut self, unit: usize, _: u64, _: Duration, cancel: &Cancel) -> Result<Duration> {
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
         (self.value)(unit, cancel)?;
-        Ok(Duration::from_nanos(self.nanoseconds(unit) as u64))
+        timing.set(Duration::from_nanos(self.nanoseconds(unit) as u64));
+        Ok(())
     }
 }
 
@@ -169,6 +177,26 @@ fn totals_are_exact_past_64_bits_or_refused() {
 }
 
 #[test]
+fn a_run_that_checks_itself_catches_a_value_that_varies_and_passes_one_that_does_not() {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    let run = |toy: Toy| {
+        let scheduler = Scheduler::new(&Options::new().threads(2), &toy).unwrap().checking();
+        scheduler.evaluate_all(&toy, &Vec::from_iter(0..toy.units), &[], |_| Ok(()))
+    };
+    assert!(run(TOY).is_ok());
+    let varying = Toy { value: |_, _| Ok(CALLS.fetch_add(1, Relaxed).into()), ..TOY };
+    assert!(matches!(run(varying), Err(Error::FailedCheck { .. })));
+}
+
+#[test]
+fn a_run_that_checks_itself_catches_a_witness_that_another_method_contradicts() {
+    let toy = Toy { value: |_, _| Ok(u128::MAX >> 20), ..TOY };
+    let scheduler = Scheduler::new(&Options::new().threads(1), &toy).unwrap().checking();
+    let error = scheduler.evaluate_all(&toy, &Vec::from_iter(0..toy.units), &[], |_| Ok(())).unwrap_err();
+    assert!(error.to_string().contains("by another method"), "{error}");
+}
+
+#[test]
 fn a_failure_stops_the_other_threads() {
     let value = |unit, cancel: &Cancel| if unit == 1 { Err(Error::Overflow) } else { until_cancelled(cancel) };
     assert!(matches!(Toy { value, ..TOY }.count(&Options::new().threads(3)), Err(Error::Overflow)));
@@ -196,15 +224,6 @@ fn progress_rises_to_one() {
     options.by_first_column(&Board::new(10).unwrap()).unwrap();
     let fractions = fractions.lock().unwrap();
     assert!(fractions.len() >= 5 && fractions.is_sorted() && fractions.last() == Some(&1.0), "{fractions:?}");
-}
-
-#[test]
-fn the_time_left_ignores_work_from_earlier_runs() {
-    let mut meter = Meter::new(80, 20);
-    assert_eq!((meter.progress().fraction(), meter.progress().remaining()), (0.8, None));
-    meter.add(Task { unit: 0, index: 1, of: 2 }, 10);
-    let progress = meter.progress();
-    assert!(progress.remaining().unwrap().abs_diff(3 * progress.elapsed()) < Duration::from_nanos(5));
 }
 
 #[test]

@@ -94,3 +94,25 @@ macro_rules! dispatch {
     };
 }
 pub(crate) use dispatch;
+
+/// The same for one that needs [`Planes`](super::planes::Planes) too. Skylake has no faster popcount than AVX2's, so
+/// it gets that token.
+macro_rules! dispatch_planes {
+    ($isa:expr, $simd:ident => $body:expr) => {
+        match $isa {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Isa::IceLake($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Isa::Skylake(skylake) => {
+                let $simd = skylake.as_avx2();
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Isa::Avx2($simd) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Isa::Neon($simd) => $body,
+            $crate::simd::Isa::Portable($simd) => $body,
+        }
+    };
+}
+pub(crate) use dispatch_planes;

@@ -9,10 +9,11 @@ mod hint;
 mod isa;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod operators;
+pub(crate) mod planes;
 pub(crate) mod shorts;
 mod token;
 pub(crate) mod words;
 
 pub(crate) use hint::expect_stores;
-pub(crate) use isa::{Isa, Simd, dispatch};
+pub(crate) use isa::{Isa, Simd, dispatch, dispatch_planes};
 pub(crate) use token::Portable;

@@ -84,7 +84,7 @@ impl IceLake {
 impl Skylake {
     /// The token of AVX2, which this one includes.
     #[inline(always)]
-    pub(super) fn as_avx2(self) -> Avx2 {
+    pub(crate) fn as_avx2(self) -> Avx2 {
         Avx2(())
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `docs/method.md` explains it, and has a glossary of the words used here.
 //!
-//! May import: `plan`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
 
 mod cpu;
 mod gpu;
@@ -15,9 +15,9 @@ mod tests;
 mod turns;
 mod work;
 
-pub(crate) use cpu::expected_seconds;
 pub(crate) use cpu::semi::expected_seconds as semi_seconds;
+pub(crate) use cpu::{expected_seconds, seconds_by_halves};
 pub(crate) use gpu::{devices, suits_devices};
 pub(crate) use partial::Listed;
-pub(crate) use plan::{Bands, Rectangles, SPLIT_1, SPLIT_SEMI_1, SPLIT_TRANSPOSED_1};
+pub(crate) use plan::{Bands, Halves, Rectangles, RowSetPlan, SPLIT_1, SPLIT_2, SPLIT_SEMI_1, SPLIT_TRANSPOSED_1};
 pub(crate) use turns::{HalfTurnPlan, QuarterTurnPlan, SPLIT_HALF_TURN_1, SPLIT_QUARTER_TURN_1};

@@ -124,6 +124,7 @@ impl RowSetPlan for Listed {
             size: sets[0].odd.count_ones() as usize,
             odd_halves: sets.chunk_by(|a, b| a.odd == b.odd).count(),
             families: BTreeSet::from_iter(sets.iter().map(|set| set.even)).len(),
+            half: None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The value of one row set by plain depth-first search, written from its definition.
 //!
-//! This is the check on the joins, so it shares no code with them: sets are whole masks here, and queens go on the
+//! This is the check on the fast evaluators, so it shares no code with them: sets are whole masks here, and queens go on the
 //! board one at a time.
 
 use crate::cancel::Cancel;
@@ -9,15 +9,16 @@ use crate::problem::Problem;
 
 const EVEN: u32 = 0x5555_5555;
 
-/// On a free board, the weighted value of the row set; on any other, the number of solutions that have it.
-pub(crate) fn value(problem: &Problem, rows: u32, cancel: &Cancel) -> Result<u128> {
+/// On a free board, the weighted value of the row set; on any other, the number of solutions that have it. Only
+/// the column sets count whose odd columns, as a mask, are `wanted`.
+pub(crate) fn value(problem: &Problem, rows: u32, wanted: &dyn Fn(u32) -> bool, cancel: &Cancel) -> Result<u128> {
     let sets = Sets { n: problem.size() as u32 };
     let weight = |columns| match (problem.is_unconstrained(), problem.has_all_symmetries()) {
         (false, _) => 1,
         (true, true) => sets.weight(rows, columns),
         (true, false) => sets.semi_weight(rows, columns),
     };
-    let odd_sets = sets.like(rows, !EVEN);
+    let odd_sets = Vec::from_iter(sets.like(rows, !EVEN).into_iter().filter(|&set| wanted(set)));
     let mut total = 0;
     for even_columns in sets.like(rows, EVEN) {
         cancel.check()?;

@@ -31,7 +31,7 @@ fn free(n: usize) -> Problem {
 }
 
 fn reference(n: usize, mask: u32) -> u128 {
-    reference::value(&free(n), mask, &Cancel::new()).unwrap()
+    reference::value(&free(n), mask, &|_| true, &Cancel::new()).unwrap()
 }
 
 fn published(n: usize) -> u128 {

@@ -1,5 +1,6 @@
 //! Joins any plan of row sets to its evaluators.
 
+use super::model::{Class, Parity, Slice, reverse};
 use super::plan::{RowSetPlan, picked};
 use super::{cpu, gpu, reference};
 use crate::cancel::Cancel;
@@ -14,11 +15,23 @@ fn is_semi(plan: &impl RowSetPlan) -> bool {
 
 impl<P: RowSetPlan> Work for P {
     fn piece(&self, unit: usize, pick: u64) -> String {
-        format!("row set {:x}", picked(&self.row_sets(unit), pick).mask())
+        let (mask, Slice { index, of }) = (picked(&self.row_sets(unit), pick).mask(), self.slice(unit));
+        if of == 1 { format!("row set {mask:x}") } else { format!("slice {index}/{of} of row set {mask:x}") }
     }
 
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
-        reference::value(self.problem(), picked(&self.row_sets(unit), pick).mask(), cancel)
+        let (n, slice) = (self.problem().size(), self.slice(unit));
+        let all = Class::new(self.problem(), self.outline(unit).size).odd_columns();
+        let has = |half: u32| slice.of(&all).contains(&half);
+        let wanted = |columns: u32| {
+            let half = Parity::Odd.half_of(columns);
+            slice == Slice::WHOLE || has(half) || n % 2 == 1 && has(reverse(half, n / 2))
+        };
+        reference::value(self.problem(), picked(&self.row_sets(unit), pick).mask(), &wanted, cancel)
+    }
+
+    fn recount(&self, unit: usize, pick: u64, isa: Isa, cancel: &Cancel) -> Result<Option<u128>> {
+        if is_semi(self) { Ok(None) } else { cpu::by_cells(self, unit, pick, isa, cancel) }
     }
 
     fn tasks(&self, unit: usize, wanted: usize) -> usize {
@@ -31,7 +44,7 @@ impl<P: RowSetPlan> Work for P {
     }
 
     fn memory(&self) -> Memory {
-        if is_semi(self) { cpu::semi::memory(self.problem()) } else { cpu::memory(self.problem()) }
+        if is_semi(self) { cpu::semi::memory(self.problem()) } else { cpu::memory(self) }
     }
 
     fn worker(&self, isa: Isa, memory: u64) -> Box<dyn Worker + '_> {

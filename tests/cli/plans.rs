@@ -3,16 +3,22 @@
 use crate::sandbox::Sandbox;
 
 /// A problem, its total, and two plans for it.
-const CASES: [(&str, &str, [&str; 2]); 2] =
-    [("13", "73712", ["split-1", "backtrack-1"]), ("10 --blocked c3,h6", "586", ["tightest-1", "backtrack-1"])];
+const CASES: [(&str, &str, [&str; 2]); 3] = [
+    ("13", "73712", ["split-1", "backtrack-1"]),
+    ("14", "365596", ["split-1", "split-2"]),
+    ("10 --blocked c3,h6", "586", ["tightest-1", "backtrack-1"]),
+];
 
 #[test]
 fn a_plan_that_cannot_be_followed_is_refused_before_any_work() {
     Sandbox::new().refuses_each(&[
-        ("12 --plan split-99", "there is no plan \"split-99\": give one of split-1, backtrack-1"),
+        ("12 --plan split-99", "there is no plan \"split-99\": give one of split-1, split-2, backtrack-1"),
         ("28 --plan split", "there is no plan"),
         ("estimate 12 --plan ''", "there is no plan"),
-        ("12 --plan tightest-1 --shard 0/2", "tightest-1 is not for this problem: give one of split-1, backtrack-1"),
+        (
+            "12 --plan tightest-1 --shard 0/2",
+            "tightest-1 is not for this problem: give one of split-1, split-2, backtrack-1",
+        ),
         ("12 --variant super --plan split-1", "give one of backtrack-super-1"),
         ("12 --by-square --plan half-turn-1", "not for this problem"),
         ("12 --plan split-1 --engine backtrack --journal j", "belongs to the split engine"),
@@ -86,4 +92,32 @@ fn a_slurm_task_with_no_journal_keeps_to_the_plan_of_its_folder() {
         task(0, "").exits(0).says(&format!("follows the plan {plan}"));
         sandbox.run("merge 0-of-2.journal 1-of-2.journal").prints(total);
     }
+}
+
+#[test]
+fn big_free_boards_go_by_halves() {
+    let sandbox = Sandbox::new();
+    for (problem, plan) in [("24", "split-1"), ("25", "split-2"), ("29", "split-2"), ("25 --blocked a1", "split-1")] {
+        let json = sandbox.run(&format!("{problem} --shard 999999999/1000000000 --json")).exits(0).json();
+        assert_eq!(json["plan"], plan, "{problem}");
+    }
+}
+
+#[test]
+fn a_half_is_the_sum_of_its_row_sets() {
+    let sandbox = Sandbox::new();
+    for half in ["16 1b", "17 1b", "16 1f", "9 3", "17 0", "0 0"] {
+        let value = sandbox.run(&format!("half {half} --reference")).exits(0).stdout;
+        sandbox.run(&format!("half {half} --threads 3")).prints(value.trim());
+    }
+    // Another program of the star search gives the same.
+    let json = sandbox.run("half 21 0x37 --json").exits(0).json();
+    assert_eq!([&json["half"], &json["value"]], ["37", "1911833952"]);
+    sandbox.refuses_each(&[
+        ("half 17 d8", "does not lead on a board of size 17; its image 1b stands for it"),
+        ("half 16 e4", "its image 1b"),
+        ("half 16 7", "its image f8"),
+        ("half 17 100", "has rows outside a board of size 17"),
+        ("half 33 1", "from 0 to 32"),
+    ]);
 }

@@ -26,7 +26,7 @@ fn nothing_else_goes_beyond_32() {
         ("estimate 33", "from 0 to 32"),
         ("33 --symmetric half --blocked a1", "constraints"),
         ("33 --symmetric half --variant semi", "variants"),
-        ("12 --symmetric half --variant super", "ordinary queens"),
+        ("12 --symmetric half --variant super", "not for superqueens"),
         ("12 --symmetric half --unique", "all the solutions"),
     ]);
 }

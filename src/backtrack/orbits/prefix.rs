@@ -62,6 +62,18 @@ impl Prefix {
         self.depth += 1;
     }
 
+    /// The live prefixes with queens in the next two rows.
+    pub fn grandchildren(&self) -> Vec<Self> {
+        let children = |parent: Self| {
+            parent.choices().filter_map(move |column| {
+                let mut child = parent.clone();
+                child.extend(column);
+                child.is_live().then_some(child)
+            })
+        };
+        children(self.clone()).flat_map(children).collect()
+    }
+
     /// Extends it by the square that `pick` selects, unless there is none. Gives the column, and the number of choices.
     pub fn extend_by(&mut self, pick: u64) -> Option<(u8, u64)> {
         let choices = self.choices().count() as u64;

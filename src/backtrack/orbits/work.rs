@@ -1,21 +1,29 @@
 //! One thread's evaluation of symmetric prefixes.
 
-use std::time::{Duration, Instant};
-
 use super::plan::OrbitPlan;
+use super::prefix::Prefix;
 use super::reference;
 use super::search::OrbitSearch;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Memory, Outcome, Task, Work, Worker};
+use crate::plan::{Crew, Hand, Memory, Outcome, Task, Work, Worker};
 use crate::problem::Turn;
 use crate::simd::Isa;
+use crate::timing::Timing;
 
 /// A projection times prefixes with this many orbits left to place, which take about a millisecond.
 const TIMED_ORBITS: usize = 8;
 
+/// A unit with more orbits left than this may take seconds. It is cut into jobs, two rows further down.
+const MOST_WHOLE_ORBITS: usize = 12;
+
 impl OrbitPlan {
+    /// The undecided rows that so many orbits take.
+    fn rows_of(&self, orbits: usize) -> usize {
+        orbits * if self.turn == Turn::Half { 2 } else { 4 }
+    }
+
     /// Roughly how long one core takes, fitted from N = 22 to 25 for a half turn, and from 33 to 40 for a quarter.
     pub fn expected_seconds(size: usize, turn: Turn) -> f64 {
         match turn {
@@ -35,6 +43,10 @@ impl Work for OrbitPlan {
         Ok(self.prefix(&[]).worth() * reference::solutions(self.size, self.turn, &self.witness(unit, pick), cancel)?)
     }
 
+    fn recount(&self, unit: usize, pick: u64, _: Isa, cancel: &Cancel) -> Result<Option<u128>> {
+        self.reference(unit, pick, cancel).map(Some)
+    }
+
     fn memory(&self) -> Memory {
         let bytes = OrbitSearch::bytes(self.size) as u64;
         Memory { least: bytes, most: bytes }
@@ -51,37 +63,57 @@ struct OrbitWorker<'a> {
 }
 
 impl Worker for OrbitWorker<'_> {
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        if !self.plan.turn.can_fill(self.plan.size) {
-            return Ok(Outcome { value: 0, witness: 0 });
+    fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
+        let plan = self.plan;
+        if !plan.turn.can_fill(plan.size) {
+            return Ok(Outcome::default());
         }
-        let value = |columns: &[u8]| {
-            let prefix = self.plan.prefix(columns);
-            self.search.count(&prefix, cancel).map(|solutions| prefix.worth() * solutions)
-        };
-        Ok(Outcome {
-            value: value(self.plan.columns(task.unit))?,
-            witness: value(&self.plan.witness(task.unit, pick))?,
-        })
+        let count =
+            &|search: &mut OrbitSearch, prefix: &Prefix| search.count(prefix, cancel).map(|it| prefix.worth() * it);
+        let whole = plan.prefix(plan.columns(task.unit));
+        let jobs =
+            if whole.undecided() > plan.rows_of(MOST_WHOLE_ORBITS) { whole.grandchildren() } else { vec![whole] };
+        let job = &|search: &mut OrbitSearch, job: usize| Ok(Outcome { value: count(search, &jobs[job])?, witness: 0 });
+        crew.expect(1.0);
+        let outcome = crew.share(jobs.len(), &mut |number| job(&mut self.search, number), &|| -> Box<Hand> {
+            let mut search = OrbitSearch::new(plan.size, plan.turn);
+            Box::new(move |number| job(&mut search, number))
+        })?;
+        Ok(Outcome { witness: count(&mut self.search, &plan.prefix(&plan.witness(task.unit, pick)))?, ..outcome })
     }
 
-    /// Knuth's estimate: the times of random longer prefixes, each multiplied by the choices on the way to it.
-    fn time(&mut self, unit: usize, mut seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let timed_rows = TIMED_ORBITS * if self.plan.turn == Turn::Half { 2 } else { 4 };
-        let (start, whole) = (Instant::now(), self.plan.prefix(self.plan.columns(unit)));
-        let (mut projected, mut samples) = (0.0, 0.0);
-        while samples == 0.0 || whole.undecided() > timed_rows && start.elapsed() < allowance {
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        let whole = self.plan.prefix(self.plan.columns(unit));
+        if !self.plan.turn.can_fill(self.plan.size) {
+            return Ok(());
+        }
+        timing.project(|seed| {
             let (mut sample, mut stands_for) = (whole.clone(), 1.0);
-            while sample.undecided() > timed_rows
-                && let Some((_, choices)) = sample.extend_by(hash::next(&mut seed))
+            while sample.undecided() > self.plan.rows_of(TIMED_ORBITS)
+                && let Some((_, choices)) = sample.extend_by(hash::next(seed))
             {
                 stands_for *= choices as f64;
             }
-            let began = Instant::now();
-            self.search.count(&sample, cancel)?;
-            projected += began.elapsed().as_secs_f64() * stands_for;
-            samples += 1.0;
+            self.search.count(&sample, cancel).map(|_| stands_for)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::Plan;
+
+    #[test]
+    fn the_jobs_of_a_unit_add_up_to_it() {
+        for (size, turn) in [(12, Turn::Half), (13, Turn::Half), (20, Turn::Quarter), (21, Turn::Quarter)] {
+            let (plan, search) = (OrbitPlan::new(size, turn), OrbitSearch::new(size, turn));
+            let count = |prefix: &Prefix| search.count(prefix, &Cancel::new()).unwrap();
+            let units = Vec::from_iter((0..plan.units()).map(|unit| plan.prefix(plan.columns(unit))));
+            assert!(units.iter().any(|unit| count(unit) > 0));
+            for unit in units {
+                assert_eq!(unit.grandchildren().iter().map(count).sum::<u128>(), count(&unit));
+            }
         }
-        Ok(Duration::try_from_secs_f64(projected / samples).unwrap_or(Duration::MAX))
     }
 }

@@ -58,11 +58,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let audit = audit(&args, seed)?;
     let noun = if audit.is_of_checkpoints { "chunk" } else { "unit" };
 
-    let checked = audit.by_engine.checked + audit.by_reference.checked;
+    let checked = audit.by_engine.checked + audit.by_cells.checked + audit.by_reference.checked;
     let mut lines = vec![
         format!("seed       {seed}"),
         format!("engine     recomputed {}", describe(audit.by_engine, audit.present, noun)),
     ];
+    if audit.by_cells.checked > 0 {
+        lines
+            .push(format!("cells      recomputed one piece each of {}", describe(audit.by_cells, audit.present, noun)));
+    }
     if !audit.is_of_checkpoints {
         lines.push(format!(
             "reference  recomputed one piece each of {}",
@@ -135,6 +139,7 @@ struct Report {
     present: usize,
     differences: Vec<DifferenceReport>,
     engine: CoverageReport,
+    cells: CoverageReport,
     reference: CoverageReport,
 }
 
@@ -160,6 +165,7 @@ impl Report {
         let difference = |difference: &Difference| DifferenceReport {
             subject: difference.subject.clone(),
             method: match difference.basis {
+                Basis::Cells => "cells",
                 Basis::Reference => "reference",
                 Basis::Record(_) => "record",
                 Basis::Published => "published",
@@ -175,6 +181,7 @@ impl Report {
             present: audit.present,
             differences: audit.differences.iter().map(difference).collect(),
             engine: coverage(audit.by_engine),
+            cells: coverage(audit.by_cells),
             reference: coverage(audit.by_reference),
         }
     }

@@ -75,6 +75,8 @@ enum Command {
     Chunk(chunk::Args),
     /// Compute the value of one row set of the colour split
     Rowset(rowset::Args),
+    /// Print the sum of the values of the row sets with one odd half
+    Half(rowset::Args),
     /// Add up journals, if they are whole and agree
     Merge(merge::Args),
     /// Show how much work journals hold, and how much is left
@@ -98,7 +100,8 @@ impl Command {
             Self::List(args) => list::run(args),
             Self::Estimate(args) => estimate::run(args),
             Self::Chunk(args) => chunk::run(args),
-            Self::Rowset(args) => rowset::run(args),
+            Self::Rowset(args) => rowset::run(args, false),
+            Self::Half(args) => rowset::run(args, true),
             Self::Merge(args) => merge::run(args),
             Self::Status(args) => status::run(args),
             Self::Audit(args) => audit::run(args),

@@ -1,4 +1,4 @@
-//! `nqueens rowset`: the value of one row set of the colour split.
+//! `nqueens rowset` and `nqueens half`: the value of one row set of the colour split, or of all with one odd half.
 
 use serde::Serialize;
 
@@ -13,7 +13,8 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = args::size, allow_negative_numbers = true)]
     size: usize,
 
-    /// The rows whose queens stand on even squares, as a mask in hexadecimal; bit 0 is the first row
+    /// The rows whose queens stand on even squares, as a mask in hexadecimal. From row 0 at the top, bit i is row i for
+    /// `rowset`, and row 2i+1 for `half`
     #[arg(value_name = "HEX", value_parser = mask, allow_negative_numbers = true)]
     set: u32,
 
@@ -36,19 +37,32 @@ fn mask(text: &str) -> Result<u32, String> {
     u32::from_str_radix(digits, 16).map_err(|_| "expected up to 8 hexadecimal digits, such as 6c79e".into())
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Rows {
+    RowSet(String),
+    Half(String),
+}
+
 /// The result as JSON.
 #[derive(Serialize)]
 struct Report {
     n: usize,
-    row_set: String,
+    #[serde(flatten)]
+    rows: Rows,
     value: String,
     reference: bool,
 }
 
-pub fn run(Args { size, set, reference, resources, device, console }: Args) -> anyhow::Result<Status> {
+pub fn run(Args { size, set, reference, resources, device, console }: Args, is_half: bool) -> anyhow::Result<Status> {
     let options = console.with_progress(device.apply(resources.options()));
-    let count = if reference { options.row_set_reference(size, set) } else { options.row_set(size, set) }?;
-    let value = count.value();
-    let json = Report { n: size, row_set: format!("{set:x}"), value: value.to_string(), reference };
+    let count = match (is_half, reference) {
+        (false, false) => options.row_set(size, set),
+        (false, true) => options.row_set_reference(size, set),
+        (true, false) => options.half(size, set),
+        (true, true) => options.half_reference(size, set),
+    }?;
+    let (value, rows) = (count.value(), if is_half { Rows::Half } else { Rows::RowSet }(format!("{set:x}")));
+    let json = Report { n: size, rows, value: value.to_string(), reference };
     Answer::new(value, json).made_by(&count, count.elapsed()).print(console)
 }

@@ -5,19 +5,25 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::sample::{Audit, Basis, Difference, Sample, until};
+use crate::cancel::Cancel;
 use crate::error::{Error, FileFault, InFile, Result};
 use crate::hash;
 use crate::plan::Outcome;
 use crate::run::journal::{Entry, Job, Ledger, Record, TextFile, Votes, Writer, header_of};
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;
+use crate::terms::Engine;
+
+/// Below this size the reference evaluator takes seconds at most for a piece.
+const LEAST_SIZE_FOR_CELLS: usize = 25;
 
 impl Options {
     /// Checks a sample of the units in journals, those in dispute first. A conflict is a difference even if the sample
     /// or the budget does not reach it.
     ///
-    /// Up to half of the budget goes to the reference evaluator, which checks the engine on one piece of each unit. In
-    /// the rest the engine recomputes whole units. Work that the budget cuts short counts for nothing.
+    /// Up to half of the budget goes to one piece of each unit. The reference evaluator recomputes those; from N = 25
+    /// on that takes long, so the cell search goes first. In the rest the engine recomputes whole units. Work that the
+    /// budget cuts short counts for nothing.
     ///
     /// ```
     /// use std::time::Duration;
@@ -99,15 +105,18 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
     let units = Vec::from_iter(disputed.into_iter().chain(drawn).take(sample.limit).map(Votes::unit));
 
     // 2. Recompute their witnesses by another method.
-    scheduler.spread(
-        &units,
-        |&unit, cancel| Ok((unit, plan.reference(unit, hash::pick(unit), cancel)?)),
-        |batch| {
-            batch.into_iter().for_each(|(unit, witness)| findings.add_piece(unit, witness));
+    let is_big = ledger.engine() == Some(Engine::Split) && ledger.board().size() >= LEAST_SIZE_FOR_CELLS;
+    for (basis, sixths) in [(Basis::Cells, 2), (Basis::Reference, 3)].into_iter().skip(usize::from(!is_big)) {
+        let witness = |&unit: &usize, cancel: &Cancel| match basis {
+            Basis::Cells => Ok(scheduler.recount(plan, unit, cancel)?.map(|witness| (unit, witness))),
+            _ => Ok(Some((unit, plan.reference(unit, hash::pick(unit), cancel)?))),
+        };
+        scheduler.spread(&units, witness, |batch| {
+            batch.into_iter().flatten().for_each(|(unit, witness)| findings.add_piece(unit, witness, &basis));
             writer.iter_mut().try_for_each(|writer| writer.append([]))?;
-            Ok(until(began, sample.budget / 2))
-        },
-    )?;
+            Ok(until(began, sample.budget / 6 * sixths))
+        })?;
+    }
 
     // 3. Recompute them whole.
     scheduler.evaluate(plan, &units, |_, finished| {
@@ -138,10 +147,11 @@ impl<'a> Findings<'a> {
         self.ledger.records.of_unit(unit).expect("only units that are present are drawn")
     }
 
-    fn add_piece(&mut self, unit: usize, witness: u128) {
+    fn add_piece(&mut self, unit: usize, witness: u128, basis: &Basis) {
         let votes = self.votes(unit);
-        self.audit.by_reference.add(votes.latest().outcome().witness, self.whole);
-        votes.standing().for_each(|entry| self.compare_witness(entry, witness, Basis::Reference));
+        let coverage = if *basis == Basis::Cells { &mut self.audit.by_cells } else { &mut self.audit.by_reference };
+        coverage.add(votes.latest().outcome().witness, self.whole);
+        votes.standing().for_each(|entry| self.compare_witness(entry, witness, basis.clone()));
     }
 
     fn add_unit(&mut self, unit: usize, computed: Outcome) {

@@ -65,6 +65,8 @@ pub struct Audit {
     pub present: usize,
     /// The units or chunks that the engine recomputed whole.
     pub by_engine: Coverage,
+    /// The units of which the cell search recomputed one row set. It does so from N = 25 on.
+    pub by_cells: Coverage,
     /// The units of which the reference evaluator recomputed one row set or prefix. Checkpoints record none.
     pub by_reference: Coverage,
     /// Every recorded value that something contradicts.
@@ -112,6 +114,8 @@ pub struct Difference {
 pub enum Basis {
     /// The engine recomputed it.
     Engine,
+    /// The cell search recomputed it.
+    Cells,
     /// The reference evaluator recomputed it.
     Reference,
     /// This other line has another value, and the audit recomputed neither.
@@ -132,6 +136,7 @@ impl fmt::Display for Difference {
         write!(f, "{subject} differs: ")?;
         match basis {
             Basis::Engine => write!(f, "{place} has {recorded}, but the engine gives {computed}"),
+            Basis::Cells => write!(f, "{place} has {recorded}, but the cell search gives {computed}"),
             Basis::Reference => write!(f, "{place} has {recorded}, but the reference evaluator gives {computed}"),
             Basis::Record(other) => write!(f, "{place} has {recorded}, but {other} has {computed}"),
             Basis::Published => write!(f, "the chunks add up to {recorded}, but the published value is {computed}"),

@@ -83,7 +83,7 @@ impl Job {
         if let Some(&unit) = self.redo.last().filter(|&&unit| unit >= ledger.units()) {
             return Err(Error::NoSuchUnit { unit, units: ledger.units() });
         }
-        let scheduler = Scheduler::new(options, ledger.plan())?;
+        let scheduler = Scheduler::new(options, ledger.plan())?.checking();
         let mut file = file.map_or_else(|| LockedFile::create(path, options), Ok).in_file(path)?;
         file.mend(&ledger.records.files[OWN], &ledger.planned.header).in_file(path)?;
         let share = self.shard.unwrap_or(Shard::WHOLE).units(ledger.plan());

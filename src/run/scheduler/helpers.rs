@@ -9,10 +9,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use rayon::Yield;
 
+use super::checks::{Credit, repeating};
 use crate::error::Result;
 use crate::plan::{Crew, Hand, NewHand, Outcome};
+
+/// Jobs are repeated once their task is this old. A shorter task is repeated whole, which checks what it prepares too.
+const LONG_TASK: Duration = Duration::from_secs(1);
 
 /// The number of the pool's threads that have nothing to do.
 #[derive(Default)]
@@ -30,28 +35,40 @@ impl Idle {
     }
 }
 
-/// The crew of one task, and its stopwatch.
+/// The crew of one task, and its books.
 pub(super) struct Helpers<'a> {
     idle: &'a Idle,
+    /// For repeats, in a run that checks itself.
+    credit: Option<&'a Credit>,
+    /// It is told each share of the unit that gets done.
+    advance: &'a (dyn Fn(f64) + Sync),
     began: Instant,
-    helped: Cell<Duration>,
-    waited: Cell<Duration>,
+    /// The share of the unit that the next jobs are, if the task has told any.
+    pub expected: Cell<Option<f64>>,
+    /// The CPU time of the helpers.
+    pub helped: Cell<Duration>,
+    /// Whether its jobs have earned the credit for its work.
+    pub has_earned: Cell<bool>,
 }
 
 impl<'a> Helpers<'a> {
-    pub fn new(idle: &'a Idle) -> Self {
-        Self { idle, began: Instant::now(), helped: Cell::default(), waited: Cell::default() }
-    }
-
-    /// How long all its threads have worked.
-    pub fn time(&self) -> Duration {
-        (self.began.elapsed() + self.helped.get()).saturating_sub(self.waited.get())
+    pub fn new(idle: &'a Idle, credit: Option<&'a Credit>, advance: &'a (dyn Fn(f64) + Sync)) -> Self {
+        let (expected, helped, has_earned) = Default::default();
+        Self { idle, credit, advance, began: Instant::now(), expected, helped, has_earned }
     }
 }
 
 impl Crew for Helpers<'_> {
+    fn expect(&self, share: f64) {
+        self.expected.set(Some(share));
+    }
+
     fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome> {
-        let (taken, idle) = (AtomicUsize::new(0), self.idle);
+        let (taken, &Self { idle, credit, advance, began, .. }) = (AtomicUsize::new(0), self);
+        let each = self.expected.get().map(|share| share / jobs as f64);
+        let credit = || credit.filter(|_| began.elapsed() > LONG_TASK);
+        let work =
+            &|hand: &mut Hand, job| repeating(credit(), || hand(job)).inspect(|_| each.into_iter().for_each(advance));
         let left = || std::iter::repeat_with(|| taken.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
         let (results, inbox) = mpsc::channel();
         rayon::in_place_scope(|scope| {
@@ -59,15 +76,15 @@ impl Crew for Helpers<'_> {
                 for _ in 0..idle.hire(jobs.saturating_sub(taken.load(Relaxed))) {
                     let (results, left) = (results.clone(), &left);
                     scope.spawn(move |_| {
-                        let began = Instant::now();
+                        let start = ThreadTime::now();
                         let mut hand = None;
-                        let sum: Result<Outcome> = left().map(|job| hand.get_or_insert_with(helper)(job)).sum();
+                        let sum: Result<Outcome> = left().map(|job| work(hand.get_or_insert_with(helper), job)).sum();
                         drop(hand);
-                        results.send((sum, began.elapsed())).expect("the inbox outlives the helpers");
+                        results.send((sum, start.elapsed())).expect("the inbox outlives the helpers");
                         idle.add_one();
                     });
                 }
-                own(job)
+                work(own, job)
             };
             let mut sums: Vec<Result<Outcome>> = vec![left().map(hire_and_work).sum()];
 
@@ -75,12 +92,11 @@ impl Crew for Helpers<'_> {
             while rayon::yield_local() == Some(Yield::Executed) {}
             // Left to wait in the scope, this thread would take up other tasks' helpers, and hold up its own unit.
             drop(results);
-            let finished = Instant::now();
             for (sum, time) in &inbox {
                 sums.push(sum);
                 self.helped.update(|helped| helped + time);
             }
-            self.waited.update(|waited| waited + finished.elapsed());
+            self.has_earned.set(credit().is_some());
             sums.into_iter().sum()
         })
     }
@@ -88,8 +104,9 @@ impl Crew for Helpers<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Barrier;
+    use std::sync::{Barrier, Mutex};
 
+    use super::super::checks::Checks;
     use super::super::threads::pool;
     use super::*;
     use crate::error::Error;
@@ -105,7 +122,8 @@ mod tests {
                 if fails { Err(Error::Overflow) } else { Ok(Outcome { value: 1u128 << job, witness: 1 }) }
             }
         };
-        let share = || Helpers::new(&idle).share(100, &mut hand(false), &|| Box::new(hand(helpers_fail)));
+        let share =
+            || Helpers::new(&idle, None, &|_| ()).share(100, &mut hand(false), &|| Box::new(hand(helpers_fail)));
         let sum = pool(helpers + 1).unwrap().install(share);
         assert_eq!(idle.hire(usize::MAX), helpers, "every helper is idle again");
         sum
@@ -121,9 +139,26 @@ mod tests {
     #[test]
     fn helpers_that_never_begin_hold_up_nothing() {
         let (idle, one) = (Idle(3.into()), Outcome { value: 1, witness: 0 });
-        let share = || Helpers::new(&idle).share(5, &mut |_| Ok(one), &|| unreachable!("no job is left for them"));
+        let share = || {
+            Helpers::new(&idle, None, &|_| ()).share(5, &mut |_| Ok(one), &|| unreachable!("no job is left for them"))
+        };
         assert_eq!(pool(1).unwrap().install(share).unwrap().value, 5);
         assert_eq!(idle.hire(usize::MAX), 3);
+    }
+
+    #[test]
+    fn the_jobs_of_a_long_task_are_repeated_and_count_once() {
+        let (idle, credit, done) = (Idle::default(), Checks::new().repeats, Mutex::new(0.0));
+        let advance = |share| *done.lock().unwrap() += share;
+        let crew = Helpers { began: Instant::now() - 2 * LONG_TASK, ..Helpers::new(&idle, Some(&credit), &advance) };
+        let share = |value: &mut dyn FnMut() -> u128| {
+            credit.earn(Duration::from_secs(1000));
+            crew.share(8, &mut |_| Ok(Outcome { value: value(), witness: 0 }), &|| unreachable!("no thread is idle"))
+        };
+        crew.expect(0.5);
+        assert_eq!((share(&mut || 1).unwrap().value, *done.lock().unwrap()), (8, 0.5));
+        let mut values = 0..;
+        assert!(matches!(share(&mut || values.next().unwrap()), Err(Error::FailedCheck { .. })));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 //!
 //! May import: `run`, `plan`, `problem`, `cancel`, `simd`, `hash`, `error`, `terms`.
 
+mod checks;
 mod helpers;
 mod memory;
 mod processors;

@@ -78,7 +78,7 @@ pub(crate) fn spread<J, S, R: Send>(
 fn graver(first: Option<Error>, second: Error) -> Error {
     let gravity = |error: &Error| match error {
         Error::Cancelled => 0,
-        Error::Device { fault: DeviceFault::Wrong { .. }, .. } => 2,
+        Error::Device { fault: DeviceFault::Wrong { .. }, .. } | Error::FailedCheck { .. } => 2,
         _ => 1,
     };
     first.filter(|first| gravity(first) >= gravity(&second)).unwrap_or(second)

@@ -1,7 +1,11 @@
 //! Evaluates the units of a plan.
 
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
+use super::checks::{Checks, agree, repeating};
 use super::helpers::{Helpers, Idle};
 use super::memory::{fit, share_out, shared_bytes};
 use super::processors::{Processors, Provenance};
@@ -10,7 +14,7 @@ use super::threads::spread;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Memory, Task, Work, Worker};
+use crate::plan::{Memory, Outcome, Task, Work, Worker};
 use crate::run::options::Options;
 use crate::run::progress::Meter;
 use crate::simd::Isa;
@@ -25,6 +29,7 @@ pub(crate) struct Scheduler {
     /// The bytes that each of those may hold.
     pub memory: u64,
     pub processors: Processors,
+    checks_itself: bool,
 }
 
 impl Scheduler {
@@ -36,7 +41,12 @@ impl Scheduler {
             fit(options, shared_bytes(plan) + processors.feeder_bytes(), Memory { least: 0, most: 0 }, 1)?;
             (options.chosen_threads()?, 0)
         };
-        Ok(Self { options: options.clone(), isa, threads, memory, processors })
+        Ok(Self { options: options.clone(), isa, threads, memory, processors, checks_itself: false })
+    }
+
+    /// One whose CPU [checks itself](super::checks) as it goes.
+    pub fn checking(self) -> Self {
+        Self { checks_itself: true, ..self }
     }
 
     /// The most bytes that a run of the whole plan holds, beside what the drivers of devices take.
@@ -69,11 +79,11 @@ impl Scheduler {
         done: &[usize],
         mut keep: impl FnMut(&[Finished]) -> Result<()>,
     ) -> Result<()> {
-        let mut meter = Meter::new(weight(plan, done), weight(plan, to_do));
-        self.evaluate(plan, to_do, |tasks, finished| {
+        let (meter, mut left) = (Meter::new(weight(plan, done), weight(plan, to_do)), to_do.len());
+        self.evaluate_metered(plan, to_do, &meter, |_, finished| {
             keep(finished)?;
-            tasks.iter().for_each(|&task| meter.add(task, plan.weight(task.unit)));
-            self.options.report(&meter.progress());
+            left -= finished.len();
+            self.options.report(&if left == 0 { meter.end() } else { meter.progress() });
             Ok(ControlFlow::Continue(()))
         })
     }
@@ -83,13 +93,24 @@ impl Scheduler {
         &self,
         plan: &dyn Work,
         to_do: &[usize],
+        collect: impl FnMut(&[Task], &[Finished]) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        self.evaluate_metered(plan, to_do, &Meter::new(0, 0), collect)
+    }
+
+    fn evaluate_metered(
+        &self,
+        plan: &dyn Work,
+        to_do: &[usize],
+        meter: &Meter,
         mut collect: impl FnMut(&[Task], &[Finished]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let (processors, mut provenance, mut in_flight) =
             (&self.processors, Provenance::default(), InFlight::default());
         let (mut queue, mut dry_run) =
             (TaskQueue::new(plan, to_do, processors), TaskQueue::new(plan, to_do, processors));
-        let idle = Idle::default();
+        let run =
+            Run { scheduler: self, plan, meter, idle: Idle::default(), checks: self.checks_itself.then(Checks::new) };
         let is_feeder = |thread| thread < processors.feeders();
         let crew_size =
             |thread| dry_run.next_for(thread).map(|task| if is_feeder(thread) { 1 } else { plan.crew_size(task.unit) });
@@ -99,14 +120,14 @@ impl Scheduler {
             |thread| {
                 let task = queue.next_for(thread);
                 if task.is_none() && !is_feeder(thread) {
-                    idle.add_one();
+                    run.idle.add_one();
                 }
                 task
             },
-            |thread| (self.worker(plan, thread), processors.device_at(thread)),
-            |(worker, device), task, cancel| {
-                let crew = Helpers::new(&idle);
-                Ok((task, worker.evaluate_with(task, hash::pick(task.unit), &crew, cancel)?, crew.time(), *device))
+            |thread| (self.worker(plan, thread), thread),
+            |(worker, thread), task, cancel| {
+                let (outcome, time) = run.evaluate(worker, *thread, task, cancel)?;
+                Ok((task, outcome, time, processors.device_at(*thread)))
             },
             |batch| {
                 let (mut tasks, mut finished) = (Vec::new(), Vec::new());
@@ -121,6 +142,11 @@ impl Scheduler {
         ended.map_err(|error| provenance.blame(error, |unit| !in_flight.holds(unit)))
     }
 
+    /// The value of a unit's witness by a second method, if there is one.
+    pub fn recount(&self, plan: &dyn Work, unit: usize, cancel: &Cancel) -> Result<Option<u128>> {
+        plan.recount(unit, hash::pick(unit), self.isa, cancel)
+    }
+
     /// Runs any jobs in order on the CPU's threads, as [`spread`] does.
     pub fn spread<J: Sync, R: Send>(
         &self,
@@ -132,7 +158,18 @@ impl Scheduler {
         spread(threads, &self.options.cancel, |_| jobs.next(), |_| (), |(), job, cancel| work(job, cancel), collect)
     }
 
-    /// The same on all threads, each with its worker for a plan.
+    /// The same for jobs that are repeated now and then, if it checks itself.
+    pub fn spread_repeating<J: Sync, R: Send + PartialEq>(
+        &self,
+        jobs: &[J],
+        work: impl Fn(&J, &Cancel) -> Result<R> + Sync,
+        collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let repeats = Some(Checks::new().repeats).filter(|_| self.checks_itself);
+        self.spread(jobs, |job, cancel| repeating(repeats.as_ref(), || work(job, cancel)), collect)
+    }
+
+    /// Runs any jobs on all threads, each with its worker for a plan.
     pub fn spread_on_workers<J: Sync, R: Send>(
         &self,
         plan: &dyn Work,
@@ -143,5 +180,62 @@ impl Scheduler {
         let (threads, mut jobs) = (self.processors.all_threads().min(jobs.len()), jobs.iter());
         let work = |worker: &mut Box<dyn Worker + '_>, job, cancel: &Cancel| work(worker.as_mut(), job, cancel);
         spread(threads, &self.options.cancel, |_| jobs.next(), |thread| self.worker(plan, thread), work, collect)
+    }
+}
+
+/// What the threads of one evaluation share.
+struct Run<'a> {
+    scheduler: &'a Scheduler,
+    plan: &'a dyn Work,
+    meter: &'a Meter,
+    idle: Idle,
+    checks: Option<Checks>,
+}
+
+impl<'a> Run<'a> {
+    /// A task's outcome, and the CPU time of its crew. On a device it is the time on the wall.
+    fn evaluate(
+        &self,
+        worker: &mut Box<dyn Worker + 'a>,
+        thread: usize,
+        task: Task,
+        cancel: &Cancel,
+    ) -> Result<(Outcome, Duration)> {
+        let (&Self { scheduler, plan, meter, .. }, unit) = (self, task.unit);
+        let (pick, is_feeder) = (hash::pick(unit), scheduler.processors.device_at(thread).is_some());
+        let checks = self.checks.as_ref().filter(|_| !is_feeder);
+        let advance = |share| meter.advance(share * plan.weight(unit) as f64);
+
+        // 1. The work.
+        let (began, start) = (Instant::now(), ThreadTime::now());
+        let crew = Helpers::new(&self.idle, checks.map(|checks| &checks.repeats), &advance);
+        let outcome = worker.evaluate_with(task, pick, &crew, cancel)?;
+        let time = if is_feeder { began.elapsed() } else { start.elapsed() + crew.helped.get() };
+        if crew.expected.get().is_none() {
+            advance(1.0 / task.of as f64);
+        }
+        let Some(Checks { repeats, recounts }) = checks else { return Ok((outcome, time)) };
+
+        // 2. A repeat, with new buffers, unless its jobs had theirs.
+        if !crew.has_earned.get() {
+            repeats.earn(time);
+            repeats.spend(time, || {
+                *worker = scheduler.worker(plan, thread);
+                let evidence = |first, second| format!("a part of unit {unit} gave {first}, and then {second}");
+                agree(outcome, worker.evaluate(task, pick, cancel)?, evidence)
+            })?;
+        }
+
+        // 3. A recount, if the task has the whole of the witness.
+        if task.of == 1 {
+            recounts.earn(time);
+            recounts.spend(Duration::ZERO, || {
+                let Some(witness) = scheduler.recount(plan, unit, cancel)? else { return Ok(()) };
+                let piece = plan.piece(unit, pick);
+                let evidence = |own, other| format!("{piece} of unit {unit} is {own}, and by another method {other}");
+                agree(outcome.witness, witness, evidence)
+            })?;
+        }
+        Ok((outcome, time))
     }
 }

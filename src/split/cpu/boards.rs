@@ -12,11 +12,14 @@ pub(crate) fn constrained_boards(most: usize) -> impl Strategy<Value = Problem> 
     rows.prop_map(|rows| Problem::from_allowed(&rows).unwrap())
 }
 
+/// A row set and a column set of N = 32, whose even squares have more placements than 16 bits hold.
+pub(crate) const CROWDED: [u32; 2] = [0xd4ac_b613, 0xff00_10ef];
+
 /// Two boards of 32 rows, each with the one row set that it allows and its number of solutions. Each allows one column
 /// set too, so a table or a matrix has a single entry. That passes 16 bits on the even squares of one board, and on the
 /// odd squares of the other, which is its mirror image.
 pub(crate) fn crowded_boards() -> [(Problem, RowSet, u128); 2] {
-    let (rows, columns) = (0xd4ac_b613_u32, 0xff00_10ef_u32);
+    let [rows, columns] = CROWDED;
     [(rows, columns), (!rows, !columns.reverse_bits())].map(|(rows, columns)| {
         let squares = |row: usize| match rows >> row & 1 {
             1 => columns & 0x5555_5555 << (row % 2),
@@ -32,7 +35,7 @@ pub(crate) fn crowded_boards() -> [(Problem, RowSet, u128); 2] {
 }
 
 /// The ways to put a queen on each of these rows, as a row's number and its squares.
-fn placements(rows: &[(usize, u32)], [columns, rising, falling]: [u64; 3]) -> u128 {
+pub(crate) fn placements(rows: &[(usize, u32)], [columns, rising, falling]: [u64; 3]) -> u128 {
     let Some((&(row, squares), later)) = rows.split_first() else { return 1 };
     let free = u64::from(squares) & !(columns | rising >> row | falling >> (31 - row));
     let queens = (0..32).map(|column| free & 1 << column).filter(|&queen| queen != 0);

@@ -26,3 +26,8 @@ pub(crate) fn expected_seconds(problem: &Problem) -> f64 {
     let matrices = 8.0 * 4.3f64.powi(n as i32 - 20);
     0.002 + row_sets * (matrices + joins)
 }
+
+/// The same for a free board that is counted half by half. The joins of smaller boards need many halves at once.
+pub(crate) fn seconds_by_halves(problem: &Problem) -> f64 {
+    expected_seconds(problem) * if is_big(problem) { 0.6 } else { 1.5 }
+}

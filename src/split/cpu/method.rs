@@ -1,13 +1,14 @@
 //! Which method evaluates a unit of queens, in how many tasks, and in how much memory. None of this changes a value.
 //!
-//! The figures here are the time of the joins over that of the cell search, on Zen 5 with AVX-512 and then with AVX2.
+//! Unless they say otherwise, the figures here are the time of the joins over that of the cell search, on Zen 5 with AVX-512
+//! and then with AVX2.
 
-use super::cells;
+use super::{cells, stars};
 use crate::plan::Memory;
 use crate::problem::Problem;
 use crate::simd::Isa;
 use crate::split::model::Class;
-use crate::split::plan::Outline;
+use crate::split::plan::{Outline, RowSetPlan};
 
 /// From this size on the cell search wins in every class. The most balanced has 0.69 and 0.74 at N = 24, 3.4 and 2.7 at
 /// N = 25, and 1.3 and 1.2 at N = 26. Ranks spare the joins more work on even boards.
@@ -26,24 +27,38 @@ const LEAST_CONSTRAINED_EXCESS: usize = 11;
 /// On smaller boards such classes take about a millisecond, which is what the change of method costs.
 const LEAST_LOPSIDED_SIZE: usize = 19;
 
-/// A task of a big board takes about this long on average. It is what the end of a run waits for, while the cost of
-/// starting one is some 0.1 ms.
+/// The stars take a whole half up to this excess. Beyond it few cells pass the moment bound, and the cell search skips
+/// the others. On Zen 3 at N = 29 it takes 3 times as long as the stars for an excess of 1, 1.1 for 7, and 0.65 for 9.
+pub(super) const MOST_STARRY_EXCESS: usize = 8;
+
+/// A task of the stars is about one odd star, which has about this many members.
+const MEMBERS: usize = 12;
+
+/// A task of the cell search on a big board takes about this long on average. It is what the end of a run waits for,
+/// while the cost of starting one is some 0.1 ms.
 const TASK_SECONDS: f64 = 0.05;
+
+/// The same for a whole half, where starting a task takes a millisecond.
+const HALF_TASK_SECONDS: f64 = 0.5;
 
 /// The ways to evaluate row sets on a CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
     Joins,
     Cells,
+    Stars,
 }
 
 impl Method {
-    /// The faster method for a class.
-    pub fn best(class: Class, isa: Isa) -> Self {
-        Self::for_kernel(class, !matches!(isa, Isa::Portable(_)))
+    /// The fastest method for a unit.
+    pub fn best(class: Class, unit: Outline, isa: Isa) -> Self {
+        Self::for_kernel(class, unit, !matches!(isa, Isa::Portable(_)))
     }
 
-    fn for_kernel(class: Class, has_lanes: bool) -> Self {
+    fn for_kernel(class: Class, unit: Outline, has_lanes: bool) -> Self {
+        if unit.half.is_some() && class.excess() <= MOST_STARRY_EXCESS && stars::applies_to(class) {
+            return Self::Stars;
+        }
         let least_excess = if class.symmetric { LEAST_EXCESS } else { LEAST_CONSTRAINED_EXCESS };
         let is_lopsided = has_lanes && class.n() >= LEAST_LOPSIDED_SIZE && class.excess() >= least_excess;
         // Two dense matrices of 12,870 labels a side take so many slabs that this class has 18 or more.
@@ -64,28 +79,36 @@ fn row_set_seconds(n: usize) -> f64 {
     3f64.powi(n as i32 - 29) * if n.is_multiple_of(2) { 1.4 } else { 0.9 }
 }
 
-/// Whether a unit is one task, whose crew shares its families. Each further task of the joins would prepare X anew.
-fn is_for_a_crew(problem: &Problem, unit: Outline) -> bool {
-    !is_big(problem) && Method::for_kernel(Class::new(problem, unit.size), true) == Method::Joins
+fn method_of(problem: &Problem, unit: Outline) -> Method {
+    Method::for_kernel(Class::new(problem, unit.size), unit, true)
 }
 
 /// The most threads that a task is planned for.
 pub(crate) fn crew_size(problem: &Problem, unit: Outline) -> usize {
-    if is_for_a_crew(problem, unit) { unit.families } else { 1 }
+    match method_of(problem, unit) {
+        Method::Joins if !is_big(problem) => unit.families,
+        Method::Stars => unit.families.div_ceil(MEMBERS),
+        _ => 1,
+    }
 }
 
 /// The number of tasks for a unit, of which the threads would like `wanted`.
 pub(crate) fn tasks(problem: &Problem, unit: Outline, wanted: usize) -> usize {
-    if !is_big(problem) {
-        return if is_for_a_crew(problem, unit) { 1 } else { wanted.min(unit.families) };
-    }
-    let seconds = (unit.odd_halves * unit.families) as f64 * row_set_seconds(problem.size());
-    ((seconds / TASK_SECONDS).ceil() as usize).next_multiple_of(wanted)
+    let tasks = match (method_of(problem, unit), unit.half) {
+        (Method::Stars, Some(half)) => return half.columns.div_ceil(MEMBERS),
+        // A crew shares its families. Each further task would prepare X anew.
+        (Method::Joins, _) if !is_big(problem) => return 1,
+        _ if !is_big(problem) => return wanted.min(unit.families),
+        (_, Some(half)) => half.seconds / HALF_TASK_SECONDS,
+        (_, None) => (unit.odd_halves * unit.families) as f64 * row_set_seconds(problem.size()) / TASK_SECONDS,
+    };
+    (tasks.ceil() as usize).next_multiple_of(wanted)
 }
 
 /// What a worker needs. For the joins, the least covers the fixed buffers, the sources, and one label's buckets, none of
 /// which can be sliced.
-pub(crate) fn memory(problem: &Problem) -> Memory {
+pub(crate) fn memory(plan: &dyn RowSetPlan) -> Memory {
+    let (problem, has_stars) = (plan.problem(), plan.units() > 0 && plan.outline(0).half.is_some());
     let (least, most) = match problem.size() {
         _ if is_big(problem) => (12, 12),
         ..=22 => (8, 52),
@@ -94,5 +117,6 @@ pub(crate) fn memory(problem: &Problem) -> Memory {
         30 => (192, 240),
         _ => (384, 384),
     };
-    Memory { least: least << 20, most: most << 20 }
+    let stars = if has_stars { stars::memory(problem.size()) } else { 0 };
+    Memory { least: (least << 20) + stars, most: (most << 20) + stars }
 }

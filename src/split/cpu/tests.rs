@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::boards::constrained_boards;
 use super::cells::applies_to;
 use super::method::{Method, memory};
+use super::stars;
 use super::worker::{Rule, worker};
 use crate::cancel::Cancel;
 use crate::plan::{Outcome, Plan, Task, Work};
@@ -14,15 +15,16 @@ use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::Isa;
 use crate::split::partial::Listed;
-use crate::split::plan::{Bands, RowSetPlan};
+use crate::split::plan::{Bands, Halves, RowSetPlan};
 use crate::{oracle, seeded};
 
-const JOINS: Rule = |_, _| Method::Joins;
-const CELLS: Rule = |class, _| if applies_to(class) { Method::Cells } else { Method::Joins };
+const JOINS: Rule = |_, _, _| Method::Joins;
+const CELLS: Rule = |class, _, _| if applies_to(class) { Method::Cells } else { Method::Joins };
+const STARS: Rule = |class, unit, isa| if stars::applies_to(class) { Method::Stars } else { CELLS(class, unit, isa) };
 
 /// The outcome of each unit, added up from `of` tasks.
-fn outcomes(plan: &Bands, rule: Rule, isa: Isa, of: usize, pick: u64) -> Vec<Outcome> {
-    let mut worker = worker(plan, rule, isa, memory(plan.problem()).most);
+fn outcomes(plan: &dyn RowSetPlan, rule: Rule, isa: Isa, of: usize, pick: u64) -> Vec<Outcome> {
+    let mut worker = worker(plan, rule, isa, memory(plan).most);
     let mut outcomes = vec![Outcome::default(); plan.units()];
     for task in (0..plan.units()).flat_map(|unit| (0..of).map(move |index| Task { unit, index, of })) {
         outcomes[task.unit] += worker.evaluate(task, pick, &Cancel::new()).unwrap();
@@ -51,6 +53,35 @@ fn each_method_and_kernel_has_the_values_of_the_reference_in_every_class() {
 }
 
 #[test]
+fn the_stars_have_the_values_of_the_other_methods_on_every_kernel() {
+    for n in 11..=16 {
+        let (plan, pick) = (Halves::new(&Problem::free(n).unwrap()), 77_777);
+        let joined = outcomes(&plan, JOINS, Isa::all().next().unwrap(), 1, pick);
+        assert_eq!(total(&joined), Sequence::Solutions.value(n).unwrap());
+        for (isa, of) in Isa::all().zip([1, 2, 7, 100]) {
+            assert_eq!(outcomes(&plan, STARS, isa, of, pick), joined, "{n} {isa:?}");
+        }
+    }
+}
+
+#[test]
+fn slices_add_up_and_every_evaluator_agrees_on_each() {
+    let (isa, pick, cancel) = (Isa::all().next().unwrap(), 4321, Cancel::new());
+    for n in [16, 17] {
+        let plan = Halves::cut(&Problem::free(n).unwrap(), 20);
+        let starry = outcomes(&plan, STARS, isa, 2, pick);
+        assert_eq!(total(&starry), Sequence::Solutions.value(n).unwrap());
+        assert_eq!(outcomes(&plan, CELLS, isa, 3, pick), starry);
+        let cut = Vec::from_iter((0..plan.units()).filter(|&unit| plan.slice(unit).of > 2 && starry[unit].witness > 0));
+        assert!(cut.len() > 20, "{n}");
+        for &unit in cut.iter().step_by(cut.len() / 20) {
+            assert_eq!(plan.reference(unit, pick, &cancel).unwrap(), starry[unit].witness);
+            assert_eq!(plan.recount(unit, pick, isa, &cancel).unwrap(), Some(starry[unit].witness));
+        }
+    }
+}
+
+#[test]
 fn both_methods_get_a_row_set_of_every_class_on_larger_boards() {
     for n in [18, 19] {
         let (problem, cancel) = (Problem::free(n).unwrap(), Cancel::new());
@@ -65,6 +96,20 @@ fn both_methods_get_a_row_set_of_every_class_on_larger_boards() {
             }
         }
         assert!(classes.len() >= 3);
+    }
+}
+
+/// ColorSplit's code gives the same values. The stars need the whole of a half for one of its row sets.
+#[test]
+#[ignore = "it takes a quarter of an hour; scripts/check-stars.sh runs it"]
+fn the_stars_get_typical_row_sets_of_big_boards() {
+    let known = [(24, 0x6c79e, 530_085_464), (25, 0xd712e3, 807_485_272), (25, 0x16f0b9d, 562_160_032)];
+    for (n, mask, value) in known.into_iter().chain([(26, 0xe6e845, 18_538_047_688), (27, 0x67ed24, 97_900_758_912)]) {
+        let leader = Listed::row_set(n, mask).unwrap().row_sets(0)[0];
+        let plan = Halves::one(n, leader.odd).unwrap();
+        let pick = plan.row_sets(0).iter().position(|&set| set == leader).unwrap() as u64;
+        assert_eq!(outcomes(&plan, STARS, Isa::all().next().unwrap(), 1, pick)[0].witness, value, "{n} {mask:x}");
+        eprintln!("row set {mask:x} of N = {n} has its value");
     }
 }
 

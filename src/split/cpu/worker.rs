@@ -1,35 +1,63 @@
 //! One thread's evaluation of tasks.
 
 use std::collections::{BTreeSet, HashMap};
-use std::time::Duration;
 
-use super::cells::CellCounter;
-use super::extrapolation::Extrapolation;
+use super::cells::{self, CellCounter};
 use super::joins::{Batch, Limits, Workspace};
 use super::method::{Method, memory};
+use super::stars::{StarCounter, Unit};
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::{Alone, Crew, Outcome, Task, Worker};
 use crate::simd::{Isa, Simd, dispatch};
-use crate::split::model::{CellLabels, Class, RowSet, cut};
-use crate::split::plan::{RowSetPlan, picked};
+use crate::split::model::{Cell, CellLabels, Class, Parity, cut};
+use crate::split::plan::{Outline, RowSetPlan, picked};
+use crate::timing::Timing;
 
 /// A prime above any unit's number of cells. Steps of this length visit each cell once, in an order that mixes cheap
 /// and costly ones, so any stretch of it is a fair share of the unit.
 const CELL_STEP: u64 = 2_654_435_761;
 
-/// Picks the method for a class.
-pub(crate) type Rule = fn(Class, Isa) -> Method;
+/// Picks the method for a unit.
+pub(crate) type Rule = fn(Class, Outline, Isa) -> Method;
 
 /// A worker that holds at most this many bytes.
 pub(crate) fn worker(units: &dyn RowSetPlan, rule: Rule, isa: Isa, bytes: u64) -> Box<dyn Worker + '_> {
-    let limits = Limits::new(bytes.min(memory(units.problem()).most) as usize);
+    let (limits, stars) = (Limits::new(bytes.min(memory(units).most) as usize), StarCounter::new(isa));
     dispatch!(isa, simd => {
-        Box::new(SplitWorker { units, rule, isa, simd, limits, space: None, counter: None, labels: HashMap::new() })
+        Box::new(SplitWorker { units, rule, isa, simd, limits, space: None, cells: None, stars, labels: HashMap::new() })
     })
 }
 
-/// It holds the buffers of one method at a time.
+/// Gives what a cell adds to the value of its row set, on a board from N = 16 up.
+pub(crate) type CellValuer = Box<dyn FnMut(Cell, &Cancel) -> Result<u128>>;
+
+/// For those who need a second opinion.
+pub(crate) fn cell_valuer(isa: Isa) -> CellValuer {
+    dispatch!(isa, simd => {
+        let mut counter = CellCounter::new(simd);
+        Box::new(move |cell: Cell, cancel: &Cancel| counter.value(cell, cancel))
+    })
+}
+
+/// The value of a unit's witness by the cell search, if that applies.
+pub(crate) fn by_cells(
+    units: &dyn RowSetPlan,
+    unit: usize,
+    pick: u64,
+    isa: Isa,
+    cancel: &Cancel,
+) -> Result<Option<u128>> {
+    let class = Class::new(units.problem(), units.outline(unit).size);
+    if !cells::applies_to(class) {
+        return Ok(None);
+    }
+    let (labels, mut value) = (CellLabels::new(class), cell_valuer(isa));
+    let cells = labels.cells(&[picked(&units.row_sets(unit), pick)], units.slice(unit));
+    (0..cells.len()).filter_map(|number| cells.get(number)).map(|cell| value(cell, cancel).map(Some)).sum()
+}
+
+/// It holds the buffers of the joins, or those of the stars and of the cell search, which checks them.
 struct SplitWorker<'a, S: Simd> {
     units: &'a dyn RowSetPlan,
     rule: Rule,
@@ -37,44 +65,39 @@ struct SplitWorker<'a, S: Simd> {
     simd: S,
     limits: Limits,
     space: Option<Workspace<S>>,
-    counter: Option<CellCounter<S>>,
+    cells: Option<CellValuer>,
+    stars: StarCounter,
     /// By the size of the class.
     labels: HashMap<usize, CellLabels<'a>>,
 }
 
-/// A task, with what both methods need to know of it.
-struct Input<'a, 'c> {
-    task: Task,
-    class: Class<'a>,
-    /// Those of the whole unit.
-    sets: Vec<RowSet>,
-    witness: RowSet,
-    cancel: &'c Cancel,
-}
-
 impl<'a, S: Simd> SplitWorker<'a, S> {
-    fn run(
-        &mut self,
-        task: Task,
-        pick: u64,
-        timing: &mut Extrapolation,
-        crew: &dyn Crew,
-        cancel: &Cancel,
-    ) -> Result<Outcome> {
-        let (problem, outline) = (self.units.problem(), self.units.outline(task.unit));
-        let sets = self.units.row_sets(task.unit);
-        let input =
-            Input { task, class: Class::new(problem, outline.size), witness: picked(&sets, pick), sets, cancel };
-        match (self.rule)(input.class, self.isa) {
-            Method::Joins => self.join(input, timing, crew),
-            Method::Cells => self.search(input, timing),
+    fn run(&mut self, task: Task, pick: u64, timing: &mut Timing, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
+        let (outline, sets) = (self.units.outline(task.unit), self.units.row_sets(task.unit));
+        let class = Class::new(self.units.problem(), outline.size);
+        let unit = Unit { class, sets: &sets, slice: self.units.slice(task.unit), witness: picked(&sets, pick) };
+        match (self.rule)(class, outline, self.isa) {
+            Method::Joins => self.join(&unit, task, timing, crew, cancel),
+            Method::Cells => self.search_cells(class, &unit, task, timing, cancel),
+            Method::Stars if timing.is_sampling() => {
+                self.stars.time(&unit, timing, cancel).map(|()| Outcome::default())
+            }
+            Method::Stars => self.search_stars(class, &unit, task, crew, cancel),
         }
     }
 
     /// The unit's families are dealt to its tasks in turn.
-    fn join(&mut self, input: Input, timing: &mut Extrapolation, crew: &dyn Crew) -> Result<Outcome> {
-        let Input { task, class, mut sets, witness, cancel } = input;
-        self.counter = None;
+    fn join(
+        &mut self,
+        unit: &Unit,
+        task: Task,
+        timing: &mut Timing,
+        crew: &dyn Crew,
+        cancel: &Cancel,
+    ) -> Result<Outcome> {
+        let (class, witness, mut sets) = (unit.class, unit.witness, unit.sets.to_vec());
+        self.cells = None;
+        self.stars.rest();
         let space = self.space.get_or_insert_with(Workspace::new);
         let families = BTreeSet::from_iter(sets.iter().map(|set| set.even));
         let own = BTreeSet::from_iter(families.into_iter().skip(task.index).step_by(task.of));
@@ -92,13 +115,46 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         Ok(outcome)
     }
 
-    /// Each task takes a stretch of the unit's cells.
-    fn search(&mut self, input: Input<'a, '_>, timing: &mut Extrapolation) -> Result<Outcome> {
-        let Input { task, class, sets, witness, cancel } = input;
+    fn cell_search(&mut self, class: Class<'a>) -> (&CellLabels<'a>, &mut CellValuer) {
         self.space = None;
-        let counter = self.counter.get_or_insert_with(|| CellCounter::new(self.simd));
-        let labels = self.labels.entry(sets[0].odd.count_ones() as usize).or_insert_with(|| CellLabels::new(class));
-        let cells = labels.cells(&sets);
+        let labels = self.labels.entry(class.half_size(Parity::Odd)).or_insert_with(|| CellLabels::new(class));
+        (labels, self.cells.get_or_insert_with(|| cell_valuer(self.isa)))
+    }
+
+    /// The cell search must agree with every probe.
+    fn search_stars(
+        &mut self,
+        class: Class<'a>,
+        unit: &Unit,
+        task: Task,
+        crew: &dyn Crew,
+        cancel: &Cancel,
+    ) -> Result<Outcome> {
+        self.space = None;
+        let (outcome, probes) = self.stars.evaluate(unit, task, crew, cancel)?;
+        let (labels, value) = self.cell_search(class);
+        for probe in probes {
+            let known = labels.cell(probe.set, probe.columns).map_or(Ok(0), |cell| value(cell, cancel))?;
+            if known != probe.value {
+                let cell = format!("the cell of row set {:x} and label {:x}", probe.set.mask(), probe.columns);
+                let evidence = format!("for {cell}, the star search has {} and the cell search {known}", probe.value);
+                return Err(Error::FailedCheck { evidence });
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Each task takes a stretch of the unit's cells.
+    fn search_cells(
+        &mut self,
+        class: Class<'a>,
+        unit: &Unit,
+        task: Task,
+        timing: &mut Timing,
+        cancel: &Cancel,
+    ) -> Result<Outcome> {
+        let (labels, value) = self.cell_search(class);
+        let (cells, witness) = (labels.cells(unit.sets, unit.slice), unit.witness);
         let len = cells.len() as u64;
         let [first, end] = [task.index, task.index + 1].map(|index| index as u64 * len / task.of as u64);
         let start = first + timing.turning(cells.len()) as u64;
@@ -112,7 +168,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
                 return Ok((end - first) as usize - done);
             };
             cancel.check()?;
-            let value = counter.value(cell, cancel)?;
+            let value = value(cell, cancel)?;
             outcome += Outcome { value, witness: if cell.set == witness { value } else { 0 } };
             Ok(skipped + 1)
         })?;
@@ -121,17 +177,11 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
 }
 
 impl<S: Simd> Worker for SplitWorker<'_, S> {
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        self.evaluate_with(task, pick, &Alone, cancel)
-    }
-
     fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
-        self.run(task, pick, &mut Extrapolation::unlimited(), crew, cancel)
+        self.run(task, pick, &mut Timing::unlimited(), crew, cancel)
     }
 
-    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let mut timing = Extrapolation::sampling(allowance, seed);
-        self.run(Task::whole(unit), seed, &mut timing, &Alone, cancel)?;
-        Ok(timing.read())
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        self.run(Task::whole(unit), 0, timing, &Alone, cancel).map(drop)
     }
 }

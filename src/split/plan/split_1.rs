@@ -125,7 +125,12 @@ impl RowSetPlan for Bands {
 
     fn outline(&self, unit: usize) -> Outline {
         let (band, turn) = self.find(unit);
-        Outline { size: band.size, odd_halves: band.odd.len(), families: (band.families - turn).div_ceil(band.units) }
+        Outline {
+            size: band.size,
+            odd_halves: band.odd.len(),
+            families: (band.families - turn).div_ceil(band.units),
+            half: None,
+        }
     }
 }
 

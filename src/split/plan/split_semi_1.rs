@@ -110,6 +110,6 @@ impl RowSetPlan for Rectangles {
 
     fn outline(&self, unit: usize) -> Outline {
         let Rectangle { size, odd, even, .. } = &self.units[unit];
-        Outline { size: *size, odd_halves: odd.len(), families: even.len() }
+        Outline { size: *size, odd_halves: odd.len(), families: even.len(), half: None }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::plan::Plan;
 use crate::problem::Problem;
-use crate::split::model::RowSet;
+use crate::split::model::{RowSet, Slice};
 
 /// A plan whose pieces are row sets.
 pub(crate) trait RowSetPlan: Plan {
@@ -10,6 +10,11 @@ pub(crate) trait RowSetPlan: Plan {
 
     /// At least one row set, all of one size, with those of each odd half together. On a free board they are leaders.
     fn row_sets(&self, unit: usize) -> Vec<RowSet>;
+
+    /// The odd halves of the columns for which a unit has its row sets.
+    fn slice(&self, _unit: usize) -> Slice {
+        Slice::WHOLE
+    }
 
     /// What a unit is like, at far less cost than its row sets.
     fn outline(&self, unit: usize) -> Outline;
@@ -22,6 +27,17 @@ pub(crate) struct Outline {
     pub size: usize,
     pub odd_halves: usize,
     pub families: usize,
+    /// If it has every leader with one odd half.
+    pub half: Option<Half>,
+}
+
+/// What a plan knows of such a unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Half {
+    /// The number of its odd halves of the columns.
+    pub columns: usize,
+    /// Roughly how long one core takes.
+    pub seconds: f64,
 }
 
 /// The witness among a unit's row sets.

@@ -75,7 +75,9 @@ fn a_huge_unit_is_projected_in_little_memory_and_can_be_stopped() {
     for plan in [56, 63].map(HalfTurnPlan::new) {
         assert!(plan.memory().most < 4 << 20);
         let (mut worker, cancel) = (plan.worker(best_isa(), 0), Cancel::new());
-        assert!(worker.time(0, 1, Duration::from_millis(50), &cancel).unwrap() > Duration::from_secs(10));
+        let mut timing = crate::timing::Timing::sampling(Duration::from_millis(50), 1);
+        worker.time(0, &mut timing, &cancel).unwrap();
+        assert!(timing.read() > Duration::from_secs(10));
         cancel.cancel();
         assert!(matches!(worker.evaluate(Task::whole(0), 0, &cancel), Err(Error::Cancelled)));
     }

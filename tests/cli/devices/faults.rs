@@ -86,9 +86,9 @@ fn a_card_that_goes_wrong_midway_stops_the_run_and_its_units_are_missing_again()
 #[test]
 fn a_cell_whose_table_overflows_is_done_again_on_the_cpu() {
     let Some(mock) = Mock::new() else { return };
-    // Each placement is tallied 2^13 times, so an entry of 8 overflows, and one of 4 does if its weight is 2.
-    let scaled = "? 0x10000u : 1u|? 0x10000u << 13 : 1u << 13|found += 1;|found += 1 << 13;|\
-                  << job->halved;|<< job->halved >> 13;";
+    // Each placement is tallied 2^14 times, so an entry of 4 overflows, and one of 2 does if its weight is 2.
+    let scaled = "? 0x10000u : 1u|? 0x10000u << 14 : 1u << 14|found += 1;|found += 1 << 14;|\
+                  << job->halved;|<< job->halved >> 14;";
     let value = mock.sandbox.run(ROW_SET).exits(0).stdout;
     mock.run_on(mock.device, ROW_SET, &[("MOCK_EDITS", scaled)]).prints(value.trim());
     // Entries do overflow there: a kernel that keeps quiet about it gets the cells wrong.

@@ -12,8 +12,8 @@ use super::{balanced, lopsided};
 use crate::error::Result;
 use crate::plan::{Crew, Outcome};
 use crate::simd::Simd;
-use crate::split::cpu::extrapolation::Extrapolation;
 use crate::split::model::{Demand, Parity};
+use crate::timing::Timing;
 
 /// A whole family of a big board takes too long to time. A sample has only enough columns for this many parts of Y.
 const SAMPLED_PARTS: f32 = 2e6;
@@ -28,7 +28,7 @@ pub(crate) struct Report {
 
 impl<S: Simd> Batch<'_, S> {
     /// Evaluates the row sets. If the timing is sampling, only its reading means anything afterwards.
-    pub fn evaluate(&self, space: &mut Workspace<S>, timing: &mut Extrapolation, crew: &dyn Crew) -> Result<Report> {
+    pub fn evaluate(&self, space: &mut Workspace<S>, timing: &mut Timing, crew: &dyn Crew) -> Result<Report> {
         let mut report = Report::default();
         let (heavy, light) = (self.class.heavy(), self.class.heavy().other());
         let demand = Demand::any(self.families.iter().map(|family| family.demand));
@@ -74,7 +74,7 @@ impl<S: Simd> Batch<'_, S> {
         joiner: &(impl Joiner<S> + Sync),
         families: &[&Family],
         space: &mut Workspace<S>,
-        (timing, crew): (&mut Extrapolation, &dyn Crew),
+        (timing, crew): (&mut Timing, &dyn Crew),
         report: &mut Report,
     ) -> Result<()> {
         let widened = AtomicBool::new(report.widened);

@@ -11,8 +11,8 @@ use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
 use crate::split::cpu::boards::crowded_boards;
-use crate::split::cpu::extrapolation::Extrapolation;
 use crate::split::model::{Class, RowSet, subsets};
+use crate::timing::Timing;
 
 const ROOMY: Limits = Limits { memory: 1 << 28, narrow: u16::MAX as u64 - 1 };
 
@@ -31,7 +31,7 @@ fn fastest() -> Isa {
 }
 
 fn evaluate(class: Class, sets: &[RowSet], isa: Isa, limits: Limits) -> Result<Report> {
-    let (cancel, timing) = (Cancel::new(), &mut Extrapolation::unlimited());
+    let (cancel, timing) = (Cancel::new(), &mut Timing::unlimited());
     dispatch!(isa, simd => Batch::new(simd, class, sets, limits, &cancel).evaluate(&mut Workspace::new(), timing, &Relay))
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::num::Wrapping;
-use std::time::Duration;
 
 use super::buckets::Buckets;
 use super::key_order::{KeyOrder, KeySums, SETS, place};
@@ -10,12 +9,12 @@ use super::rectangle::{Buffer, Half, Setting, Slab};
 use super::table::{Sums, Word};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Memory, Outcome, Task, Worker};
+use crate::plan::{Alone, Crew, Hand, Memory, Outcome, Task, Worker};
 use crate::problem::Problem;
 use crate::simd::{Isa, Simd, dispatch};
-use crate::split::cpu::extrapolation::Extrapolation;
 use crate::split::model::{Class, Parity, Quarter, SemiWeights, own_half, subsets};
 use crate::split::plan::{Outline, RowSetPlan, picked};
+use crate::timing::Timing;
 
 /// The most rows of a quarter for which entries of 16 bits suffice.
 const MOST_NARROW_ROWS: usize = 8;
@@ -85,12 +84,12 @@ struct SemiWorker<'a, S> {
 }
 
 impl<S: Simd> SemiWorker<'_, S> {
-    fn run(&mut self, task: Task, pick: u64, timing: &mut Extrapolation, cancel: &Cancel) -> Result<Outcome> {
+    fn run(&mut self, task: Task, pick: u64, timing: &mut Timing, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let class = Class::new(self.units.problem(), self.units.outline(task.unit).size);
         if most_rows(class).iter().all(|&rows| rows <= MOST_NARROW_ROWS) {
-            self.run_with::<Wrapping<u32>, { NARROW_LANES / 2 }>(class, task, pick, timing, cancel)
+            self.run_with::<Wrapping<u32>, { NARROW_LANES / 2 }>(class, task, pick, timing, crew, cancel)
         } else {
-            self.run_with::<Wrapping<u64>, { WIDE_LANES / 2 }>(class, task, pick, timing, cancel)
+            self.run_with::<Wrapping<u64>, { WIDE_LANES / 2 }>(class, task, pick, timing, crew, cancel)
         }
     }
 
@@ -99,7 +98,8 @@ impl<S: Simd> SemiWorker<'_, S> {
         class: Class,
         task: Task,
         pick: u64,
-        timing: &mut Extrapolation,
+        timing: &mut Timing,
+        crew: &dyn Crew,
         cancel: &Cancel,
     ) -> Result<Outcome> {
         let (sets, weights) = (self.units.row_sets(task.unit), SemiWeights::new(class.problem));
@@ -134,10 +134,17 @@ impl<S: Simd> SemiWorker<'_, S> {
             let odd = slab(Parity::Odd, &odd[done..])?;
             timing.work_through(even.len(), |timing, done| {
                 let even = slab(Parity::Even, &even[done..])?;
-                timing.work_through(stripes.len(), |_, done| {
-                    outcome += setting.evaluate::<E, W>([&odd, &even], stripes[done], &mut self.buffers)?;
-                    Ok(1)
-                })?;
+                let join =
+                    &|buffers: &mut _, job: usize| setting.evaluate::<E, W>([&odd, &even], stripes[job], buffers);
+                if timing.is_sampling() {
+                    timing.work_through(stripes.len(), |_, job| join(&mut self.buffers, job).map(|_| 1))?;
+                } else {
+                    outcome +=
+                        crew.share(stripes.len(), &mut |job| join(&mut self.buffers, job), &|| -> Box<Hand> {
+                            let mut buffers = Default::default();
+                            Box::new(move |job| join(&mut buffers, job))
+                        })?;
+                }
                 Ok(even.halves.len())
             })?;
             Ok(odd.halves.len())
@@ -174,13 +181,11 @@ fn slab(
 }
 
 impl<S: Simd> Worker for SemiWorker<'_, S> {
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        self.run(task, pick, &mut Extrapolation::unlimited(), cancel)
+    fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
+        self.run(task, pick, &mut Timing::unlimited(), crew, cancel)
     }
 
-    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let mut timing = Extrapolation::sampling(allowance, seed);
-        self.run(Task::whole(unit), seed, &mut timing, cancel)?;
-        Ok(timing.read())
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        self.run(Task::whole(unit), 0, timing, &Alone, cancel).map(drop)
     }
 }

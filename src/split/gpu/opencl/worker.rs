@@ -12,11 +12,12 @@ use super::launcher::{Launcher, MOST_JOBS};
 use super::shape::Shape;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Outcome, Task, Worker};
+use crate::plan::{Crew, Outcome, Task, Worker};
 use crate::simd::Isa;
 use crate::split::model::{Cell, CellLabels, Class, RowSet};
 use crate::split::plan::{RowSetPlan, picked};
 use crate::terms::OpenClDevice;
+use crate::timing::Timing;
 
 /// A prime above any number of cells, so that stepping by it visits all of them in a scattered order.
 const SCATTER: u128 = (1 << 61) - 1;
@@ -35,9 +36,9 @@ struct DeviceWorker<'a> {
 }
 
 impl Worker for DeviceWorker<'_> {
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+    fn evaluate_with(&mut self, task: Task, pick: u64, _: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let sets = self.units.row_sets(task.unit);
-        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets);
+        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets, self.units.slice(task.unit));
         let own = (task.index..cells.len()).step_by(task.of).filter_map(|number| cells.get(number));
         let (witness, mut outcome) = (picked(&sets, pick), Outcome::default());
         self.feeder.feed(own, cancel, |launch| {
@@ -50,11 +51,12 @@ impl Worker for DeviceWorker<'_> {
     }
 
     /// It takes the worker to have its device to itself. Building a kernel is left out.
-    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
         let sets = self.units.row_sets(unit);
-        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets);
+        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets, self.units.slice(unit));
         let all = (0..cells.len()).filter_map(|number| cells.get(number)).count();
-        let number = |step: usize| ((u128::from(seed) + step as u128 * SCATTER) % cells.len() as u128) as usize;
+        let (first, allowance) = (timing.turning(cells.len()), timing.allowance());
+        let number = |step: usize| ((first as u128 + step as u128 * SCATTER) % cells.len() as u128) as usize;
         // Going round and round keeps launches full, as the next unit does in a count.
         let endless = (0..cells.len()).filter_map(|step| cells.get(number(step))).cycle();
         let (mut done, mut time) = (0, Duration::ZERO);
@@ -64,7 +66,8 @@ impl Worker for DeviceWorker<'_> {
             }
             if time <= allowance { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        Ok(time.mul_f64(all as f64 / done.max(1) as f64))
+        timing.set(time.mul_f64(all as f64 / done.max(1) as f64));
+        Ok(())
     }
 }
 

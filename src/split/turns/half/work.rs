@@ -1,14 +1,13 @@
 //! One thread's evaluation of a unit's cells.
 
-use std::time::{Duration, Instant};
-
 use super::counter::Counter;
 use super::plan::HalfTurnPlan;
 use super::reference;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Memory, Outcome, Task, Work, Worker};
+use crate::plan::{Crew, Hand, Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
+use crate::timing::Timing;
 
 /// A task has at least this many cells, those of no worth included.
 const LEAST_TASK: u64 = 64;
@@ -48,40 +47,50 @@ impl Work for HalfTurnPlan {
     }
 
     fn worker(&self, isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
-        Box::new(CellWorker { plan: self, counter: Counter::new(self.fold, isa) })
+        Box::new(CellWorker { plan: self, isa, counter: Counter::new(self.fold, isa) })
     }
 }
 
 struct CellWorker<'a> {
     plan: &'a HalfTurnPlan,
+    isa: Isa,
     counter: Counter,
 }
 
 impl Worker for CellWorker<'_> {
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
-        let (mut outcome, witness) = (Outcome::default(), self.plan.witness(task.unit, pick));
-        for cell in self.plan.cells(task.unit, 0).skip(task.index).step_by(task.of) {
+    /// The unit's cells are dealt to its tasks in turn, and each is a job.
+    fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
+        let (plan, isa, witness) = (self.plan, self.isa, self.plan.witness(task.unit, pick));
+        let count = &|counter: &mut Counter, job: usize| {
             cancel.check()?;
-            let value = self.plan.fold.worth(cell) * self.counter.solutions(cell, 1, cancel)?;
-            outcome += Outcome { value, witness: if witness == Some(cell) { value } else { 0 } };
-        }
-        Ok(outcome)
+            let cell = plan.cell(task.unit, task.index as u64 + job as u64 * task.of as u64);
+            let worth = plan.fold.worth(cell);
+            let value = if worth == 0 { 0 } else { worth * counter.solutions(cell, 1, cancel)? };
+            Ok(Outcome { value, witness: if witness == Some(cell) { value } else { 0 } })
+        };
+        let jobs = plan.unit_len().saturating_sub(task.index as u64).div_ceil(task.of as u64) as usize;
+        crew.expect(1.0 / task.of as f64);
+        crew.share(jobs, &mut |job| count(&mut self.counter, job), &|| -> Box<Hand> {
+            let mut counter = Counter::new(plan.fold, isa);
+            Box::new(move |job| count(&mut counter, job))
+        })
     }
 
-    fn time(&mut self, unit: usize, seed: u64, allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let stride = 1 << self.plan.fold.fixed().len().saturating_sub(MOST_TIMED_WHOLE);
-        let (plan, began, len) = (self.plan, Instant::now(), self.plan.unit_len());
-        let mut has_timed = false;
-        for step in 0..len {
-            if has_timed && began.elapsed() >= allowance {
-                return Ok(began.elapsed().mul_f64(stride as f64 * len as f64 / step as f64));
+    fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        let (plan, stride) = (self.plan, 1 << self.plan.fold.fixed().len().saturating_sub(MOST_TIMED_WHOLE));
+        let (len, mut has_timed) = (plan.unit_len() as usize, false);
+        let first = timing.turning(len);
+        timing.work_through(len, |_, mut done| {
+            // A step is not over until some real work has been timed.
+            let start = done;
+            while done == start || !has_timed && done < len {
+                let cell = plan.cell(unit, (first + done) as u64);
+                has_timed |= plan.fold.worth(cell) > 0 && self.counter.solutions(cell, stride, cancel).map(|_| true)?;
+                done += 1;
             }
-            let cell = plan.cell(unit, seed % len + step);
-            if plan.fold.worth(cell) > 0 {
-                self.counter.solutions(cell, stride, cancel)?;
-                has_timed = true;
-            }
-        }
-        Ok(began.elapsed().mul_f64(stride as f64))
+            Ok(done - start)
+        })?;
+        timing.set(timing.read().mul_f64(stride as f64));
+        Ok(())
     }
 }

@@ -1,14 +1,13 @@
 //! One thread's evaluation of a unit's pairings.
 
-use std::time::{Duration, Instant};
-
 use super::pairing::Pairing;
 use super::plan::QuarterTurnPlan;
 use super::reference;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Memory, Outcome, Task, Work, Worker};
+use crate::plan::{Crew, Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
+use crate::timing::Timing;
 
 impl QuarterTurnPlan {
     /// Roughly how long one core takes, fitted from N = 44 to 64.
@@ -42,14 +41,13 @@ impl Work for QuarterTurnPlan {
 
 /// The search has no buffers.
 impl Worker for &QuarterTurnPlan {
-    fn evaluate(&mut self, task: Task, pick: u64, cancel: &Cancel) -> Result<Outcome> {
+    fn evaluate_with(&mut self, task: Task, pick: u64, _: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let value = |partners: &[u8]| self.solutions(self.pairing(partners), cancel);
         Ok(Outcome { value: value(self.partners(task.unit))?, witness: value(&self.witness(task.unit, pick))? })
     }
 
     /// No unit takes much more than a second, so each is timed whole.
-    fn time(&mut self, unit: usize, seed: u64, _allowance: Duration, cancel: &Cancel) -> Result<Duration> {
-        let began = Instant::now();
-        self.evaluate(Task::whole(unit), seed, cancel).map(|_| began.elapsed())
+    fn time(&mut self, unit: usize, _: &mut Timing, cancel: &Cancel) -> Result<()> {
+        self.evaluate(Task::whole(unit), 0, cancel).map(drop)
     }
 }

@@ -1,0 +1,68 @@
+//! A machine's checks on itself, which catch faulty memory or a faulty core before a long count is spoilt.
+//!
+//! Work earns credit, and credit pays for two kinds of check. A *repeat* does a task or a job again, and must get the
+//! same. It sees any fault in what it repeats. A *recount* takes a unit's witness by another method, and so also sees a
+//! fault that comes back every time.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+use crate::error::{Error, Result};
+
+/// The shares of the time of the work that go to repeats, and to recounts.
+const REPEATED: f64 = 0.018;
+const RECOUNTED: f64 = 0.004;
+
+/// The seconds that all the threads have earned for one kind of check, less those spent.
+pub(super) struct Credit {
+    share: f64,
+    seconds: Mutex<f64>,
+}
+
+pub(super) struct Checks {
+    pub repeats: Credit,
+    pub recounts: Credit,
+}
+
+impl Checks {
+    pub fn new() -> Self {
+        let credit = |share| Credit { share, seconds: Mutex::new(0.0) };
+        Self { repeats: credit(REPEATED), recounts: credit(RECOUNTED) }
+    }
+}
+
+impl Credit {
+    pub fn earn(&self, work: Duration) {
+        *self.seconds.lock().unwrap_or_else(PoisonError::into_inner) += self.share * work.as_secs_f64();
+    }
+
+    /// Does a check, if there is credit for the time that it is expected to take.
+    pub fn spend(&self, expected: Duration, check: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (lock, expected) = (|| self.seconds.lock().unwrap_or_else(PoisonError::into_inner), expected.as_secs_f64());
+        match &mut *lock() {
+            seconds if *seconds > expected => *seconds -= expected,
+            _ => return Ok(()),
+        }
+        let start = ThreadTime::now();
+        let checked = check();
+        *lock() -= start.elapsed().as_secs_f64() - expected;
+        checked
+    }
+}
+
+/// Does some work that earns credit for repeats, if there is any to be earned, and again if that pays for it.
+pub(super) fn repeating<T: PartialEq>(credit: Option<&Credit>, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+    let Some(credit) = credit else { return work() };
+    let (start, first) = (ThreadTime::now(), work()?);
+    let time = start.elapsed();
+    credit.earn(time);
+    credit.spend(time, || agree(&first, &work()?, |_, _| "the same piece of work gave two values".into()))?;
+    Ok(first)
+}
+
+/// Fails unless two computations of something agree.
+pub(super) fn agree<T: PartialEq>(first: T, second: T, evidence: impl FnOnce(T, T) -> String) -> Result<()> {
+    if first == second { Ok(()) } else { Err(Error::FailedCheck { evidence: evidence(first, second) }) }
+}

@@ -1,0 +1,261 @@
+//! A unit's *sky*: all its stars. The threads share one, and each task takes some odd stars with every even star.
+//!
+//! Beside its value, an odd star yields that of one random cell for each member. The caller has them checked. One
+//! partial feeds dozens of row sets, so a mistake tends to reach these cells.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use super::block::{BlockCounter, CountBlocks, Product, Rows};
+use super::cover::{Star, Wanted, tree};
+use super::tally::{Colour, FREE_ROWS};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::hash;
+use crate::plan::{Crew, Hand, Outcome, Task};
+use crate::problem::low_bits;
+use crate::simd::planes::MEMBERS;
+use crate::simd::{Isa, dispatch_planes};
+use crate::split::model::{Class, Parity, RowSet, Slice, half_rank, reverse, subsets};
+use crate::timing::Timing;
+
+/// A search for a cover gains next to nothing after so many steps, or for more sets than this.
+const MOST_STEPS: usize = 50_000;
+const MOST_SEARCHED_SETS: usize = 4000;
+
+/// A sample that may take less time than this does without that search, which gains 5 to 10%.
+const LEAST_SEARCHING_SAMPLE: Duration = Duration::from_secs(1);
+
+/// Whether the star search can evaluate a class: each colour needs a core, and its tails are written for few free rows.
+pub(crate) fn applies_to(class: Class) -> bool {
+    let (width, even) = (Parity::Even.width(class.n()), class.half_size(Parity::Even));
+    class.symmetric && [even, width - even].iter().all(|queens| FREE_ROWS.contains(&(width + 2 - queens)))
+}
+
+/// The most bytes that a thread holds for a board. A test holds the longest lists to it.
+pub(crate) fn memory(n: usize) -> u64 {
+    let mebibytes = match n {
+        ..=27 => 8,
+        28..=30 => 16,
+        _ => 40,
+    };
+    mebibytes << 20
+}
+
+/// What all the units of a class share.
+pub(super) struct Shape {
+    pub colours: [Colour; 2],
+    /// The cover of the even halves on an odd board, where no rank leaves any out.
+    even: Option<Vec<Star>>,
+}
+
+impl Shape {
+    pub fn new(class: Class, steps: usize, cancel: &Cancel) -> Result<Self> {
+        let (n, width) = (class.n(), Parity::Even.width(class.n()));
+        let (odd, even) = (class.half_size(Parity::Odd), class.half_size(Parity::Even));
+        let colour = |parity, queens: [usize; 2]| -> Result<_> {
+            Ok(Colour { n, parity, queens, tree: tree(width, queens[1] - 2, slope(n), steps / 5, cancel)? })
+        };
+        let colours = [colour(Parity::Even, [odd, even])?, colour(Parity::Odd, [n / 2 - odd, width - even])?];
+        let halves = (n % 2 == 1).then(|| Vec::from_iter(subsets(width, even)));
+        Ok(Self { colours, even: halves.map(|sets| cover(n, Parity::Even, &sets, steps, cancel)).transpose()? })
+    }
+}
+
+/// How steeply a star's price rises with the spread of its core, as measured from N = 24 to 31.
+fn slope(n: usize) -> f64 {
+    0.045 * (n.clamp(22, 31) - 17) as f64
+}
+
+/// On an odd board the odd stars cover one half of each mirror pair.
+fn cover(n: usize, parity: Parity, sets: &[u32], steps: usize, cancel: &Cancel) -> Result<Vec<Star>> {
+    let width = parity.width(n);
+    let image = &|half| if n % 2 == 1 && parity == Parity::Odd { reverse(half, width) } else { half };
+    let steps = if sets.len() > MOST_SEARCHED_SETS { 0 } else { steps };
+    let mut stars = Wanted { sets, width, lacking: 2, slope: slope(n), image }.cover(steps, cancel)?;
+    // In this order, the first stars take about as long as any, so the pace of a run is true from its start.
+    stars.sort_by_key(|star| hash::mix(star.core.into()));
+    Ok(stars)
+}
+
+/// The row sets of a unit, and the covers of the halves of the columns that have a weight with any of them.
+pub(super) struct Sky {
+    pub shape: Arc<Shape>,
+    pub rows: Rows,
+    /// Of the odd colour's odd columns, and of the even colour's even columns.
+    pub stars: [Vec<Star>; 2],
+}
+
+impl Sky {
+    pub fn new(shape: Arc<Shape>, unit: &Unit, steps: usize, cancel: &Cancel) -> Result<Self> {
+        let &Unit { class, sets, slice, .. } = unit;
+        let (n, least) = (class.n(), half_rank(class.n(), Parity::Odd, sets[0].odd));
+        let weighs = |parity| move |&half: &u32| half_rank(n, parity, half) >= least;
+        let odd = slice.of(&class.odd_columns()).to_vec().into_iter().filter(weighs(Parity::Odd));
+        let odd = Vec::from_iter(odd.map(|half| half ^ low_bits(n / 2)));
+        let even = subsets(Parity::Even.width(n), class.half_size(Parity::Even)).filter(weighs(Parity::Even));
+        let even = match &shape.even {
+            Some(stars) => stars.clone(),
+            None => cover(n, Parity::Even, &Vec::from_iter(even), steps, cancel)?,
+        };
+        let stars = [cover(n, Parity::Odd, &odd, steps, cancel)?, even];
+        Ok(Self { shape, rows: Rows::new(n, sets.to_vec()), stars })
+    }
+
+    /// The number of tallies in the blocks of some odd stars, which goes with their time.
+    fn tallies(&self, odd: &[Star]) -> usize {
+        let members = |stars: &[Star]| stars.iter().map(|star| star.members.len()).sum::<usize>();
+        members(odd) * self.stars[1].len() + odd.len() * members(&self.stars[1])
+    }
+}
+
+/// Values that take a while to make, and that threads share for as long as one of them holds on.
+struct Shared<T>(Mutex<Vec<(Key, Weak<Slot<T>>)>>);
+
+/// The board's size, the steps of the search for covers, and the class's size or the odd half, with the slice.
+type Key = (usize, usize, u32, Slice);
+type Slot<T> = Mutex<Option<Arc<T>>>;
+
+static SHAPES: Shared<Shape> = Shared(Mutex::new(Vec::new()));
+static SKIES: Shared<Sky> = Shared(Mutex::new(Vec::new()));
+
+impl<T> Shared<T> {
+    /// The value for a key, which lives as long as `held` does.
+    fn get(&self, key: Key, held: &mut Arc<Slot<T>>, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        slots.retain(|(_, slot)| slot.strong_count() > 0);
+        let found = slots.iter().filter(|(known, _)| *known == key).find_map(|(_, slot)| slot.upgrade());
+        *held = found.unwrap_or_else(|| {
+            let slot = Arc::default();
+            slots.push((key, Arc::downgrade(&slot)));
+            slot
+        });
+        drop(slots);
+        Ok(match &mut *held.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(value) => value.clone(),
+            none => none.insert(Arc::new(make()?)).clone(),
+        })
+    }
+}
+
+/// Some leaders with one odd half, for a slice of the odd halves of the columns.
+pub(crate) struct Unit<'a> {
+    pub class: Class<'a>,
+    pub sets: &'a [RowSet],
+    pub slice: Slice,
+    pub witness: RowSet,
+}
+
+/// What the stars found for the cell of a row set and an odd half of the columns.
+pub(crate) struct Probe {
+    pub set: RowSet,
+    pub columns: u32,
+    pub value: u128,
+}
+
+/// One thread's star search.
+pub(crate) struct StarCounter {
+    isa: Isa,
+    shapes: HashMap<usize, Arc<Slot<Shape>>>,
+    sky: Arc<Slot<Sky>>,
+    /// For the class of this size, which was met last.
+    buffers: Option<(usize, Box<dyn CountBlocks>)>,
+    /// It differs from run to run, so that a second run probes other cells.
+    seed: u64,
+}
+
+impl StarCounter {
+    pub fn new(isa: Isa) -> Self {
+        Self { isa, shapes: HashMap::new(), sky: Arc::default(), buffers: None, seed: RandomState::new().hash_one(0) }
+    }
+
+    /// Frees the buffers, for another method.
+    pub fn rest(&mut self) {
+        self.buffers = None;
+    }
+
+    /// Every thread gets the same sky for the same unit, so that its tasks add up.
+    fn prepare(&mut self, unit: &Unit, searches: bool, cancel: &Cancel) -> Result<(Arc<Sky>, &mut dyn CountBlocks)> {
+        let (n, size) = (unit.class.n(), unit.class.half_size(Parity::Odd));
+        // A step takes about 4 microseconds, and the search some thousandths of the time of a unit.
+        let steps = if searches { 3usize.pow(n.saturating_sub(17) as u32).min(MOST_STEPS) } else { 0 };
+        let make = || Shape::new(unit.class, steps, cancel);
+        let shape = SHAPES.get((n, steps, size as u32, Slice::WHOLE), self.shapes.entry(size).or_default(), make)?;
+        let make = || Sky::new(shape, unit, steps, cancel);
+        let sky = SKIES.get((n, steps, unit.sets[0].odd, unit.slice), &mut self.sky, make)?;
+        self.buffers.take_if(|(known, _)| *known != size);
+        let (_, buffers) = self.buffers.get_or_insert_with(|| (size, buffers(self.isa, &sky)));
+        Ok((sky, buffers.as_mut()))
+    }
+
+    /// Evaluates a task of a unit that has every leader with its odd half. Its odd stars are dealt to its tasks in turn.
+    pub fn evaluate(
+        &mut self,
+        unit: &Unit,
+        task: Task,
+        crew: &dyn Crew,
+        cancel: &Cancel,
+    ) -> Result<(Outcome, Vec<Probe>)> {
+        let (isa, mut seed) = (self.isa, hash::next(&mut self.seed));
+        let (sky, own) = self.prepare(unit, true, cancel)?;
+        let (Sky { rows, stars: [odd, even], .. }, all) = (&*sky, low_bits(unit.class.n() / 2));
+        let witness = rows.sets.iter().position(|&set| set == unit.witness).expect("a unit has its witness");
+        let (mut outcome, mut probes) = (Outcome::default(), Vec::new());
+        crew.expect(0.0);
+        for odd in odd.iter().skip(task.index).step_by(task.of) {
+            let probed = [0; MEMBERS].map(|_| hash::next(&mut seed) as usize % rows.sets.len());
+            // A block that is done twice, as a check, must count once.
+            let found = Mutex::new(vec![[0; MEMBERS]; even.len()]);
+            let count = &|buffers: &mut dyn CountBlocks, block: usize| {
+                let (mut outcome, mut cells) = (Outcome::default(), [0; MEMBERS]);
+                let one = |product: &Product, place: usize| product.value(place..place + 1);
+                outcome.value =
+                    buffers.count(&sky.shape.colours, rows, [odd, &even[block]], cancel, &mut |product| {
+                        outcome.witness += one(product, witness);
+                        cells[product.member] += one(product, probed[product.member]);
+                    })?;
+                found.lock().unwrap_or_else(PoisonError::into_inner)[block] = cells;
+                Ok(outcome)
+            };
+            crew.expect(sky.tallies(std::slice::from_ref(odd)) as f64 / sky.tallies(&sky.stars[0]) as f64);
+            outcome += crew.share(even.len(), &mut |block| count(own, block), &|| -> Box<Hand> {
+                let mut buffers = buffers(isa, &sky);
+                Box::new(move |block| count(buffers.as_mut(), block))
+            })?;
+            let found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+            probes.extend(odd.members.iter().enumerate().map(|(member, columns)| Probe {
+                set: rows.sets[probed[member]],
+                columns: columns ^ all,
+                value: found.iter().map(|cells| cells[member]).sum(),
+            }));
+        }
+        Ok((outcome, probes))
+    }
+
+    /// Books the time of a unit, from random blocks. On the biggest boards it takes only some members of their stars.
+    pub fn time(&mut self, unit: &Unit, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        let (sky, buffers) = self.prepare(unit, timing.allowance() >= LEAST_SEARCHING_SAMPLE, cancel)?;
+        let stride = 1 << unit.class.n().saturating_sub(28);
+        timing.restart();
+        timing.project(|seed| {
+            if sky.stars.iter().any(Vec::is_empty) {
+                return Ok(0.0);
+            }
+            let stars = sky.stars.each_ref().map(|stars| &stars[hash::next(seed) as usize % stars.len()]);
+            let [odd, even] = stars.map(|star| {
+                let members = star.members.iter().cycle().skip(hash::next(seed) as usize % star.members.len());
+                Star { core: star.core, members: members.take(star.members.len().div_ceil(stride)).copied().collect() }
+            });
+            buffers.count(&sky.shape.colours, &sky.rows, [&odd, &even], cancel, &mut |_| ())?;
+            let share = (odd.members.len() + even.members.len()) as f64
+                / (stars[0].members.len() + stars[1].members.len()) as f64;
+            Ok((sky.stars[0].len() * sky.stars[1].len()) as f64 / share)
+        })
+    }
+}
+
+pub(super) fn buffers(isa: Isa, sky: &Sky) -> Box<dyn CountBlocks> {
+    dispatch_planes!(isa, simd => Box::new(BlockCounter::new(simd, &sky.shape.colours)))
+}

@@ -1,0 +1,212 @@
+//! The tally of one colour: its placements for every set of even rows, and every member of a star.
+//!
+//! ```text
+//! place the queens of the odd rows, whose columns are fixed
+//! for each set of even rows in the tree, give its last row one of the core's columns
+//! at a leaf, where the core's columns are all taken:
+//!     transpose the keys into layers
+//!     for each layer, each pair of free rows, and each member at once:
+//!         count the keys that leave room for the member's two columns in these rows, either way round
+//!     add each pair's counts to the table, unless its two queens attack each other
+//! ```
+
+use std::array::from_fn;
+
+use bytemuck::Zeroable;
+
+use super::cover::{Branch, Star};
+use super::partials::{Lattice, Partials, Squares, grow};
+use super::table::{DIGIT_BITS, Entry, Table};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::problem::low_bits;
+use crate::simd::Simd;
+use crate::simd::planes::{MEMBERS, Planes, bit_of};
+use crate::split::model::{Parity, bits};
+
+/// The fewest and the most even rows that a leaf may leave free.
+pub(super) const FREE_ROWS: std::ops::RangeInclusive<usize> = 5..=12;
+
+/// What the tallies of one colour of a class share.
+pub(super) struct Colour {
+    pub n: usize,
+    /// That of its squares, and so of the columns that its even rows use.
+    pub parity: Parity,
+    /// Its queens on odd rows, and on even rows.
+    pub queens: [usize; 2],
+    /// The sets of even rows that take a core's columns.
+    pub tree: Vec<Branch>,
+}
+
+/// A star as vectors.
+struct Tips<S: Planes> {
+    /// The two columns that each member has beside the core.
+    columns: [S::Lanes; 2],
+    /// For each distance between two rows, all ones for the members whose columns are not that far apart.
+    peaceful: [Entry; MEMBERS],
+}
+
+impl<S: Planes> Tips<S> {
+    fn new(simd: S, star: &Star) -> Self {
+        let tips = |member: usize| star.members.get(member).map_or(1, |set| set ^ star.core);
+        let (first, second) = (from_fn(|it| tips(it).trailing_zeros() as u8), from_fn(|it| tips(it).ilog2() as u8));
+        let is_peaceful =
+            |it: usize, rows: usize| it < star.members.len() && usize::from(second[it] - first[it]) != rows;
+        let peaceful = from_fn(|rows| Entry(from_fn(|member| if is_peaceful(member, rows) { !0 } else { 0 })));
+        Self { columns: [simd.columns(first), simd.columns(second)], peaceful }
+    }
+}
+
+/// The buffers in which one thread tallies a colour.
+pub(super) struct Tally<S: Planes> {
+    simd: S,
+    /// Of the columns of the odd rows, and of a core.
+    lattices: [Lattice; 2],
+    layers: Vec<S::Layer>,
+    pub table: Table,
+}
+
+impl<S: Simd + Planes> Tally<S> {
+    pub fn new(simd: S, &Colour { n, queens: [odd, even], .. }: &Colour) -> Self {
+        let (lattices, table) = ([Lattice::new(odd), Lattice::new(even - 2)], Table::new(n.div_ceil(2), even));
+        Self { simd, lattices, layers: Vec::new(), table }
+    }
+
+    /// Fills the table with the placements that have these odd rows on these columns.
+    pub fn count(
+        &mut self,
+        partials: &mut Partials<S>,
+        colour: &Colour,
+        [rows, columns]: [u32; 2],
+        star: &Star,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let (simd, &Colour { n, parity, queens: [odd, even], .. }) = (self.simd, colour);
+        let squares = |row: usize, parity: Parity, columns: u32| -> Squares {
+            let square = |column: usize| [row + column, column + n - 1 - row].map(|it| bit_of(it / 2));
+            let mut squares = parity.members(columns).map(square);
+            from_fn(|_| squares.next().unwrap_or_default())
+        };
+        let mut rows = Vec::from_iter(Parity::Odd.members(rows));
+        // The central rows attack the most, so they go first.
+        rows.sort_by_key(|row| (2 * row + 1).abs_diff(n));
+        let odd_rows = Vec::from_iter(rows.into_iter().map(|row| squares(row, parity.other(), columns)));
+        let even_rows = Vec::from_iter((0..n).step_by(2).map(|row| squares(row, parity, star.core)));
+        let tips = Tips::new(simd, star);
+        self.table.clear();
+
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                // 1. The odd rows, which end in one list.
+                for (depth, squares) in odd_rows.iter().enumerate() {
+                    partials.link(depth, &self.lattices[0], depth);
+                    partials.extend(depth, squares);
+                }
+                partials.link(odd, &self.lattices[1], 0);
+
+                for &Branch { rows, added } in &colour.tree {
+                    // 2. One more even row.
+                    let size = rows.count_ones() as usize;
+                    let keys = partials.extend(odd + size - 1, &even_rows[usize::from(added)]);
+                    if size < even - 2 {
+                        cancel.check()?;
+                        partials.link(odd + size, &self.lattices[1], size);
+                        continue;
+                    }
+
+                    // 3. A leaf has one list, which becomes layers.
+                    let ([rising, falling], len) = (partials.keys(odd + size), keys.div_ceil(S::KEYS));
+                    grow(&mut self.layers, len);
+                    let layers = &mut self.layers[..len];
+                    for (at, layer) in layers.iter_mut().enumerate() {
+                        *layer = simd.transpose(&rising[at * S::KEYS..], &falling[at * S::KEYS..]);
+                    }
+
+                    // 4. The last two queens.
+                    for layers in layers.chunks(S::MOST_LAYERS) {
+                        Leaf { simd, colour, rows, layers, tips: &tips }.finish(&mut self.table);
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+}
+
+/// Some of the partials on one set of rows that lack two queens.
+struct Leaf<'a, S: Planes> {
+    simd: S,
+    colour: &'a Colour,
+    rows: u16,
+    layers: &'a [S::Layer],
+    tips: &'a Tips<S>,
+}
+
+/// Does something for each number below a constant, unrolled. The compiler leaves a triangle of loops as it is.
+macro_rules! unrolled {
+    ($i:ident < $end:expr => $body:expr) => { unrolled!(@ $i, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11) };
+    (@ $i:ident, $end:expr, $body:expr, $($each:literal)*) => {{ $({ let $i: usize = $each; if $i < $end { $body } })* }};
+}
+
+impl<S: Simd + Planes> Leaf<'_, S> {
+    #[inline(always)]
+    fn finish(&self, table: &mut Table) {
+        macro_rules! by_free_rows {
+            ($($free:literal)*) => {
+                match self.colour.n.div_ceil(2) + 2 - self.colour.queens[1] {
+                    $($free => self.simd.vectorize(#[inline(always)] || self.add_tails::<$free, { $free * ($free - 1) / 2 }>(table)),)*
+                    _ => unreachable!("a leaf has {FREE_ROWS:?} free rows"),
+                }
+            };
+        }
+        by_free_rows!(5 6 7 8 9 10 11 12);
+    }
+
+    /// Adds to the table every way to put two more queens in any two of the free rows.
+    #[inline(always)]
+    fn add_tails<const FREE: usize, const PAIRS: usize>(&self, table: &mut Table) {
+        let &Self { simd, colour: &Colour { n, parity, .. }, rows: taken, layers, tips } = self;
+        let mut rows = [0; FREE];
+        let mut free = !u32::from(taken);
+        for row in &mut rows {
+            (*row, free) = (free.trailing_zeros() as usize % MEMBERS, free & (free - 1));
+        }
+        let corner = (n - 1 + parity as usize) / 2;
+
+        let mut sums = [S::Lanes::zeroed(); PAIRS];
+        for layer in layers {
+            let mut free = [S::Row::zeroed(); FREE];
+            unrolled!(i < FREE => free[i] = simd.row(layer, [rows[i], (corner - rows[i]).min(MEMBERS)], tips.columns));
+            unrolled!(i < FREE => unrolled!(j < i => {
+                let sum = &raw mut sums[(i * i - i) / 2 + j];
+                // SAFETY: the sum is in the array. Volatile, since the compiler would spill far more to keep it in a register.
+                unsafe { sum.write_volatile(simd.add_ways(sum.read_volatile(), free[i], free[j])) };
+            }));
+        }
+
+        // The number of a set is a sum, with one term for the lower row of the pair and one for the upper.
+        let number = |i: usize, j: usize| table.numbering.number(taken | 1 << rows[i] | 1 << rows[j]);
+        let [mut upper, mut lower] = [[0; FREE]; 2];
+        unrolled!(i < FREE - 1 => (upper[i + 1], lower[i]) = (number(i + 1, 0), number(FREE - 1, i)));
+        let entries = table.digits[0][..=lower[FREE - 2]].as_mut_ptr().wrapping_sub(lower[0]);
+        let (peaceful, mut any) = (tips.peaceful.as_ptr(), [0; MEMBERS]);
+        unrolled!(i < FREE => unrolled!(j < i => {
+            debug_assert_eq!(upper[i] + lower[j] - lower[0], number(i, j));
+            // SAFETY: the last pair has the greatest number, which is in the slice. Rows rise, and are below `MEMBERS`.
+            let (Entry(entry), Entry(peaceful), sum) = unsafe {
+                let sum = (&raw const sums[(i * i - i) / 2 + j]).read_volatile();
+                (&mut *entries.wrapping_add(upper[i] + lower[j]), *peaceful.add(rows[i] - rows[j]), sum)
+            };
+            let counts = simd.counts(sum);
+            for member in 0..MEMBERS {
+                entry[member] += counts[member] & peaceful[member];
+                any[member] |= entry[member];
+            }
+        }));
+        if any.iter().fold(0, |any, count| any | count) >> DIGIT_BITS != 0 {
+            let free = || bits((u32::from(!taken) & low_bits(n.div_ceil(2))).into());
+            free().for_each(|i| free().take_while(|&j| j < i).for_each(|j| table.carry(taken | 1 << i | 1 << j)));
+        }
+    }
+}
