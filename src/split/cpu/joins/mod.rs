@@ -1,6 +1,6 @@
 //! The matrix method: row sets in batches, whose parts are joined bit lane by bit lane into a matrix of counts.
 //!
-//! May import: `split::cpu`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `error`.
+//! May import: `split::cpu`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `error`.
 
 mod balanced;
 mod batch;

@@ -4,7 +4,8 @@
 //! list them all. A *table* says for each key how many parts of Y it matches, for a stripe of Y's labels side by side.
 //! A stripe of a matrix's row is then the sum of the table's rows for the keys in one bucket of X.
 //!
-//! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `error`, `terms`.
+//! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `error`,
+//! `terms`.
 
 mod buckets;
 mod key_order;

@@ -3,8 +3,8 @@
 //! A `worker` turns a task into cells, and sends them through its own `launcher` to a `card`. Each card has several
 //! workers on threads of their own, so it stays busy while one of them prepares a launch or `checks` the last.
 //!
-//! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `cancel`, `simd`, `problem`, `hash`, `error`,
-//! `terms`.
+//! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`,
+//! `error`, `terms`.
 
 mod card;
 mod checks;
