@@ -52,8 +52,8 @@ mod seeded;
 mod serialize;
 mod simd;
 mod split;
-mod terms;
 mod timing;
+mod types;
 
 pub use backtrack::{Solutions, boards, solutions, symmetric_solutions, unique_solutions, unique_solutions_of};
 pub use cancel::Cancel;
@@ -63,7 +63,7 @@ pub use run::{
     Audit, Basis, Classes, Count, Coverage, Difference, Estimate, Job, Journal, Ledger, Machine, Notice, Options,
     Progress, Sample, Shard, Source, Sum, count,
 };
-pub use terms::{
+pub use types::{
     Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, OpenClDevice, Place,
     Square, Variant,
 };

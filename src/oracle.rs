@@ -1,7 +1,7 @@
 //! The naive solver that every fast path is tested against.
 
 use crate::problem::Problem;
-use crate::terms::Variant;
+use crate::types::Variant;
 
 /// Every solution in lexicographic order, as the column of each row's queen.
 pub(crate) fn solutions(problem: &Problem) -> Vec<Vec<usize>> {

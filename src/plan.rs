@@ -9,8 +9,8 @@ use std::ops::AddAssign;
 use crate::cancel::Cancel;
 use crate::error::{DeviceRefusal, Result};
 use crate::simd::Isa;
-use crate::terms::OpenClDevice;
 use crate::timing::Timing;
+use crate::types::OpenClDevice;
 
 /// A named, pure function of a problem that cuts it into units.
 ///

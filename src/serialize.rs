@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::problem::{Board, Solution, Turn};
 use crate::run::Shard;
-use crate::terms::{Device, Engine, Kernel, MAX_SIZE, Square, Variant};
+use crate::types::{Device, Engine, Kernel, MAX_SIZE, Square, Variant};
 
 macro_rules! as_text {
     ($($type:ty),*) => {$(

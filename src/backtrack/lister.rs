@@ -269,7 +269,7 @@ fn is_tight(region: &Region, transposed: &Region) -> bool {
 mod tests {
     use super::*;
     use crate::problem::Problem;
-    use crate::terms::Variant;
+    use crate::types::Variant;
 
     #[test]
     fn a_stretch_is_cut_off_before_the_next_search() {

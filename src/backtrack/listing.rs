@@ -9,7 +9,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::{Board, Problem, Solution, Turn};
 use crate::simd::Isa;
-use crate::terms::Variant;
+use crate::types::Variant;
 
 /// Every solution of a board, in lexicographic order of columns, top row first.
 ///

@@ -4,7 +4,7 @@
 //! for each row. The kernel counts or lists the solutions of any region, and `steering` cuts a constrained one
 //! into parts that suit it.
 //!
-//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 mod cost;
 mod kernel;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use super::model::{Branch, Order, Prefix, Tree, bits};
 use crate::plan::Plan;
 use crate::problem::Problem;
-use crate::terms::Variant;
+use crate::types::Variant;
 
 pub(crate) const BACKTRACK_1: &str = "backtrack-1";
 pub(crate) const TIGHTEST_1: &str = "tightest-1";

@@ -3,7 +3,7 @@
 use super::model::{Region, Sector};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::terms::MAX_SIZE;
+use crate::types::MAX_SIZE;
 
 /// The worth of a sector's solutions with queens on the squares of `prefix`.
 pub(crate) fn value(sector: &Sector, prefix: &[(usize, usize)], cancel: &Cancel) -> Result<u128> {

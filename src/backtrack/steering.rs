@@ -10,7 +10,7 @@ use super::kernel::Placement;
 use super::model::{Line, Orientation, Region, bits};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::terms::Variant;
+use crate::types::Variant;
 
 /// The most nodes in a leaf, as [`Forecast`] counts them, for each cube of the choices on its tightest line: the fewer
 /// those are, the more a further step saves.

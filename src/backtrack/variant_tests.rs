@@ -11,7 +11,7 @@ use crate::cancel::Cancel;
 use crate::plan::{Plan, Work};
 use crate::problem::{Board, Problem};
 use crate::simd::Isa;
-use crate::terms::{Square, Variant};
+use crate::types::{Square, Variant};
 use crate::{hash, oracle, seeded};
 
 fn variants() -> impl Iterator<Item = Variant> {

@@ -174,7 +174,7 @@ mod tests {
     use super::*;
     use crate::plan::Plan;
     use crate::problem::Problem;
-    use crate::terms::Variant;
+    use crate::types::Variant;
 
     #[test]
     fn jobs_add_up_to_their_unit() {

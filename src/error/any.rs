@@ -6,7 +6,7 @@ use super::device::{DeviceFault, DeviceRefusal};
 use super::dispute::{Dispute, host_name};
 use super::file::FileFault;
 use super::grid::GridError;
-use crate::terms::{
+use crate::types::{
     Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, MOST_SEMI_SIZE, OpenClDevice,
     Square, Variant,
 };

@@ -1,7 +1,7 @@
 //! Why a device does not start, and how one fails.
 
 use super::dispute::host_name;
-use crate::terms::{DEVICE_SIZES as SIZES, OpenClDevice};
+use crate::types::{DEVICE_SIZES as SIZES, OpenClDevice};
 
 /// Why the work cannot go to the [`Device`](crate::Device) that was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

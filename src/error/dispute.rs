@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::terms::Place;
+use crate::types::Place;
 
 /// Records of one unit that disagree, so that at least one is wrong. [`Job::redo`](crate::Job::redo) settles it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::terms::Engine;
+use crate::types::Engine;
 
 /// Why a journal or a checkpoint cannot be used. A file that is refused is left as it was.
 ///

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::terms::MAX_BOARD_BYTES;
+use crate::types::MAX_BOARD_BYTES;
 
 /// Why a file holds no board. Lines and columns count from 1, as an editor shows them.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! The library's one error type, and the causes that it holds.
 //!
-//! May import: `terms`.
+//! May import: `types`.
 
 mod any;
 mod device;

@@ -6,7 +6,7 @@ use std::fmt;
 use super::definition::Problem;
 use super::turn::Turn;
 use crate::error::{Error, Result};
-use crate::terms::{Square, Variant};
+use crate::types::{Square, Variant};
 
 /// A problem to solve: the size of the board, the queens that already stand on it, and the squares that are barred.
 ///

@@ -3,7 +3,7 @@
 use super::turn::Turn;
 use crate::error::{Error, Result};
 use crate::hash;
-use crate::terms::{MAX_SIZE, MAX_SYMMETRIC_SIZE, Square, Variant};
+use crate::types::{MAX_SIZE, MAX_SYMMETRIC_SIZE, Square, Variant};
 
 /// A size, a piece, the squares that it may use, and the symmetry that a solution must have.
 ///

@@ -1,7 +1,7 @@
 //! What is counted: a size, a piece, the allowed squares and a symmetry. Also the boards that state a problem, and its
 //! solutions.
 //!
-//! May import: `hash`, `error`, `terms`.
+//! May import: `hash`, `error`, `types`.
 
 mod board;
 mod definition;

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::terms::{Square, Variant};
+use crate::types::{Square, Variant};
 
 impl Variant {
     /// Whether pieces on these two squares of a board attack each other.

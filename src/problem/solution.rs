@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::terms::{MAX_SIZE, Square};
+use crate::types::{MAX_SIZE, Square};
 
 /// A full board of queens, none of which attacks another.
 ///

@@ -8,7 +8,7 @@ use super::board::{Board, Conflict};
 use crate::error::{Error, GridError};
 use crate::oracle;
 use crate::seeded;
-use crate::terms::Square;
+use crate::types::Square;
 
 const GRID: &str = "X...#\n...Q.\n.....\n.X...\n.....\n";
 

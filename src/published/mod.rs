@@ -9,7 +9,7 @@
 //! # Ok::<(), nqueens::Error>(())
 //! ```
 
-// May import: `problem`, `error`, `terms`.
+// May import: `problem`, `error`, `types`.
 
 pub mod check;
 mod sequence;

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::tables;
 use crate::error::{Error, Result};
 use crate::problem::{Board, Turn};
-use crate::terms::Variant;
+use crate::types::Variant;
 
 /// The largest N whose number of solutions is in the OEIS.
 const LAST_IN_THE_OEIS: usize = 27;

@@ -11,7 +11,7 @@ use super::options::Options;
 use crate::backtrack::unchanged_by;
 use crate::error::Result;
 use crate::problem::{Board, Turn};
-use crate::terms::{Device, Variant};
+use crate::types::{Device, Variant};
 
 /// The solutions of a free board, sorted into classes of boards that turns and reflections map to each other. The
 /// sequences that are named here are those of ordinary queens.

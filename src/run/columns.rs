@@ -10,7 +10,7 @@ use super::options::Options;
 use super::scheduler::{Processors, least_memory};
 use crate::error::{Error, InFile, Result};
 use crate::problem::Board;
-use crate::terms::{Device, Engine, Square};
+use crate::types::{Device, Engine, Square};
 
 impl Options {
     /// Counts the solutions for each column of the first row's queen. On a free board this is a row of A059963.

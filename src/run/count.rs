@@ -8,7 +8,7 @@ use super::scheduler::{Processors, Scheduler};
 use crate::error::Result;
 use crate::plan::Work;
 use crate::problem::Board;
-use crate::terms::{Engine, Kernel, OpenClDevice};
+use crate::types::{Engine, Kernel, OpenClDevice};
 
 /// The number of ways to place `size` queens on a `size` by `size` board, counted on all threads.
 ///

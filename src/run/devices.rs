@@ -7,7 +7,7 @@ use super::options::Options;
 use crate::error::{DeviceRefusal, Error, Result};
 use crate::plan::Work;
 use crate::split;
-use crate::terms::{Device, OpenClDevice, OpenClOffer};
+use crate::types::{Device, OpenClDevice, OpenClOffer};
 
 impl FromStr for Device {
     type Err = Error;

@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::hash;
 use crate::plan::Work;
 use crate::problem::Board;
-use crate::terms::{Device, Engine, Kernel, OpenClDevice};
 use crate::timing::Timing;
+use crate::types::{Device, Engine, Kernel, OpenClDevice};
 
 /// One unit may take this share of the budget, so that each thread times a good number of them.
 const ALLOWANCE: f64 = 1.0 / 24.0;

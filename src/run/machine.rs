@@ -6,7 +6,7 @@ use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::limits::Limits;
 use crate::split;
-use crate::terms::{MAX_THREADS, OpenClDevice};
+use crate::types::{MAX_THREADS, OpenClDevice};
 
 /// The computer that the program runs on. Each question is put to the system when it is asked.
 ///

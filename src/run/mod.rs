@@ -1,7 +1,7 @@
 //! From a problem to a total: the registry of plans, threads, progress, estimates, shards, journals and audits.
 //!
 //! May import: `split`, `backtrack`, `published`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`,
-//! `terms`.
+//! `types`.
 
 mod audit;
 mod classes;

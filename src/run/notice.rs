@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::error::{Claim, DeviceRefusal, Failure};
-use crate::terms::Place;
+use crate::types::Place;
 
 /// Something that a person would want to know, but that does not stop the work. It displays as one sentence.
 ///

@@ -11,7 +11,7 @@ use super::progress::Progress;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::simd::Isa;
-use crate::terms::{Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS};
+use crate::types::{Device, Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS};
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 

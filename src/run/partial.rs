@@ -8,7 +8,7 @@ use super::scheduler::Processors;
 use crate::error::Result;
 use crate::plan::Work;
 use crate::split::{Halves, Listed, RowSetPlan};
-use crate::terms::{Engine, Kernel};
+use crate::types::{Engine, Kernel};
 
 impl Options {
     /// One of the 4096 partial sums of Q(N) that ColorSplit defines, for N from 12 up.

@@ -9,7 +9,7 @@ use crate::split::{
     self, Bands, HalfTurnPlan, Halves, QuarterTurnPlan, Rectangles, SPLIT_1, SPLIT_2, SPLIT_HALF_TURN_1,
     SPLIT_QUARTER_TURN_1, SPLIT_SEMI_1, SPLIT_TRANSPOSED_1,
 };
-use crate::terms::{Device, Engine, Variant};
+use crate::types::{Device, Engine, Variant};
 
 /// A plan that journals can name. An entry is never changed or removed.
 pub(crate) struct Released {

@@ -19,7 +19,7 @@ use crate::backtrack::SquareTally;
 use crate::error::{Error, InFile, Result};
 use crate::plan::{Memory, Outcome};
 use crate::problem::{Board, Problem};
-use crate::terms::Engine;
+use crate::types::Engine;
 
 /// What a tally costs beside the backtracker's count.
 const TALLY_COST: f64 = 2.5;

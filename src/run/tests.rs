@@ -23,8 +23,8 @@ use crate::problem::{Board, Turn};
 use crate::published::Sequence;
 use crate::seeded;
 use crate::simd::Isa;
-use crate::terms::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS, Variant};
 use crate::timing::Timing;
+use crate::types::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS, Variant};
 
 const MIB: u64 = 1 << 20;
 

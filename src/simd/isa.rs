@@ -9,7 +9,7 @@ use super::token::{Avx2, IceLake, Skylake};
 use super::token::{Portable, Token};
 use super::words::Words;
 use crate::error::{Error, Result};
-use crate::terms::Kernel;
+use crate::types::Kernel;
 
 /// An instruction set that this CPU has, with all its operations.
 pub(crate) trait Simd: Token + Bits + Shorts + Words {}

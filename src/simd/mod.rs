@@ -2,7 +2,7 @@
 //!
 //! A kernel is generic over [`Simd`]. Each kind of vector has a folder, with one file for each instruction set.
 //!
-//! May import: `error`, `terms`.
+//! May import: `error`, `types`.
 
 pub(crate) mod bits;
 mod hint;

@@ -2,7 +2,7 @@
 //!
 //! `docs/method.md` explains it, and has a glossary of the words used here.
 //!
-//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 mod cpu;
 mod gpu;

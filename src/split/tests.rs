@@ -14,7 +14,7 @@ use crate::plan::{Outcome, Plan, Task, Work};
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::Isa;
-use crate::terms::MAX_SIZE;
+use crate::types::MAX_SIZE;
 
 fn total(plan: &dyn Work, isa: Isa) -> u128 {
     // Most small plans are empty, and a worker's buffers are slow to clear under emulation.

@@ -7,7 +7,7 @@ use crate::cancel::Cancel;
 use crate::error::{DeviceRefusal, Result};
 use crate::plan::{Memory, Work, Worker};
 use crate::simd::Isa;
-use crate::terms::{OpenClDevice, Variant};
+use crate::types::{OpenClDevice, Variant};
 
 fn is_semi(plan: &impl RowSetPlan) -> bool {
     plan.problem().variant() == Variant::Semi

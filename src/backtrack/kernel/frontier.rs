@@ -10,7 +10,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::simd::words::{MAX_LANES, WordVector, Words};
 use crate::simd::{Isa, Portable, Simd, dispatch, expect_stores};
-use crate::terms::Variant;
+use crate::types::Variant;
 
 /// A stack holds fewer nodes than this. A power of two, so that a mask proves every index in bounds. Speed is flat
 /// from 256 to 2048.

@@ -3,7 +3,7 @@
 use crate::backtrack::model::{Region, bits};
 use crate::problem::low_bits;
 use crate::simd::words::{WordVector, Words};
-use crate::terms::{MAX_SIZE, Variant};
+use crate::types::{MAX_SIZE, Variant};
 
 /// The queens of the rows above, as one row sees them: for one node of the search, or one in each lane.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! The search of one region: the vector frontier.
 //!
-//! May import: `backtrack::model`, `cancel`, `simd`, `problem`, `error`, `terms`.
+//! May import: `backtrack::model`, `cancel`, `simd`, `problem`, `error`, `types`.
 
 mod cases;
 mod frontier;

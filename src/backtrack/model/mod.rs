@@ -1,6 +1,6 @@
 //! Regions, the sectors that symmetry makes of a board, and the tree of prefixes. Released plans depend on all of it.
 //!
-//! May import: `problem`, `terms`.
+//! May import: `problem`, `types`.
 
 mod line;
 mod orientation;

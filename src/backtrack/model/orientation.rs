@@ -1,7 +1,7 @@
 //! The eight ways up that a region can lie.
 
 use super::region::Region;
-use crate::terms::Variant;
+use crate::types::Variant;
 
 /// A turn or reflection: these steps, in this order.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,7 +1,7 @@
 //! A set of solutions, given as the squares that each row may use.
 
 use crate::problem::{Problem, Turn, low_bits};
-use crate::terms::{MAX_SIZE, Variant};
+use crate::types::{MAX_SIZE, Variant};
 
 /// The positions of a mask's set bits, lowest first.
 pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {

@@ -5,7 +5,7 @@ use super::region::{Region, bits};
 use super::sector::{Sector, THIRDS, sectors};
 use super::variant_sector::variant_sectors;
 use crate::problem::Problem;
-use crate::terms::{MAX_SIZE, Variant};
+use crate::types::{MAX_SIZE, Variant};
 
 /// The first queens to be placed, in one sector.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@
 
 use super::region::Region;
 use super::sector::Sector;
-use crate::terms::Variant;
+use crate::types::Variant;
 
 /// Sectors whose solutions are together worth the divisor times the count of a free board of size 2 or more, and that
 /// divisor. It is the least that makes every share of a worth whole.

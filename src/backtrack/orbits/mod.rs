@@ -2,7 +2,7 @@
 //!
 //! Queens go down in orbits of two or four. Rows have 64 bits here, unlike those of the vector kernel.
 //!
-//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 mod plan;
 mod prefix;

@@ -1,7 +1,7 @@
 //! The queens of the top rows, with their turned images.
 
 use crate::problem::Turn;
-use crate::terms::MAX_SYMMETRIC_SIZE;
+use crate::types::MAX_SYMMETRIC_SIZE;
 
 /// The squares that a prefix leaves open. A queen is the only open square of its row.
 #[derive(Clone)]

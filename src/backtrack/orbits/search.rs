@@ -4,7 +4,7 @@ use super::prefix::{Prefix, columns};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::{Turn, low_bits};
-use crate::terms::MAX_SYMMETRIC_SIZE;
+use crate::types::MAX_SYMMETRIC_SIZE;
 
 /// The rows, columns and diagonals that some queens hold.
 #[derive(Clone, Copy, Default)]

@@ -8,7 +8,7 @@ use super::signs::{Alphabet, BLANK, Cell, Signs};
 use super::text::{self, Line, is_blank, is_rule, marks, words};
 use crate::error::{GridError, Result};
 use crate::problem::board::Board;
-use crate::terms::Square;
+use crate::types::Square;
 
 /// The least size above 1 that has a solution. A smaller board is more likely an accident than what was meant.
 pub(super) const LEAST_USUAL_SIZE: usize = 4;

@@ -8,7 +8,7 @@ use super::signs::Signs;
 use super::{drawing, position, statements, text};
 use crate::error::{Error, Result};
 use crate::problem::board::Board;
-use crate::terms::Square;
+use crate::types::Square;
 
 impl Board {
     /// Reads a board file, in UTF-8, or in UTF-16 with a byte-order mark.

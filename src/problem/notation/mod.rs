@@ -5,7 +5,7 @@
 //! text around a board. Each reader passes over the text a fixed number of times. `names` reads
 //! squares and options.
 //!
-//! May import: `problem`, `error`, `terms`.
+//! May import: `problem`, `error`, `types`.
 
 mod captions;
 mod drawing;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::problem::turn::Turn;
-use crate::terms::{Engine, Kernel, LETTERS, Square};
+use crate::types::{Engine, Kernel, LETTERS, Square};
 
 /// The one of `all` that is displayed as `text`, in any case.
 fn named<T: Copy + Display>(what: &'static str, all: &[T], text: &str) -> Result<T> {

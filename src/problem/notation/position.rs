@@ -11,7 +11,7 @@ use super::signs::{Alphabet, Signs};
 use super::text::{self, Line, Pattern, is_separator, pattern, words};
 use crate::error::{GridError, Result};
 use crate::problem::board::Board;
-use crate::terms::{MAX_SIZE, Square};
+use crate::types::{MAX_SIZE, Square};
 
 /// The board of the first line that is a FEN position or a whole permutation. A small one must be alone in its file, as
 /// it could be a date or a count, and so must `1 2 3 4`, which could be labels. Two numbers could always be a square.

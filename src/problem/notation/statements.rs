@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 use super::text::{Line, Pattern, pattern};
 use crate::error::{GridError, Result};
 use crate::problem::board::Board;
-use crate::terms::{MAX_SIZE, Square};
+use crate::types::{MAX_SIZE, Square};
 
 const NUMBERS: [&str; 2] = ["n", "numdiags"];
 const LISTS: [&str; 3] = ["init", "blocks", "diags"];

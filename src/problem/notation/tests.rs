@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::problem::{Board, Problem, Signs};
-use crate::terms::{MAX_BOARD_BYTES, MAX_SIZE, Square, Variant};
+use crate::types::{MAX_BOARD_BYTES, MAX_SIZE, Square, Variant};
 use crate::{oracle, seeded};
 
 type Pairs = Vec<(usize, usize)>;

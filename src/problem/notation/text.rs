@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::error::GridError;
-use crate::terms::MAX_BOARD_BYTES;
+use crate::types::MAX_BOARD_BYTES;
 
 /// What ends a cell of a table, from the strongest claim to the weakest.
 pub(super) const DELIMITERS: [char; 4] = ['|', ',', ';', '\t'];

@@ -13,7 +13,7 @@ use crate::run::notice::Notice;
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;
 use crate::split::Listed;
-use crate::terms::Place;
+use crate::types::Place;
 
 /// The number of chunks in a count.
 const CHUNKS: usize = 4096;

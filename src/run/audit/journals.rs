@@ -12,7 +12,7 @@ use crate::plan::Outcome;
 use crate::run::journal::{Entry, Job, Ledger, Record, TextFile, Votes, Writer, header_of};
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;
-use crate::terms::Engine;
+use crate::types::Engine;
 
 /// Below this size the reference evaluator takes seconds at most for a piece.
 const LEAST_SIZE_FOR_CELLS: usize = 25;

@@ -2,7 +2,7 @@
 //!
 //! `journals` and `checkpoints` audit the two kinds of file. `sample` says what is recomputed, and what came of it.
 //!
-//! May import: `run`, `split`, `published`, `plan`, `cancel`, `problem`, `hash`, `error`, `terms`.
+//! May import: `run`, `split`, `published`, `plan`, `cancel`, `problem`, `hash`, `error`, `types`.
 
 mod checkpoints;
 mod journals;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use crate::hash;
-use crate::terms::Place;
+use crate::types::Place;
 
 /// Work that takes up to this share of the budget is sampled evenly, and dearer work in inverse proportion to its cost.
 const AFFORDABLE: f64 = 1.0 / 8.0;

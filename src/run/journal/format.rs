@@ -10,7 +10,7 @@ use crate::plan::{Outcome, Plan, Work};
 use crate::problem::{Board, Problem, Turn};
 use crate::run::registry::named_plan;
 use crate::run::scheduler::Finished;
-use crate::terms::{Engine, Variant};
+use crate::types::{Engine, Variant};
 
 /// The first word of every journal.
 const MAGIC: &str = "nqueens-journal";

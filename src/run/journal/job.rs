@@ -7,7 +7,7 @@ use crate::hash;
 use crate::problem::Board;
 use crate::run::options::Options;
 use crate::run::shard::Shard;
-use crate::terms::Kernel;
+use crate::types::Kernel;
 
 /// No count that takes an hour of one core may go without a journal. The guess at its time is for a quick core, and a
 /// slow one takes up to four times as long.

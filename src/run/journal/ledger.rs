@@ -18,7 +18,7 @@ use crate::problem::Board;
 use crate::run::exact::{exact_quotient, sum};
 use crate::run::options::Options;
 use crate::run::shard::Shard;
-use crate::terms::{Engine, Square};
+use crate::types::{Engine, Square};
 
 /// What a set of journals of one count hold between them.
 ///

@@ -5,7 +5,7 @@
 //!
 //! A `job` says what a count is to do, and `count` does it. The `writer` adds to its `locked_file`, or replaces that.
 //!
-//! May import: `run`, `published`, `plan`, `cancel`, `problem`, `hash`, `error`, `terms`.
+//! May import: `run`, `published`, `plan`, `cancel`, `problem`, `hash`, `error`, `types`.
 
 mod count;
 mod format;

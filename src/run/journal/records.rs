@@ -12,7 +12,7 @@ use crate::error::{Claim, Dispute, Result};
 use crate::plan::Outcome;
 use crate::run::notice::Notice;
 use crate::run::options::Options;
-use crate::terms::Place;
+use crate::types::Place;
 
 /// All the records of a unit that has some, from the latest round down.
 #[derive(Clone, Copy)]

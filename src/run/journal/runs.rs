@@ -11,7 +11,7 @@ use crate::hash;
 use crate::run::machine::Machine;
 use crate::run::scheduler::Processors;
 use crate::run::shard::Shard;
-use crate::terms::{Kernel, OpenClDevice};
+use crate::types::{Kernel, OpenClDevice};
 
 /// The run of the records whose `start` line is absent or damaged. They may be copies of any others.
 pub(super) const UNNAMED: usize = 0;

@@ -22,7 +22,7 @@ use crate::run::scheduler::Finished;
 use crate::run::shard::Shard;
 use crate::run::tests::listening;
 use crate::seeded;
-use crate::terms::{Engine, Place};
+use crate::types::{Engine, Place};
 
 const SIZE: usize = 9;
 const TOTAL: u128 = 352;

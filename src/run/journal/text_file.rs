@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{FileFault, InFile, Result};
-use crate::terms::Place;
+use crate::types::Place;
 
 /// Far more than any true line needs. The rest of a longer one is skipped, so that no file can fill the memory.
 const LONGEST_LINE: usize = 1 << 16;

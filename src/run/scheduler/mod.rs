@@ -1,6 +1,6 @@
 //! Work on threads and devices, within a memory budget. It knows no engine.
 //!
-//! May import: `run`, `plan`, `problem`, `cancel`, `simd`, `hash`, `error`, `terms`.
+//! May import: `run`, `plan`, `problem`, `cancel`, `simd`, `hash`, `error`, `types`.
 
 mod checks;
 mod helpers;

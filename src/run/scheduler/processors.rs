@@ -1,7 +1,7 @@
 //! Who counts: the CPU's threads, and the threads that feed devices.
 
 use crate::error::{DeviceFault, Error};
-use crate::terms::OpenClDevice;
+use crate::types::OpenClDevice;
 
 /// The threads that feed one device. While one prepares a launch or checks the last, the launches of the other two keep
 /// the device full, since one starts on the room that the other leaves as it ends.

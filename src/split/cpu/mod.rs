@@ -1,6 +1,6 @@
 //! Evaluates units on the CPU.
 //!
-//! May import: `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+//! May import: `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 #[cfg(test)]
 mod boards;

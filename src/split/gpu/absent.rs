@@ -4,7 +4,7 @@ use crate::error::DeviceRefusal;
 use crate::plan::Worker;
 use crate::simd::Isa;
 use crate::split::plan::RowSetPlan;
-use crate::terms::{OpenClDevice, OpenClOffer};
+use crate::types::{OpenClDevice, OpenClOffer};
 
 pub(crate) fn devices() -> Result<&'static OpenClOffer, DeviceRefusal> {
     Err(DeviceRefusal::NotBuilt)

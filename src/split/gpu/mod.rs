@@ -1,7 +1,7 @@
 //! Evaluates units on OpenCL devices, by the cell search. `docs/gpu.md` is its manual.
 //!
 //! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`,
-//! `error`, `terms`.
+//! `error`, `types`.
 
 #[cfg(not(feature = "gpu"))]
 mod absent;

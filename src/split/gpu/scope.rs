@@ -2,7 +2,7 @@
 
 use crate::error::DeviceRefusal;
 use crate::problem::Problem;
-use crate::terms::{DEVICE_SIZES, Variant};
+use crate::types::{DEVICE_SIZES, Variant};
 
 /// Whether a device can count this problem, and otherwise why not.
 pub(crate) fn suits_devices(problem: &Problem) -> Result<(), DeviceRefusal> {

@@ -1,6 +1,6 @@
 //! The released plans: pure, frozen, and free of tuning.
 //!
-//! May import: `split::model`, `plan`, `problem`, `error`, `terms`.
+//! May import: `split::model`, `plan`, `problem`, `error`, `types`.
 
 mod split_1;
 mod split_2;

@@ -7,7 +7,7 @@ use super::units::{Outline, RowSetPlan};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::split::model::{Class, Parity, Quarter, RowSet, SemiWeights, cut, subsets};
-use crate::terms::{MOST_SEMI_SIZE, Variant};
+use crate::types::{MOST_SEMI_SIZE, Variant};
 
 pub(crate) const SPLIT_SEMI_1: &str = "split-semi-1";
 

@@ -2,7 +2,7 @@
 //!
 //! `docs/plan-turns.md` has the mathematics, and specifies the two plans.
 //!
-//! May import: `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `terms`.
+//! May import: `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 mod half;
 mod plain_board;

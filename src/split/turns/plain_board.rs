@@ -1,7 +1,7 @@
 //! The whole board, square by square, for the reference evaluators. It knows nothing of folding.
 
 use crate::problem::Turn;
-use crate::terms::MAX_SYMMETRIC_SIZE;
+use crate::types::MAX_SYMMETRIC_SIZE;
 
 /// The rows, columns and diagonals that hold a queen.
 pub(super) struct PlainBoard {

@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::simd::{Isa, dispatch};
 use crate::split::cpu::boards::crowded_boards;
 use crate::split::model::{CellLabels, Class, Slice};
-use crate::terms::MAX_SIZE;
+use crate::types::MAX_SIZE;
 
 /// One board has the large count on the colour that tallies, and the other on the colour that gathers.
 #[test]

@@ -4,7 +4,7 @@
 //! `d - 1`. So the order for fewer diagonals is the start of that for more.
 
 use crate::split::model::{MOST_ROWS, bits, subsets};
-use crate::terms::MOST_SEMI_SIZE;
+use crate::types::MOST_SEMI_SIZE;
 
 pub(super) struct KeyOrder {
     pub diagonals: usize,

@@ -5,7 +5,7 @@
 //! A stripe of a matrix's row is then the sum of the table's rows for the keys in one bucket of X.
 //!
 //! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `error`,
-//! `terms`.
+//! `types`.
 
 mod buckets;
 mod key_order;

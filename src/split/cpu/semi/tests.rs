@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::simd::Isa;
 use crate::split::cpu::boards::constrained_boards;
 use crate::split::plan::{Rectangles, RowSetPlan};
-use crate::terms::{Square, Variant};
+use crate::types::{Square, Variant};
 use crate::{oracle, seeded};
 
 fn free(n: usize) -> Problem {

@@ -20,7 +20,7 @@ use super::listing::handle;
 use super::shape::{KERNEL_NAME, SCRATCH_BYTES, SOURCE, Shape};
 use crate::cancel::Cancel;
 use crate::error::{DeviceFault, Error, Result};
-use crate::terms::OpenClDevice;
+use crate::types::OpenClDevice;
 
 /// The threads that a launch has for each compute unit, which is about what one holds at once.
 const THREADS_PER_UNIT: usize = 1024;

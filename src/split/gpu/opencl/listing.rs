@@ -7,7 +7,7 @@ use opencl3::platform::get_platforms;
 
 use super::shape::LOCAL_BYTES;
 use crate::error::DeviceRefusal;
-use crate::terms::{OpenClDevice, OpenClOffer};
+use crate::types::{OpenClDevice, OpenClOffer};
 
 /// Drivers are asked once, so that a number means one device for as long as the process lives.
 static FOUND: LazyLock<(Vec<Device>, OpenClOffer)> = LazyLock::new(find);

@@ -4,7 +4,7 @@
 //! workers on threads of their own, so it stays busy while one of them prepares a launch or `checks` the last.
 //!
 //! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`,
-//! `error`, `terms`.
+//! `error`, `types`.
 
 mod card;
 mod checks;

@@ -70,7 +70,7 @@ impl Shape {
 mod tests {
     use super::*;
     use crate::problem::Problem;
-    use crate::terms::DEVICE_SIZES;
+    use crate::types::DEVICE_SIZES;
 
     #[test]
     fn every_class_that_has_cells_is_one_that_the_kernel_is_written_for() {

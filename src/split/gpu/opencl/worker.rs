@@ -16,8 +16,8 @@ use crate::plan::{Crew, Outcome, Task, Worker};
 use crate::simd::Isa;
 use crate::split::model::{Cell, CellLabels, Class, RowSet};
 use crate::split::plan::{RowSetPlan, picked};
-use crate::terms::OpenClDevice;
 use crate::timing::Timing;
+use crate::types::OpenClDevice;
 
 /// A prime above any number of cells, so that stepping by it visits all of them in a scattered order.
 const SCATTER: u128 = (1 << 61) - 1;

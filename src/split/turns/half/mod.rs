@@ -1,7 +1,7 @@
 //! The half turn. It keeps a square's colour, so the colour split holds for the upper half of the board.
 //!
 //! May import: `split::turns::plain_board`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`,
-//! `error`, `terms`.
+//! `error`, `types`.
 
 mod cell;
 mod counter;

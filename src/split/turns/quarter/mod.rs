@@ -1,7 +1,7 @@
 //! The quarter turn. It folds rows and columns onto the same lines, so a solution is a way to pair those off.
 //!
 //! May import: `split::turns::plain_board`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`,
-//! `error`, `terms`.
+//! `error`, `types`.
 
 mod pairing;
 mod plan;
