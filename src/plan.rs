@@ -116,10 +116,10 @@ pub(crate) trait Worker {
 }
 
 /// Does any of some numbered jobs, with the buffers of one thread.
-pub(crate) type Hand<'a> = dyn FnMut(usize) -> Result<Outcome> + 'a;
+pub(crate) type JobRunner<'a> = dyn FnMut(usize) -> Result<Outcome> + 'a;
 
 /// Makes the hand of a helper, which holds no more memory than a worker may.
-pub(crate) type NewHand<'a> = dyn Fn() -> Box<Hand<'a>> + Sync + 'a;
+pub(crate) type NewJobRunner<'a> = dyn Fn() -> Box<JobRunner<'a>> + Sync + 'a;
 
 /// The thread of a task and whichever threads fall idle meanwhile. They share what the task has prepared.
 pub(crate) trait Crew {
@@ -129,14 +129,14 @@ pub(crate) trait Crew {
 
     /// Does each of so many jobs, by the thread's `own` hand or by a helper's, and adds them up. It may do one again,
     /// as a check.
-    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome>;
+    fn share<'a>(&self, jobs: usize, own: &mut JobRunner<'a>, helper: &NewJobRunner<'a>) -> Result<Outcome>;
 }
 
 /// A crew of one.
 pub(crate) struct Alone;
 
 impl Crew for Alone {
-    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, _: &NewHand<'a>) -> Result<Outcome> {
+    fn share<'a>(&self, jobs: usize, own: &mut JobRunner<'a>, _: &NewJobRunner<'a>) -> Result<Outcome> {
         (0..jobs).map(own).sum()
     }
 }

@@ -19,10 +19,10 @@ use crate::simd::Isa;
 
 /// A region that rooks could fill in about this many ways holds a few thousand solutions, and fills the vectors.
 /// A limit on rows alone would leave them nearly empty on big boards, where few squares of each row are open.
-const MOST_ROOK_PLACEMENTS: f64 = 3e7;
+const MAX_ROOK_PLACEMENTS: f64 = 3e7;
 
 /// The same for semi-queens, which survive far more often.
-const MOST_SEMI_ROOK_PLACEMENTS: f64 = 1e5;
+const MAX_SEMI_ROOK_PLACEMENTS: f64 = 1e5;
 
 /// A constrained region is listed at once if its forecast is within this many solutions. It mostly has fewer.
 const FEW_SOLUTIONS: f64 = 4e3;
@@ -34,14 +34,14 @@ const FEW_SOLUTIONS_IF_TIGHT: f64 = 1e6;
 const FEW_SYMMETRIC_ROWS: u32 = 14;
 
 /// A region that turns out to have more solutions than this is cut after all. They take 4 MB.
-const MOST_HELD: usize = 1 << 17;
+const MAX_HELD: usize = 1 << 17;
 
 /// A batch has at most this many solutions, so that its text stays small.
-const MOST_IN_BATCH: usize = 1 << 13;
+const MAX_IN_BATCH: usize = 1 << 13;
 
 /// The leaves that a search for one solution may visit at first, in a region with no tight line. The limit grows by half
 /// whenever it is reached, so that only a few dead ends are ever entered.
-const FIRST_MOST_LEAVES: usize = 16;
+const FIRST_MAX_LEAVES: usize = 16;
 
 /// A depth-first search through the upper rows of a board, or of a stretch of it.
 pub(crate) struct Walk {
@@ -49,7 +49,7 @@ pub(crate) struct Walk {
     found: Vec<Solution>,
     /// What is left, the last region first.
     ahead: Vec<Region>,
-    /// See [`FIRST_MOST_LEAVES`].
+    /// See [`FIRST_MAX_LEAVES`].
     most_leaves: usize,
 }
 
@@ -57,7 +57,7 @@ impl Walk {
     /// A walk through regions that follow each other.
     pub fn new(mut regions: Vec<Region>) -> Self {
         regions.reverse();
-        Self { found: Vec::new(), ahead: regions, most_leaves: FIRST_MOST_LEAVES }
+        Self { found: Vec::new(), ahead: regions, most_leaves: FIRST_MAX_LEAVES }
     }
 
     pub fn is_over(&self) -> bool {
@@ -145,7 +145,7 @@ impl Lister {
                     None => walk.enter(&region, self.kind),
                 }
             }
-            let kept = walk.found.len().saturating_sub(MOST_IN_BATCH - batch.len());
+            let kept = walk.found.len().saturating_sub(MAX_IN_BATCH - batch.len());
             batch.extend(walk.found.drain(kept..).rev());
             if kept > 0 {
                 break;
@@ -207,7 +207,7 @@ impl Lister {
         let mut found = Vec::new();
         let outcome = for_each_leaf(*region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut |leaf| {
             let placements = self.frontier.placements(&leaf.region, cancel)?;
-            if found.len() + placements.len() > MOST_HELD {
+            if found.len() + placements.len() > MAX_HELD {
                 return Ok(ControlFlow::Break(()));
             }
             found.extend(solutions(leaf, placements));
@@ -249,7 +249,7 @@ fn is_small(region: &Region) -> bool {
     let levels = region.unplaced().count_ones();
     let shares = bits(region.unplaced()).map(|row| f64::from(region.rows()[row].count_ones()) / f64::from(levels));
     let rook_placements = shares.zip(1..).map(|(share, columns_left)| share * f64::from(columns_left));
-    let most = if region.variant().is_mirror_symmetric() { MOST_ROOK_PLACEMENTS } else { MOST_SEMI_ROOK_PLACEMENTS };
+    let most = if region.variant().is_mirror_symmetric() { MAX_ROOK_PLACEMENTS } else { MAX_SEMI_ROOK_PLACEMENTS };
     levels as usize <= Placement::LEVELS && rook_placements.product::<f64>() <= most
 }
 

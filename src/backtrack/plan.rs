@@ -24,7 +24,7 @@ pub(crate) const fn plan_name(variant: Variant) -> &'static str {
 }
 
 /// Symmetry looks at the first two rows, so these tell the sectors apart.
-const LEAST_DEPTH: usize = 2;
+const MIN_DEPTH: usize = 2;
 
 /// Up to this many rows to choose in, a board is too small to share out. Each further row doubles the units wanted.
 const SMALL_SPAN: usize = 7;
@@ -33,7 +33,7 @@ const SMALL_SPAN: usize = 7;
 const TIGHT_ROWS: usize = 3;
 
 /// The most units wanted. One more row multiplies them by at most 32, so no plan has 2^20.
-const MOST_WANTED: usize = 1 << 15;
+const MAX_WANTED: usize = 1 << 15;
 
 /// A witness is at least this many rows deeper than its unit, so that it adds under 1% to the unit's work.
 const WITNESS_EXTRA_ROWS: usize = 3;
@@ -76,8 +76,8 @@ impl PrefixPlan {
             Order::TopDown => tree.board.undecided(),
             Order::TightestFirst => tree.board.undecided().saturating_sub(TIGHT_ROWS),
         };
-        let wanted = MOST_WANTED.min(1 << span.saturating_sub(SMALL_SPAN));
-        move |depth, units| depth >= LEAST_DEPTH && units >= wanted
+        let wanted = MAX_WANTED.min(1 << span.saturating_sub(SMALL_SPAN));
+        move |depth, units| depth >= MIN_DEPTH && units >= wanted
     }
 
     /// Lengthens the prefixes until they fill the board, or their length and number are `enough`.

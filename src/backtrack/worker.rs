@@ -11,7 +11,7 @@ use super::{cost, reference};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Crew, Hand, Memory, Outcome, Task, Work, Worker};
+use crate::plan::{Crew, JobRunner, Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
 use crate::timing::Timing;
 
@@ -19,14 +19,14 @@ use crate::timing::Timing;
 const SAMPLES: f64 = 64.0;
 
 /// In a branch with less work than this, in seconds, the vectors run too empty to stand for a whole unit.
-const LEAST_SAMPLE: f64 = 2e-3;
+const MIN_SAMPLE: f64 = 2e-3;
 
 /// A unit is cut into jobs of about so many seconds, until there are this many.
 const JOB_SECONDS: f64 = 0.2;
 const ENOUGH_JOBS: usize = 256;
 
 /// A unit with no more undecided rows than this is one job, since a guess at its time would cost a share of it.
-const MOST_WHOLE_ROWS: usize = 14;
+const MAX_WHOLE_ROWS: usize = 14;
 
 enum Counter {
     Free(Frontier<0>),
@@ -109,7 +109,7 @@ impl<'a> PrefixWorker<'a> {
 impl Worker for PrefixWorker<'_> {
     fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let (plan, isa, unit) = (self.plan, self.isa, self.plan.unit(task.unit));
-        let seconds = if unit.region.undecided() > MOST_WHOLE_ROWS { cost::seconds(&plan.tree, &unit) } else { 0.0 };
+        let seconds = if unit.region.undecided() > MAX_WHOLE_ROWS { cost::seconds(&plan.tree, &unit) } else { 0.0 };
         let wanted = ENOUGH_JOBS.min((seconds / JOB_SECONDS) as usize);
         let (jobs, witness) = (self.jobs(&unit, wanted), self.value(&plan.witness(unit, pick), cancel)?);
         if jobs.len() == 1 {
@@ -119,7 +119,7 @@ impl Worker for PrefixWorker<'_> {
             Ok(Outcome { value: worker.value(&plan.tree.branch(&jobs[job]), cancel)?, witness: 0 })
         };
         crew.expect(1.0);
-        let outcome = crew.share(jobs.len(), &mut |number| job(self, number), &|| -> Box<Hand> {
+        let outcome = crew.share(jobs.len(), &mut |number| job(self, number), &|| -> Box<JobRunner> {
             let mut helper = Self::new(plan, isa);
             Box::new(move |number| job(&mut helper, number))
         })?;
@@ -129,7 +129,7 @@ impl Worker for PrefixWorker<'_> {
     fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
         let (branch, allowance) = (self.plan.unit(unit), timing.allowance().as_secs_f64());
         let (expected, sample_seconds) =
-            (cost::seconds(&self.plan.tree, &branch), (allowance / SAMPLES).max(LEAST_SAMPLE));
+            (cost::seconds(&self.plan.tree, &branch), (allowance / SAMPLES).max(MIN_SAMPLE));
         timing.restart();
         if expected <= allowance.max(sample_seconds) {
             return self.evaluate(Task::whole(unit), hash::pick(unit), cancel).map(drop);

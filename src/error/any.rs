@@ -7,7 +7,7 @@ use super::dispute::{Dispute, host_name};
 use super::file::FileFault;
 use super::grid::GridError;
 use crate::types::{
-    Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, MOST_SEMI_SIZE, OpenClDevice,
+    Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SEMI_SIZE, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, OpenClDevice,
     Square, Variant,
 };
 
@@ -70,7 +70,7 @@ pub enum Error {
     #[error(
         "the {engine} engine cannot count {}{}; the backtrack engine can",
         variant.title(),
-        if *variant == Variant::Semi { format!(" beyond N = {MOST_SEMI_SIZE}") } else { ", which attack squares of both colours".into() }
+        if *variant == Variant::Semi { format!(" beyond N = {MAX_SEMI_SIZE}") } else { ", which attack squares of both colours".into() }
     )]
     EngineUnsuited {
         /// The engine.

@@ -13,7 +13,7 @@ use crate::problem::{Problem, low_bits};
 const CHUNK_ROWS: usize = 12;
 
 /// How much of a unit's rectangle its row sets fill.
-const LEAST_FILL_PERCENT: usize = 80;
+const MIN_FILL_PERCENT: usize = 80;
 
 /// Units that name their row sets one by one.
 pub(crate) struct Listed {
@@ -80,7 +80,7 @@ fn take_band(halves: &mut Vec<&[RowSet]>, height: usize) -> (Vec<RowSet>, Vec<u3
     let (mut band, mut families, mut taken) = (Vec::new(), BTreeSet::new(), 0);
     halves.retain(|sets| {
         let width = || families.len() + sets.iter().filter(|set| !families.contains(&set.even)).count();
-        let fits = taken < height && 100 * (band.len() + sets.len()) >= LEAST_FILL_PERCENT * (taken + 1) * width();
+        let fits = taken < height && 100 * (band.len() + sets.len()) >= MIN_FILL_PERCENT * (taken + 1) * width();
         if fits {
             band.extend_from_slice(sets);
             families.extend(sets.iter().map(|set| set.even));

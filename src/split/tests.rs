@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use super::model::{Class, MOST_ROWS, RowSet};
+use super::model::{Class, MAX_ROWS, RowSet};
 use super::partial::Listed;
 use super::plan::{Bands, RowSetPlan};
 use super::reference;
@@ -117,7 +117,7 @@ fn no_possible_class_outgrows_the_tables() {
     for problem in (0..=MAX_SIZE).map(free) {
         for class in (0..=problem.size() / 2).map(|size| Class::new(&problem, size)).filter(|class| class.is_possible())
         {
-            assert!(class.queens(class.heavy()) <= 2 * MOST_ROWS);
+            assert!(class.queens(class.heavy()) <= 2 * MAX_ROWS);
         }
     }
 }

@@ -22,4 +22,4 @@ pub const MAX_ESTIMATE_THREADS: usize = 1_000_000;
 pub(crate) const MAX_BOARD_BYTES: u64 = 256 * 1024;
 
 /// The largest board of semi-queens on the colour split. A quarter has at most 12 rows, and 12! parts fit in 32 bits.
-pub(crate) const MOST_SEMI_SIZE: usize = 24;
+pub(crate) const MAX_SEMI_SIZE: usize = 24;

@@ -14,7 +14,7 @@ pub(crate) use device::OpenClOffer;
 pub use device::{Device, OpenClDevice};
 pub use engine::Engine;
 pub use kernel::Kernel;
-pub(crate) use limits::MOST_SEMI_SIZE;
+pub(crate) use limits::MAX_SEMI_SIZE;
 pub(crate) use limits::{DEVICE_SIZES, MAX_BOARD_BYTES};
 pub use limits::{MAX_ESTIMATE_THREADS, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS};
 pub use place::Place;

@@ -9,13 +9,13 @@ use crate::problem::Turn;
 pub(crate) const HALF_TURN_1: &str = "half-turn-1";
 pub(crate) const QUARTER_TURN_1: &str = "quarter-turn-1";
 
-const LEAST_DEPTH: usize = 2;
+const MIN_DEPTH: usize = 2;
 
 /// Up to this span a board is too small to share out. Each further step doubles the units wanted.
 const SMALL_SPAN: usize = 7;
 
 /// At most 2 to these powers of units are wanted, up to this size and beyond it. No plan then has 2^20.
-const MOST_WANTED_BITS: (usize, usize, usize) = (15, 32, 12);
+const MAX_WANTED_BITS: (usize, usize, usize) = (15, 32, 12);
 
 /// A witness is at least this many rows deeper than its unit, so that it adds under 1% to the unit's work.
 const WITNESS_EXTRA_ROWS: usize = 3;
@@ -36,9 +36,9 @@ impl OrbitPlan {
             Turn::Half => size * 3 / 4,
             Turn::Quarter => size / 2,
         };
-        let (up_to, limit, beyond) = MOST_WANTED_BITS;
+        let (up_to, limit, beyond) = MAX_WANTED_BITS;
         let wanted = 1 << span.saturating_sub(SMALL_SPAN).min(if size <= limit { up_to } else { beyond });
-        Self::cut(size, turn, |depth, units| depth >= LEAST_DEPTH && units >= wanted)
+        Self::cut(size, turn, |depth, units| depth >= MIN_DEPTH && units >= wanted)
     }
 
     /// Lengthens the prefixes until they fill the board, or their length and number are `enough`.

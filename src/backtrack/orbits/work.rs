@@ -7,7 +7,7 @@ use super::search::OrbitSearch;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Crew, Hand, Memory, Outcome, Task, Work, Worker};
+use crate::plan::{Crew, JobRunner, Memory, Outcome, Task, Work, Worker};
 use crate::problem::Turn;
 use crate::simd::Isa;
 use crate::timing::Timing;
@@ -16,7 +16,7 @@ use crate::timing::Timing;
 const TIMED_ORBITS: usize = 8;
 
 /// A unit with more orbits left than this may take seconds. It is cut into jobs, two rows further down.
-const MOST_WHOLE_ORBITS: usize = 12;
+const MAX_WHOLE_ORBITS: usize = 12;
 
 impl OrbitPlan {
     /// The undecided rows that so many orbits take.
@@ -71,11 +71,10 @@ impl Worker for OrbitWorker<'_> {
         let count =
             &|search: &mut OrbitSearch, prefix: &Prefix| search.count(prefix, cancel).map(|it| prefix.worth() * it);
         let whole = plan.prefix(plan.columns(task.unit));
-        let jobs =
-            if whole.undecided() > plan.rows_of(MOST_WHOLE_ORBITS) { whole.grandchildren() } else { vec![whole] };
+        let jobs = if whole.undecided() > plan.rows_of(MAX_WHOLE_ORBITS) { whole.grandchildren() } else { vec![whole] };
         let job = &|search: &mut OrbitSearch, job: usize| Ok(Outcome { value: count(search, &jobs[job])?, witness: 0 });
         crew.expect(1.0);
-        let outcome = crew.share(jobs.len(), &mut |number| job(&mut self.search, number), &|| -> Box<Hand> {
+        let outcome = crew.share(jobs.len(), &mut |number| job(&mut self.search, number), &|| -> Box<JobRunner> {
             let mut search = OrbitSearch::new(plan.size, plan.turn);
             Box::new(move |number| job(&mut search, number))
         })?;

@@ -14,7 +14,7 @@ use rayon::Yield;
 
 use super::checks::{Credit, repeating};
 use crate::error::Result;
-use crate::plan::{Crew, Hand, NewHand, Outcome};
+use crate::plan::{Crew, JobRunner, NewJobRunner, Outcome};
 
 /// Jobs are repeated once their task is this old. A shorter task is repeated whole, which checks what it prepares too.
 const LONG_TASK: Duration = Duration::from_secs(1);
@@ -63,12 +63,13 @@ impl Crew for Helpers<'_> {
         self.expected.set(Some(share));
     }
 
-    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome> {
+    fn share<'a>(&self, jobs: usize, own: &mut JobRunner<'a>, helper: &NewJobRunner<'a>) -> Result<Outcome> {
         let (taken, &Self { idle, credit, advance, began, .. }) = (AtomicUsize::new(0), self);
         let each = self.expected.get().map(|share| share / jobs as f64);
         let credit = || credit.filter(|_| began.elapsed() > LONG_TASK);
-        let work =
-            &|hand: &mut Hand, job| repeating(credit(), || hand(job)).inspect(|_| each.into_iter().for_each(advance));
+        let work = &|hand: &mut JobRunner, job| {
+            repeating(credit(), || hand(job)).inspect(|_| each.into_iter().for_each(advance))
+        };
         let left = || std::iter::repeat_with(|| taken.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
         let (results, inbox) = mpsc::channel();
         rayon::in_place_scope(|scope| {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::processors::Processors;
 use super::tasks::TaskQueue;
 use crate::error::Result;
-use crate::plan::{Crew, Hand, NewHand, Outcome, Task};
+use crate::plan::{Crew, JobRunner, NewJobRunner, Outcome, Task};
 use crate::problem::Board;
 use crate::run::options::Options;
 use crate::run::shard::Shard;
@@ -32,7 +32,7 @@ impl Stopwatch {
 }
 
 impl Crew for Stopwatch {
-    fn share<'a>(&self, jobs: usize, _: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome> {
+    fn share<'a>(&self, jobs: usize, _: &mut JobRunner<'a>, helper: &NewJobRunner<'a>) -> Result<Outcome> {
         self.end_unshared_stage();
         let mut times = Vec::new();
         let sum = (0..jobs).map(|job| helper()(job)).inspect(|_| times.push(self.lap())).sum();

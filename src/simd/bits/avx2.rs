@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Zeroable, cast, cast_ref};
 
-use super::{Bits, CROWDED, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
+use super::{Bits, CROWDED, LANES, Lanes, MAX_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
 use crate::simd::token::Avx2;
 
 /// For each set of eight words, the others in order.
@@ -32,14 +32,14 @@ static LEFT: [u8; 256] = {
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Queue {
-    blocks: [Lanes; MOST_SCANNED],
+    blocks: [Lanes; MAX_SCANNED],
     positions: [u16; QUEUED + 32],
     /// The words, and the position of the first lane of each.
     long_words: [[u32; 2 * WORDS + 16]; 2],
     /// Which words are zero, in each strip of each block.
-    zeros: [[u8; 2]; MOST_SCANNED],
+    zeros: [[u8; 2]; MAX_SCANNED],
     /// The position of the first lane of each strip.
-    firsts: [[i32; 2]; MOST_SCANNED],
+    firsts: [[i32; 2]; MAX_SCANNED],
     len: usize,
 }
 
@@ -134,7 +134,7 @@ impl Bits for Avx2 {
 
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MOST_SCANNED);
+        assert!(items.len() <= MAX_SCANNED);
         // In one loop, the long chain from a block's first load to its last store would stall the scheduler.
         for (i, item) in items.iter().enumerate() {
             let (lanes, column) = block(i, item);
@@ -145,7 +145,7 @@ impl Bits for Avx2 {
         }
         let ([words, firsts], mut len) = (queue.long_words.each_mut().map(|list| list.as_mut_ptr()), 0);
         // Where matches are rare, most strips are empty. Those of 32 blocks are picked out at a time.
-        let strips: &[__m256i; 2 * MOST_SCANNED] = cast_ref(&queue.blocks);
+        let strips: &[__m256i; 2 * MAX_SCANNED] = cast_ref(&queue.blocks);
         for (start, zeros) in (0..2 * items.len()).step_by(64).zip(queue.zeros.as_flattened().as_chunks().0) {
             let mut live = self.unequal(zeros, 0xff) & u64::MAX >> (start + 64).saturating_sub(2 * items.len());
             while live != 0 {

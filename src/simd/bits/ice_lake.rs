@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Zeroable, cast};
 
-use super::{Bits, COLUMNS, CROWDED, Entries, LANES, Lanes, MOST_SCANNED, QUEUED};
+use super::{Bits, COLUMNS, CROWDED, Entries, LANES, Lanes, MAX_SCANNED, QUEUED};
 use crate::simd::token::IceLake;
 
 /// For each column, the position of the first lane of each word of 16.
@@ -88,12 +88,12 @@ impl Bits for IceLake {
 
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MOST_SCANNED);
+        assert!(items.len() <= MAX_SCANNED);
         let mut tail = 0;
         for (i, item) in items.iter().enumerate() {
             let (lanes, column) = block(i, item);
             let (words, positions) = (cast(lanes), cast(FIRSTS[usize::from(column) % COLUMNS]));
-            // SAFETY: the token proves AVX-512. Each of at most `MOST_SCANNED` blocks adds at most 32 to `tail`.
+            // SAFETY: the token proves AVX-512. Each of at most `MAX_SCANNED` blocks adds at most 32 to `tail`.
             unsafe {
                 tail = self.queue_short_words(_mm512_test_epi16_mask(words, words), [words, positions], queue, tail);
             }

@@ -29,10 +29,10 @@ const NIBBLE_POPCOUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3,
 
 /// The most times that [`Bits::tally`] may add to a tally that is not crowded. Each adds at most 8 to a byte, and
 /// [`Bits::tally_bytes`] may add as much again.
-pub(crate) const MOST_TALLIED: usize = CROWDED as usize / 8 - 1;
+pub(crate) const MAX_TALLIED: usize = CROWDED as usize / 8 - 1;
 
 /// The most blocks in one call of [`Bits::scan`].
-pub(crate) const MOST_SCANNED: usize = 128;
+pub(crate) const MAX_SCANNED: usize = 128;
 
 /// How many columns a position of 16 bits can tell apart.
 pub(crate) const COLUMNS: usize = (1 << 16) / LANES;
@@ -130,10 +130,10 @@ fn any_crowded(words: impl Iterator<Item = u64>) -> bool {
 }
 
 /// The most words of 64 lanes in one scan.
-const WORDS: usize = MOST_SCANNED * LANES / 64;
+const WORDS: usize = MAX_SCANNED * LANES / 64;
 
 /// The most set lanes that one scan can find.
-const QUEUED: usize = MOST_SCANNED * LANES;
+const QUEUED: usize = MAX_SCANNED * LANES;
 
 /// Room for an entry for each set lane of a scan. Entries are numbered row by row, with [`COLUMNS`] in each.
 pub(crate) type Entries = [u32; QUEUED];
@@ -153,7 +153,7 @@ mod tests {
         let mut state = 0;
         (0..12).map(move |thinning| {
             let mut word = |_| (0..thinning).fold(!0, |word, _| word & hash::next(&mut state));
-            (0..MOST_SCANNED).map(|_| Lanes(from_fn(&mut word))).collect()
+            (0..MAX_SCANNED).map(|_| Lanes(from_fn(&mut word))).collect()
         })
     }
 
@@ -202,7 +202,7 @@ mod tests {
     #[test]
     fn a_tally_takes_a_whole_run_until_it_is_crowded() {
         fn check<S: Bits>(simd: S, blocks: &[Lanes], head_start: usize) {
-            let strips = &cast_slice::<_, S::Strip>(blocks)[..2 * (head_start + MOST_TALLIED)];
+            let strips = &cast_slice::<_, S::Strip>(blocks)[..2 * (head_start + MAX_TALLIED)];
             let count = |pairs: usize| {
                 let pairs = strips.chunks(2).take(pairs);
                 pairs.fold(Zeroable::zeroed(), |tally, pair| simd.tally(tally, pair[0], pair[1]))
@@ -210,13 +210,13 @@ mod tests {
             if simd.are_crowded(&[Zeroable::zeroed(), count(head_start)]) {
                 return assert!(head_start >= 8, "it is crowded too soon");
             }
-            let [a, b] = simd.tally_bytes(count(head_start + MOST_TALLIED));
+            let [a, b] = simd.tally_bytes(count(head_start + MAX_TALLIED));
             for byte in 0..size_of::<S::Strip>() {
                 let expected: u32 = strips.iter().map(|strip| bytes_of(strip)[byte].count_ones()).sum();
                 assert_eq!(u32::from(bytes_of(&a)[byte]) + u32::from(bytes_of(&b)[byte]), expected);
             }
         }
-        for (isa, head_start) in Isa::all().flat_map(|isa| (0..=MOST_TALLIED).map(move |pairs| (isa, pairs))) {
+        for (isa, head_start) in Isa::all().flat_map(|isa| (0..=MAX_TALLIED).map(move |pairs| (isa, pairs))) {
             blocks().take(4).for_each(|blocks| dispatch!(isa, simd => check(simd, &blocks, head_start)));
         }
     }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use bytemuck::{Zeroable, cast};
 
-use super::{Bits, CROWDED, Entries, LANES, Lanes, MOST_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
+use super::{Bits, CROWDED, Entries, LANES, Lanes, MAX_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
 use crate::simd::token::Skylake;
 
 /// The truth table of three bits' sum.
@@ -18,11 +18,11 @@ const CARRY: i32 = 0xd4;
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Queue {
-    blocks: [Lanes; MOST_SCANNED],
+    blocks: [Lanes; MAX_SCANNED],
     positions: [u16; QUEUED + 32],
     /// The words, and the position of the first lane of each.
     long_words: [[u32; 2 * WORDS + 16]; 2],
-    columns: [u8; MOST_SCANNED],
+    columns: [u8; MAX_SCANNED],
     len: usize,
 }
 
@@ -109,14 +109,14 @@ impl Bits for Skylake {
 
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut Queue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MOST_SCANNED);
+        assert!(items.len() <= MAX_SCANNED);
         // In one loop, the long chain from a block's first load to its last store would stall the scheduler.
         for (i, item) in items.iter().enumerate() {
             (queue.blocks[i], queue.columns[i]) = block(i, item);
         }
         let (steps, mut tail) = (cast(from_fn::<u32, 16, _>(|word| 32 * word as u32)), 0);
         for i in 0..items.len() {
-            // SAFETY: the token proves AVX-512. Each of at most `MOST_SCANNED` blocks adds at most 16 to `tail`.
+            // SAFETY: the token proves AVX-512. Each of at most `MAX_SCANNED` blocks adds at most 16 to `tail`.
             unsafe {
                 let firsts = _mm512_or_si512(steps, _mm512_set1_epi32(i32::from(queue.columns[i]) * LANES as i32));
                 tail = self.queue_words([cast(queue.blocks[i]), firsts], queue, tail);

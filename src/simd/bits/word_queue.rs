@@ -2,13 +2,13 @@
 
 use bytemuck::{Zeroable, cast_slice_mut};
 
-use super::{LANES, Lanes, MOST_SCANNED, QUEUED, WORDS};
+use super::{LANES, Lanes, MAX_SCANNED, QUEUED, WORDS};
 
 /// The blocks of a scan, and which of their words of 64 lanes are not zero.
 #[derive(Zeroable)]
 pub(crate) struct WordQueue {
-    blocks: [Lanes; MOST_SCANNED],
-    columns: [u8; MOST_SCANNED],
+    blocks: [Lanes; MAX_SCANNED],
+    columns: [u8; MAX_SCANNED],
     words: [u16; WORDS],
     positions: [u16; QUEUED],
     len: usize,
@@ -17,7 +17,7 @@ pub(crate) struct WordQueue {
 impl WordQueue {
     #[inline(always)]
     pub fn scan<T>(&mut self, items: &[T], mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MOST_SCANNED);
+        assert!(items.len() <= MAX_SCANNED);
         let mut len = 0;
         for (i, item) in items.iter().enumerate() {
             let (lanes, column) = block(i, item);

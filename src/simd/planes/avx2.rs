@@ -54,7 +54,7 @@ impl Planes for Avx2 {
     /// For each column, the low and the high nibbles. Only those of the first column are masked.
     type Row = [[__m256i; 2]; 2];
 
-    const MOST_LAYERS: usize = 15;
+    const MAX_LAYERS: usize = 15;
 
     #[inline(always)]
     fn transpose(self, rising: &[u32], falling: &[u32]) -> Self::Layer {

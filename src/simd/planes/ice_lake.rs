@@ -52,7 +52,7 @@ impl Planes for IceLake {
     type Lanes = __m512i;
     type Row = [__m512i; 2];
 
-    const MOST_LAYERS: usize = 511;
+    const MAX_LAYERS: usize = 511;
 
     #[inline(always)]
     fn transpose(self, rising: &[u32], falling: &[u32]) -> Self::Layer {

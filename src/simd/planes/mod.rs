@@ -42,7 +42,7 @@ pub(crate) trait Planes: Copy {
     const KEYS: usize = size_of::<Self::Layer>() / size_of::<[u32; 2]>();
 
     /// A sum holds the counts of this many layers, and is then below `2^15`.
-    const MOST_LAYERS: usize;
+    const MAX_LAYERS: usize;
 
     /// The layer of the first keys of these lists.
     fn transpose(self, rising: &[u32], falling: &[u32]) -> Self::Layer;
@@ -110,8 +110,8 @@ mod tests {
     }
 
     fn holds_the_greatest_sum<S: Planes>(simd: S) {
-        let sums = sums(simd, [[!0; 32]; 2], [[0; MEMBERS]; 2], S::MOST_LAYERS);
-        assert_eq!(sums.map(usize::from), [2 * S::MOST_LAYERS * S::KEYS; MEMBERS]);
+        let sums = sums(simd, [[!0; 32]; 2], [[0; MEMBERS]; 2], S::MAX_LAYERS);
+        assert_eq!(sums.map(usize::from), [2 * S::MAX_LAYERS * S::KEYS; MEMBERS]);
         assert!(sums[0] < 1 << 15);
     }
 

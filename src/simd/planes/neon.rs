@@ -35,7 +35,7 @@ impl Planes for Neon {
     type Lanes = uint8x16_t;
     type Row = [uint8x16_t; 2];
 
-    const MOST_LAYERS: usize = 15;
+    const MAX_LAYERS: usize = 15;
 
     #[inline(always)]
     fn transpose(self, rising: &[u32], falling: &[u32]) -> Self::Layer {

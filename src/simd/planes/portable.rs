@@ -25,7 +25,7 @@ impl Planes for Portable {
     type Lanes = [u32; MEMBERS];
     type Row = [[u32; MEMBERS]; 2];
 
-    const MOST_LAYERS: usize = 511;
+    const MAX_LAYERS: usize = 511;
 
     fn transpose(self, rising: &[u32], falling: &[u32]) -> Self::Layer {
         [rising, falling].map(transpose_words)

@@ -22,7 +22,7 @@ mod tests;
 pub(crate) const MAX_LANES: usize = 32;
 
 /// The largest entry that [`Shorts::add_selected`] takes, since x86 multiplies shorts as signed numbers.
-pub(crate) const MOST_SELECTED: u16 = i16::MAX as u16;
+pub(crate) const MAX_SELECTED: u16 = i16::MAX as u16;
 
 /// An entry for each bit of a short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -48,7 +48,7 @@ pub(crate) trait Shorts: Copy {
     /// Adds 1 to the entries that the bits of `mask` select. They saturate.
     fn increment(self, entries: &mut Entries, mask: u16);
 
-    /// Adds to the sums the entries that two masks select, of which none is above [`MOST_SELECTED`].
+    /// Adds to the sums the entries that two masks select, of which none is above [`MAX_SELECTED`].
     fn add_selected(self, sums: Self::Sums, entries: [&Entries; 2], masks: &[u16; 2]) -> Self::Sums;
 }
 

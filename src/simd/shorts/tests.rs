@@ -48,11 +48,11 @@ fn entries_saturate_and_sums_do_not_wrap<S: Shorts>(simd: S) {
     assert_eq!(entries.0, from_fn(|i| (4000 * i as u16).saturating_add(added(i))));
     assert_eq!(entries.0[15], u16::MAX);
 
-    let (full, rising) = (Entries([MOST_SELECTED; 16]), Entries(from_fn(|i| MOST_SELECTED - i as u16)));
+    let (full, rising) = (Entries([MAX_SELECTED; 16]), Entries(from_fn(|i| MAX_SELECTED - i as u16)));
     let add = |sums, _| simd.add_selected(sums, [&full, &rising], &[0xffff, 0x8013]);
     let sums = [(0..1 << 15).fold(S::Sums::zeroed(), add)];
     let total: u64 = cast_slice::<_, u32>(&sums).iter().copied().map(u64::from).sum();
-    assert_eq!(total, (20 * u64::from(MOST_SELECTED) - (1 + 4 + 15)) << 15);
+    assert_eq!(total, (20 * u64::from(MAX_SELECTED) - (1 + 4 + 15)) << 15);
 }
 
 /// Each set of 16 lanes, flagged by shorts at the edges of a byte and of the sign.

@@ -12,24 +12,24 @@ use crate::split::plan::{Outline, RowSetPlan};
 
 /// From this size on the cell search wins in every class. The most balanced has 0.69 and 0.74 at N = 24, 3.4 and 2.7 at
 /// N = 25, and 1.3 and 1.2 at N = 26. Ranks spare the joins more work on even boards.
-const LEAST_SIZE: usize = 25;
+const MIN_SIZE: usize = 25;
 
 /// That holds on a constrained board if its rows have this many squares on average: with AVX-512, 1.4 to 3.2 on boards of
 /// 25 to 28 rows with 20 or more, and 0.3 to 1.0 with fewer.
-const LEAST_SQUARES: usize = 20;
+const MIN_SQUARES: usize = 20;
 
 /// On other boards it wins in the lopsided classes. An excess of 9 has 1.6 and 1.0 at N = 21, and 2.5 and 1.6 at N = 23,
 /// where 7 has 1.3 and 1.0. Constraints favour the joins, which then hold out to an excess of 10. The portable kernel has
 /// one lane, and less than 0.6 in all these classes.
-const LEAST_EXCESS: usize = 9;
-const LEAST_CONSTRAINED_EXCESS: usize = 11;
+const MIN_EXCESS: usize = 9;
+const MIN_CONSTRAINED_EXCESS: usize = 11;
 
 /// On smaller boards such classes take about a millisecond, which is what the change of method costs.
-const LEAST_LOPSIDED_SIZE: usize = 19;
+const MIN_LOPSIDED_SIZE: usize = 19;
 
 /// The stars take a whole half up to this excess. Beyond it few cells pass the moment bound, and the cell search skips
 /// the others. On Zen 3 at N = 29 it takes 3 times as long as the stars for an excess of 1, 1.1 for 7, and 0.65 for 9.
-pub(super) const MOST_STARRY_EXCESS: usize = 8;
+pub(super) const MAX_STARRY_EXCESS: usize = 8;
 
 /// A task of the stars is about one odd star, which has about this many members.
 const MEMBERS: usize = 12;
@@ -56,11 +56,11 @@ impl Method {
     }
 
     fn for_kernel(class: Class, unit: Outline, has_lanes: bool) -> Self {
-        if unit.half.is_some() && class.excess() <= MOST_STARRY_EXCESS && stars::applies_to(class) {
+        if unit.half.is_some() && class.excess() <= MAX_STARRY_EXCESS && stars::applies_to(class) {
             return Self::Stars;
         }
-        let least_excess = if class.symmetric { LEAST_EXCESS } else { LEAST_CONSTRAINED_EXCESS };
-        let is_lopsided = has_lanes && class.n() >= LEAST_LOPSIDED_SIZE && class.excess() >= least_excess;
+        let least_excess = if class.symmetric { MIN_EXCESS } else { MIN_CONSTRAINED_EXCESS };
+        let is_lopsided = has_lanes && class.n() >= MIN_LOPSIDED_SIZE && class.excess() >= least_excess;
         // Two dense matrices of 12,870 labels a side take so many slabs that this class has 18 or more.
         let is_vast = class.n() == 32 && class.excess() == 0;
         let cells_win = is_big(class.problem) || is_lopsided || is_vast;
@@ -71,7 +71,7 @@ impl Method {
 /// Whether the cell search takes every class.
 pub(super) fn is_big(problem: &Problem) -> bool {
     let squares: u32 = problem.allowed().iter().map(|row| row.count_ones()).sum();
-    problem.size() >= LEAST_SIZE && squares as usize >= LEAST_SQUARES * problem.size()
+    problem.size() >= MIN_SIZE && squares as usize >= MIN_SQUARES * problem.size()
 }
 
 /// Roughly how long one core takes for a row set of a big free board, on average.

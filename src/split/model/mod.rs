@@ -18,7 +18,7 @@ pub(crate) use cell::{Cell, CellLabels, Row, Slice};
 pub(crate) use class::Class;
 pub(crate) use demand::Demand;
 pub(crate) use halves::{Parity, bits, own_half, reverse, subsets};
-pub(crate) use quarter::{Key, MOST_ROWS, Quarter};
+pub(crate) use quarter::{Key, MAX_ROWS, Quarter};
 pub(crate) use row_set::RowSet;
 pub(crate) use runs::cut;
 pub(crate) use semi::SemiWeights;

@@ -4,7 +4,7 @@ use super::halves::{Parity, own_half};
 use crate::problem::{Problem, low_bits};
 
 /// The most rows in a part: the moment bound allows no colour more than 24 queens on any board.
-pub(crate) const MOST_ROWS: usize = 12;
+pub(crate) const MAX_ROWS: usize = 12;
 
 /// A set of diagonals of one colour, as numbered by [`Quarter::diagonals`].
 pub(crate) type Key = u64;

@@ -11,10 +11,10 @@ use crate::split::model::{Class, Parity, RowSet, Slice, bits, half_rank, leads, 
 pub(crate) const SPLIT_2: &str = "split-2";
 
 /// A half that weighs more is cut into slices. A weight is about a millisecond of a Zen 3 core.
-const MOST_WEIGHT: u64 = 4_800_000;
+const MAX_WEIGHT: u64 = 4_800_000;
 
 /// No half has more slices. Only boards above N = 30 would want more.
-const MOST_SLICES: u64 = 96;
+const MAX_SLICES: u64 = 96;
 
 /// The microseconds that a colour takes for a column set with every row set of an average half. A row is a board, from
 /// N = 24 on. Column i is for a colour with q queens, where (2q − N + 10)/2 = i.
@@ -49,7 +49,7 @@ pub(crate) struct Halves {
 
 impl Halves {
     pub fn new(problem: &Problem) -> Self {
-        Self::cut(problem, MOST_WEIGHT)
+        Self::cut(problem, MAX_WEIGHT)
     }
 
     /// With the halves that weigh more than `most` in slices.
@@ -58,7 +58,7 @@ impl Halves {
         for class in (0..=n / 2).map(|size| Class::new(problem, size)).filter(|class| class.is_possible()) {
             let costs = Costs::new(class);
             for odd in subsets(n / 2, class.half_size(Parity::Odd)).filter(|&odd| leads(n, odd)) {
-                let of = costs.unit(odd, Slice::WHOLE).weight.div_ceil(most).min(MOST_SLICES) as usize;
+                let of = costs.unit(odd, Slice::WHOLE).weight.div_ceil(most).min(MAX_SLICES) as usize;
                 let slices = (0..of).map(|index| costs.unit(odd, Slice { index, of }));
                 units.extend(slices.filter(|unit| unit.columns > 0));
             }

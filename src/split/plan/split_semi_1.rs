@@ -7,7 +7,7 @@ use super::units::{Outline, RowSetPlan};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::split::model::{Class, Parity, Quarter, RowSet, SemiWeights, cut, subsets};
-use crate::types::{MOST_SEMI_SIZE, Variant};
+use crate::types::{MAX_SEMI_SIZE, Variant};
 
 pub(crate) const SPLIT_SEMI_1: &str = "split-semi-1";
 
@@ -32,7 +32,7 @@ pub(crate) struct Rectangles {
 
 impl Rectangles {
     pub fn is_for(problem: &Problem) -> bool {
-        problem.variant() == Variant::Semi && problem.turn().is_none() && problem.size() <= MOST_SEMI_SIZE
+        problem.variant() == Variant::Semi && problem.turn().is_none() && problem.size() <= MAX_SEMI_SIZE
     }
 
     pub fn new(problem: &Problem) -> Self {

@@ -10,13 +10,13 @@ use super::table::{GROUP, Layout, Table};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::simd::Simd;
-use crate::simd::shorts::MOST_SELECTED;
+use crate::simd::shorts::MAX_SELECTED;
 use crate::split::model::{Cell, Class, Parity, Row, own_half, subsets};
 
 /// Up to this excess the light colour tallies, since it has fewer leaves and to tally one costs more than to gather
 /// it: 4% in all at N = 29 on Zen 5. Beyond it the heavy colour does: it often has no placements, and then the light
 /// one is spared.
-const MOST_EXCESS_TO_TALLY_LIGHT: usize = 7;
+const MAX_EXCESS_TO_TALLY_LIGHT: usize = 7;
 
 /// What the cells of one class share.
 struct Shape {
@@ -37,7 +37,7 @@ impl Shape {
 
     fn new(class: Class) -> Self {
         let (n, heavy) = (class.n(), class.heavy());
-        let first = if class.excess() <= MOST_EXCESS_TO_TALLY_LIGHT { heavy.other() } else { heavy };
+        let first = if class.excess() <= MAX_EXCESS_TO_TALLY_LIGHT { heavy.other() } else { heavy };
         let (colours, width) = ([first, first.other()], Parity::Even.width(n));
         let mut labels = Vec::from_iter(subsets(width, class.half_size(Parity::Even)));
         labels.resize(labels.len().next_multiple_of(GROUP), labels[labels.len() - 1]);
@@ -108,11 +108,11 @@ impl<S: Simd> CellCounter<S> {
             1
         });
 
-        let digit_bits = MOST_SELECTED.count_ones();
+        let digit_bits = MAX_SELECTED.count_ones();
         let bits = u64::BITS - bound.leading_zeros();
         let mut sum = 0;
         for shift in (0..bits).step_by(digit_bits as usize) {
-            let digits = |counts: &[u64; GROUP]| counts.map(|count| (count >> shift) as u16 & MOST_SELECTED);
+            let digits = |counts: &[u64; GROUP]| counts.map(|count| (count >> shift) as u16 & MAX_SELECTED);
             table.spread(&shape.layouts[1], counts.as_chunks().0.iter().map(digits));
             search.run(simd, &second, cancel, &mut |leaves| sum += u128::from(table.gather(simd, leaves)) << shift)?;
         }

@@ -6,10 +6,10 @@ use bytemuck::Zeroable;
 
 use crate::simd::shorts::{MAX_LANES, ShortVector};
 use crate::simd::{Simd, expect_stores};
-use crate::split::model::{MOST_ROWS, Row};
+use crate::split::model::{MAX_ROWS, Row};
 
 /// The most queens of one colour.
-pub(super) const MOST_QUEENS: usize = 2 * MOST_ROWS;
+pub(super) const MAX_QUEENS: usize = 2 * MAX_ROWS;
 
 /// A sweep takes about this many nodes. On Zen 5, 512 were 10% slower, and from 1024 up it hardly matters.
 const BATCH: usize = 2048;
@@ -44,9 +44,9 @@ impl Strike {
 #[repr(C, align(64))]
 pub(super) struct Level {
     columns: [u16; ROOM],
-    rows: [[u16; ROOM]; MOST_QUEENS],
+    rows: [[u16; ROOM]; MAX_QUEENS],
     /// What a queen in the first row does to each of them.
-    strikes: [Strike; MOST_QUEENS],
+    strikes: [Strike; MAX_QUEENS],
     /// All ones if the first row has the even columns.
     recorded: u16,
     pub len: usize,
@@ -84,7 +84,7 @@ impl Level {
             ($($left:literal)*) => {
                 match rows_left {
                     $($left => simd.vectorize(#[inline(always)] || self.sweep_unrolled::<S, $left>(simd, next)),)*
-                    _ => unreachable!("a level has from 2 to {MOST_QUEENS} rows"),
+                    _ => unreachable!("a level has from 2 to {MAX_QUEENS} rows"),
                 }
             };
         }

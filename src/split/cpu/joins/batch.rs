@@ -15,7 +15,7 @@ use crate::split::cpu::parts::{PartSource, Parts};
 use crate::split::model::{Class, Demand, Label, Parity, Quarter, RowSet};
 
 /// A heavy colour with one queen more than the light takes the dense join if it has no more queens than this.
-const MOST_DENSE_QUEENS: usize = 12;
+const MAX_DENSE_QUEENS: usize = 12;
 
 /// A row set in a batch.
 #[derive(Clone, Copy)]
@@ -85,7 +85,7 @@ impl<'a, S: Simd> Batch<'a, S> {
     /// Whether the heavy colour matches often enough for the dense join to beat the sparse.
     pub fn is_balanced(&self) -> bool {
         let (excess, queens) = (self.class.excess(), self.class.queens(self.class.heavy()));
-        excess == 0 || excess == 1 && queens <= MOST_DENSE_QUEENS
+        excess == 0 || excess == 1 && queens <= MAX_DENSE_QUEENS
     }
 
     pub fn source(&self, colour: Parity, rows: Parity, half: u32) -> Result<PartSource> {

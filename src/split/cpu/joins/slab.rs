@@ -9,7 +9,7 @@ use crate::split::cpu::parts::{PartSource, Parts};
 use crate::split::model::{Key, Label, Parity, Quarter};
 
 /// The most buckets in a slab: a lane of the sparse join names its own in 16 bits.
-const MOST_BUCKETS: usize = 1 << 16;
+const MAX_BUCKETS: usize = 1 << 16;
 
 /// One colour's parts on the odd rows, for some labels and every odd half.
 pub(crate) struct Slab<'a> {
@@ -26,7 +26,7 @@ impl<'a> Slab<'a> {
         let source = |&(half, _): &(u32, _)| batch.source(colour, Parity::Odd, half);
         let sources: Vec<PartSource> = batch.odd_halves.iter().map(source).collect::<Result<_>>()?;
         let (mut buckets, mut parts, mut taken) = (Vec::new(), 0, 0);
-        for label in labels.iter().take(MOST_BUCKETS / sources.len()) {
+        for label in labels.iter().take(MAX_BUCKETS / sources.len()) {
             for (source, (_, demand)) in sources.iter().zip(&batch.odd_halves) {
                 batch.cancel.check()?;
                 let keys = demand.admits(label).then(|| source.bucket(batch.simd, label.half, scratch).all_keys());

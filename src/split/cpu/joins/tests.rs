@@ -6,7 +6,7 @@ use super::limits::Limits;
 use super::workspace::Workspace;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Crew, Hand, NewHand, Outcome};
+use crate::plan::{Crew, JobRunner, NewJobRunner, Outcome};
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
@@ -20,7 +20,7 @@ const ROOMY: Limits = Limits { memory: 1 << 28, narrow: u16::MAX as u64 - 1 };
 struct Relay;
 
 impl Crew for Relay {
-    fn share<'a>(&self, jobs: usize, own: &mut Hand<'a>, helper: &NewHand<'a>) -> Result<Outcome> {
+    fn share<'a>(&self, jobs: usize, own: &mut JobRunner<'a>, helper: &NewJobRunner<'a>) -> Result<Outcome> {
         let mut helper = helper();
         (0..jobs).rev().map(|job| if job % 2 == 0 { own(job) } else { helper(job) }).sum()
     }

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::simd::Simd;
 use crate::simd::words::MAX_LANES;
 use crate::simd::words::WordVector;
-use crate::split::model::{MOST_ROWS, Quarter, subsets};
+use crate::split::model::{MAX_ROWS, Quarter, subsets};
 
 /// The lower rows are at least this many where they can be, so that their buckets fill a vector.
 const LOWER_ROWS: usize = 5;
@@ -113,7 +113,7 @@ impl Halves {
 }
 
 /// The subsets of some columns, by which of them they pick: one table for each four.
-struct Shares([[u16; 16]; MOST_ROWS / 4]);
+struct Shares([[u16; 16]; MAX_ROWS / 4]);
 
 impl Shares {
     #[inline(always)]

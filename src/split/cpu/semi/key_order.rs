@@ -3,8 +3,8 @@
 //! Those without the last diagonal come first. Those with it follow, in the order of the sets of at most `k - 1` out of
 //! `d - 1`. So the order for fewer diagonals is the start of that for more.
 
-use crate::split::model::{MOST_ROWS, bits, subsets};
-use crate::types::MOST_SEMI_SIZE;
+use crate::split::model::{MAX_ROWS, bits, subsets};
+use crate::types::MAX_SEMI_SIZE;
 
 pub(super) struct KeyOrder {
     pub diagonals: usize,
@@ -19,11 +19,11 @@ pub(super) struct KeyOrder {
 const FEW_SETS: u32 = 512;
 
 /// The number of sets of at most `k` out of `d` diagonals, at `[d][k]`.
-pub(super) static SETS: [[u32; MOST_ROWS + 1]; MOST_SEMI_SIZE + 1] = {
+pub(super) static SETS: [[u32; MAX_ROWS + 1]; MAX_SEMI_SIZE + 1] = {
     let mut sets = [[1; _]; _];
     let mut i = 0;
-    while i < MOST_SEMI_SIZE * MOST_ROWS {
-        let (d, k) = (i / MOST_ROWS + 1, i % MOST_ROWS + 1);
+    while i < MAX_SEMI_SIZE * MAX_ROWS {
+        let (d, k) = (i / MAX_ROWS + 1, i % MAX_ROWS + 1);
         sets[d][k] = sets[d - 1][k] + sets[d - 1][k - 1];
         i += 1;
     }

@@ -9,7 +9,7 @@ use super::rectangle::{Buffer, Half, Setting, Slab};
 use super::table::{Sums, Word};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Alone, Crew, Hand, Memory, Outcome, Task, Worker};
+use crate::plan::{Alone, Crew, JobRunner, Memory, Outcome, Task, Worker};
 use crate::problem::Problem;
 use crate::simd::{Isa, Simd, dispatch};
 use crate::split::model::{Class, Parity, Quarter, SemiWeights, own_half, subsets};
@@ -17,7 +17,7 @@ use crate::split::plan::{Outline, RowSetPlan, picked};
 use crate::timing::Timing;
 
 /// The most rows of a quarter for which entries of 16 bits suffice.
-const MOST_NARROW_ROWS: usize = 8;
+const MAX_NARROW_ROWS: usize = 8;
 
 /// The lanes of such a table, which fill a cache line.
 const NARROW_LANES: usize = 32;
@@ -55,7 +55,7 @@ fn table_bytes(problem: &Problem) -> usize {
     let n = problem.size();
     let classes = || (0..=n / 2).map(|size| most_rows(Class::new(problem, size)));
     let table = |[even, odd]: [usize; 2]| match even.max(odd) {
-        most @ ..=MOST_NARROW_ROWS => SETS[n][most] as usize * size_of::<[u16; NARROW_LANES]>(),
+        most @ ..=MAX_NARROW_ROWS => SETS[n][most] as usize * size_of::<[u16; NARROW_LANES]>(),
         most => SETS[n][most] as usize * size_of::<[u32; WIDE_LANES]>(),
     };
     let orders = |rows: [usize; 2]| rows.iter().map(|&most| KeyOrder::bytes(n, most) + KeySums::bytes(n, most)).sum();
@@ -86,7 +86,7 @@ struct SemiWorker<'a, S> {
 impl<S: Simd> SemiWorker<'_, S> {
     fn run(&mut self, task: Task, pick: u64, timing: &mut Timing, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let class = Class::new(self.units.problem(), self.units.outline(task.unit).size);
-        if most_rows(class).iter().all(|&rows| rows <= MOST_NARROW_ROWS) {
+        if most_rows(class).iter().all(|&rows| rows <= MAX_NARROW_ROWS) {
             self.run_with::<Wrapping<u32>, { NARROW_LANES / 2 }>(class, task, pick, timing, crew, cancel)
         } else {
             self.run_with::<Wrapping<u64>, { WIDE_LANES / 2 }>(class, task, pick, timing, crew, cancel)
@@ -140,7 +140,7 @@ impl<S: Simd> SemiWorker<'_, S> {
                     timing.work_through(stripes.len(), |_, job| join(&mut self.buffers, job).map(|_| 1))?;
                 } else {
                     outcome +=
-                        crew.share(stripes.len(), &mut |job| join(&mut self.buffers, job), &|| -> Box<Hand> {
+                        crew.share(stripes.len(), &mut |job| join(&mut self.buffers, job), &|| -> Box<JobRunner> {
                             let mut buffers = Default::default();
                             Box::new(move |job| join(&mut buffers, job))
                         })?;

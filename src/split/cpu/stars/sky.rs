@@ -14,7 +14,7 @@ use super::tally::{Colour, FREE_ROWS};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Crew, Hand, Outcome, Task};
+use crate::plan::{Crew, JobRunner, Outcome, Task};
 use crate::problem::low_bits;
 use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
@@ -22,11 +22,11 @@ use crate::split::model::{Class, Parity, RowSet, Slice, half_rank, reverse, subs
 use crate::timing::Timing;
 
 /// A search for a cover gains next to nothing after so many steps, or for more sets than this.
-const MOST_STEPS: usize = 50_000;
-const MOST_SEARCHED_SETS: usize = 4000;
+const MAX_STEPS: usize = 50_000;
+const MAX_SEARCHED_SETS: usize = 4000;
 
 /// A sample that may take less time than this does without that search, which gains 5 to 10%.
-const LEAST_SEARCHING_SAMPLE: Duration = Duration::from_secs(1);
+const MIN_SEARCHING_SAMPLE: Duration = Duration::from_secs(1);
 
 /// Whether the star search can evaluate a class: each colour needs a core, and its tails are written for few free rows.
 pub(crate) fn applies_to(class: Class) -> bool {
@@ -73,7 +73,7 @@ fn slope(n: usize) -> f64 {
 fn cover(n: usize, parity: Parity, sets: &[u32], steps: usize, cancel: &Cancel) -> Result<Vec<Star>> {
     let width = parity.width(n);
     let image = &|half| if n % 2 == 1 && parity == Parity::Odd { reverse(half, width) } else { half };
-    let steps = if sets.len() > MOST_SEARCHED_SETS { 0 } else { steps };
+    let steps = if sets.len() > MAX_SEARCHED_SETS { 0 } else { steps };
     let mut stars = Wanted { sets, width, lacking: 2, slope: slope(n), image }.cover(steps, cancel)?;
     // In this order, the first stars take about as long as any, so the pace of a run is true from its start.
     stars.sort_by_key(|star| hash::mix(star.core.into()));
@@ -180,7 +180,7 @@ impl StarCounter {
     fn prepare(&mut self, unit: &Unit, searches: bool, cancel: &Cancel) -> Result<(Arc<Sky>, &mut dyn CountBlocks)> {
         let (n, size) = (unit.class.n(), unit.class.half_size(Parity::Odd));
         // A step takes about 4 microseconds, and the search some thousandths of the time of a unit.
-        let steps = if searches { 3usize.pow(n.saturating_sub(17) as u32).min(MOST_STEPS) } else { 0 };
+        let steps = if searches { 3usize.pow(n.saturating_sub(17) as u32).min(MAX_STEPS) } else { 0 };
         let make = || Shape::new(unit.class, steps, cancel);
         let shape = SHAPES.get((n, steps, size as u32, Slice::WHOLE), self.shapes.entry(size).or_default(), make)?;
         let make = || Sky::new(shape, unit, steps, cancel);
@@ -220,7 +220,7 @@ impl StarCounter {
                 Ok(outcome)
             };
             crew.expect(sky.tallies(std::slice::from_ref(odd)) as f64 / sky.tallies(&sky.stars[0]) as f64);
-            outcome += crew.share(even.len(), &mut |block| count(own, block), &|| -> Box<Hand> {
+            outcome += crew.share(even.len(), &mut |block| count(own, block), &|| -> Box<JobRunner> {
                 let mut buffers = buffers(isa, &sky);
                 Box::new(move |block| count(buffers.as_mut(), block))
             })?;
@@ -236,7 +236,7 @@ impl StarCounter {
 
     /// Books the time of a unit, from random blocks. On the biggest boards it takes only some members of their stars.
     pub fn time(&mut self, unit: &Unit, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
-        let (sky, buffers) = self.prepare(unit, timing.allowance() >= LEAST_SEARCHING_SAMPLE, cancel)?;
+        let (sky, buffers) = self.prepare(unit, timing.allowance() >= MIN_SEARCHING_SAMPLE, cancel)?;
         let stride = 1 << unit.class.n().saturating_sub(28);
         timing.restart();
         timing.project(|seed| {

@@ -124,7 +124,7 @@ impl<S: Simd + Planes> Tally<S> {
                     }
 
                     // 4. The last two queens.
-                    for layers in layers.chunks(S::MOST_LAYERS) {
+                    for layers in layers.chunks(S::MAX_LAYERS) {
                         Leaf { simd, colour, rows, layers, tips: &tips }.finish(&mut self.table);
                     }
                 }

@@ -13,7 +13,7 @@ use crate::problem::{Problem, low_bits};
 use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
 use crate::split::cpu::boards::{CROWDED, placements};
-use crate::split::cpu::method::MOST_STARRY_EXCESS;
+use crate::split::cpu::method::MAX_STARRY_EXCESS;
 use crate::split::model::{Class, Parity, RowSet, reverse, subsets};
 
 fn count(table: &Table, rows: u32, member: usize) -> u128 {
@@ -98,7 +98,7 @@ fn the_longest_lists_fit_in_the_stated_memory() {
     for n in 24..=32 {
         let (problem, cancel) = (Problem::free(n).unwrap(), Cancel::new());
         let classes = (0..=n / 2).map(|size| Class::new(&problem, size));
-        let starry = classes.filter(|&class| applies_to(class) && class.excess() <= MOST_STARRY_EXCESS);
+        let starry = classes.filter(|&class| applies_to(class) && class.excess() <= MAX_STARRY_EXCESS);
         let class = starry.max_by_key(|class| class.excess()).unwrap();
         let [mut colour, _] = {
             let [even, odd] = Shape::new(class, 0, &cancel).unwrap().colours;

@@ -26,7 +26,7 @@ use crate::types::OpenClDevice;
 const THREADS_PER_UNIT: usize = 1024;
 
 /// Enough work-groups to fill the biggest card. Intel's report many small compute units.
-const MOST_GROUPS: usize = 2048;
+const MAX_GROUPS: usize = 2048;
 
 /// A launcher's scratch buffer takes at most the device's memory over this.
 const SCRATCH_DIVISOR: u64 = 32;
@@ -71,7 +71,7 @@ impl Card {
         let handle = handle(device);
         let bytes = handle.max_mem_alloc_size()?.min(handle.global_mem_size()? / SCRATCH_DIVISOR);
         let compute_units = handle.max_compute_units()? as usize;
-        let most_groups = ((bytes / SCRATCH_BYTES as u64) as usize).min(16 * compute_units).clamp(1, MOST_GROUPS);
+        let most_groups = ((bytes / SCRATCH_BYTES as u64) as usize).min(16 * compute_units).clamp(1, MAX_GROUPS);
         let properties = [CL_CONTEXT_PLATFORM, handle.platform()? as isize, 0];
         let context = Context::from_devices(&[handle.id()], &properties, None, ptr::null_mut())?;
         let (tested, turn) = Default::default();

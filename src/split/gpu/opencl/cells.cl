@@ -12,8 +12,8 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
-#define MOST_X GREATER(HEAVY_X, LIGHT_X)
-#define MOST_Y GREATER(HEAVY_Y, LIGHT_Y)
+#define MAX_X GREATER(HEAVY_X, LIGHT_X)
+#define MAX_Y GREATER(HEAVY_Y, LIGHT_Y)
 
 #define ODD_WIDTH (N / 2)
 #define EVEN_WIDTH (N - N / 2)
@@ -104,7 +104,7 @@ INLINE bool add_parts(const int x, __global const uchar *rows, uint columns, uin
     const int head = x > 3 ? x - 3 : 0;
     uint2 taken = (uint2)(0u);
 #pragma unroll
-    for (int i = 0; i < MOST_X - 3; i++) {
+    for (int i = 0; i < MAX_X - 3; i++) {
         if (i < head) {
             uint choices = columns;
             for (uint skip = prefix % (uint)(x - i); skip > 0; skip--) choices &= choices - 1;
@@ -153,7 +153,7 @@ INLINE uint stripe(uint bits, uint offset) {
 INLINE bool steps(const bool is_heavy, int rows_below, int round) {
     const int digit = (int)((is_heavy ? HEAVY_RATES : LIGHT_RATES) >> (4 * (rows_below & 15))) & 15;
     const int rate = GREATER(digit, 1);
-    return (round * rate + MOST_Y - rows_below) % ROUNDS + rate >= ROUNDS;
+    return (round * rate + MAX_Y - rows_below) % ROUNDS + rate >= ROUNDS;
 }
 
 // Completes a slice of parts in every way. The heavy colour tallies its placements in the table, and returns their
@@ -174,9 +174,9 @@ INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global 
 
     // A node's diagonals are rotated so that bit i is the one through the ith even column of its row. Its columns
     // include those beyond the board.
-    uint open[MOST_Y], columns[MOST_Y], rising[MOST_Y], falling[MOST_Y], turn[MOST_Y];
+    uint open[MAX_Y], columns[MAX_Y], rising[MAX_Y], falling[MAX_Y], turn[MAX_Y];
 #pragma unroll
-    for (int i = 0; i < MOST_Y; i++) {
+    for (int i = 0; i < MAX_Y; i++) {
         open[i] = rising[i] = falling[i] = 0;
         columns[i] = ~EVEN_COLUMNS;
         turn[i] = i + 1 < y ? (rows[i + 1] / 2u - rows[i] / 2u) & 31 : 0;
@@ -203,9 +203,9 @@ INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global 
 #pragma unroll
         for (int round = 0; round < ROUNDS; round++) {
 #pragma unroll
-            for (int i = MOST_Y - 1; i >= 0; i--) {
+            for (int i = MAX_Y - 1; i >= 0; i--) {
                 if (i < y && steps(is_heavy, y - 1 - i, round)) {
-                    const int next = i + 1 < MOST_Y ? i + 1 : i;
+                    const int next = i + 1 < MAX_Y ? i + 1 : i;
                     const uint queen = lowest_bit(open[i]), taken = columns[i] + queen;
                     if (i < y - 1) {
                         // With no queen to hand on, an empty row gets a node with no open column.
@@ -238,7 +238,7 @@ INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global 
 
         pending = may_draw;
 #pragma unroll
-        for (int i = 0; i < MOST_Y; i++) pending |= open[i];
+        for (int i = 0; i < MAX_Y; i++) pending |= open[i];
     } while (pending != 0);
     return sum;
 }

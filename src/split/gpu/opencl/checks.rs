@@ -17,7 +17,7 @@ use crate::split::model::{Cell, CellLabels, Parity, RowSet, Slice, subsets};
 const TELLING_CELLS: usize = 4;
 
 /// It takes its cells from this many row sets, since some classes have next to no solutions.
-const MOST_TEST_SETS: usize = 2000;
+const MAX_TEST_SETS: usize = 2000;
 
 /// It stops looking after this long.
 const TEST_TIME: Duration = Duration::from_millis(500);
@@ -61,7 +61,7 @@ impl Checker {
         let mut known = vec![(first, (self.cpu)(first, cancel)?)];
         let (mut telling, mut seed, began) = ([0; 2], 0, Instant::now());
         let mut below = |end: usize| hash::next(&mut seed) as usize % end;
-        for _ in 0..MOST_TEST_SETS {
+        for _ in 0..MAX_TEST_SETS {
             cancel.check()?;
             let cells =
                 labels.cells(&[RowSet { odd: odd[below(odd.len())], even: even[below(even.len())] }], Slice::WHOLE);

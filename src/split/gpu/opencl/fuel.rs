@@ -13,10 +13,10 @@ const TARGET: Duration = Duration::from_millis(400);
 const FIRST: u32 = 1 << 14;
 
 /// A launch overshoots by the cells in hand, and its 32-bit counter must not wrap.
-const MOST: u32 = 1 << 30;
+const MAX_FUEL: u32 = 1 << 30;
 
 /// A short launch says little of the pace, so fuel grows by at most this factor.
-const MOST_GROWTH: f64 = 3.0;
+const MAX_GROWTH: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fuel(pub u32);
@@ -30,14 +30,14 @@ impl Default for Fuel {
 impl Fuel {
     /// Whether a launch that took this long, and still ran out of fuel, was far shorter than later ones will be.
     pub fn is_warming_up(time: Duration) -> bool {
-        time.mul_f64(MOST_GROWTH) < TARGET
+        time.mul_f64(MAX_GROWTH) < TARGET
     }
 
     /// Adapts to a launch that spent this much in this time. One that ran out of cells in good time teaches nothing.
     pub fn learn(&mut self, spent: u32, time: Duration) {
         if spent >= self.0 || time > TARGET {
-            let growth = TARGET.div_duration_f64(time).min(MOST_GROWTH);
-            self.0 = ((f64::from(spent) * growth) as u32).clamp(1, MOST);
+            let growth = TARGET.div_duration_f64(time).min(MAX_GROWTH);
+            self.0 = ((f64::from(spent) * growth) as u32).clamp(1, MAX_FUEL);
         }
     }
 }

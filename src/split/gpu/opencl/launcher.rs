@@ -22,7 +22,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 
 /// The most jobs in a launch. That gives each work-group of the biggest card some dozens, in under 2 MB.
-pub(super) const MOST_JOBS: usize = 1 << 15;
+pub(super) const MAX_JOBS: usize = 1 << 15;
 
 /// A stopped launcher waits this long for its launch, so that its memory can be given back.
 const GRACE: Duration = Duration::from_millis(800);
@@ -63,9 +63,9 @@ impl Launcher {
         Ok(Self { card, held: ManuallyDrop::new(card.call(|| Held::new(card))?) })
     }
 
-    /// Launches from 1 to [`MOST_JOBS`] jobs, and answers as many of the first ones as fit in a fraction of a second.
+    /// Launches from 1 to [`MAX_JOBS`] jobs, and answers as many of the first ones as fit in a fraction of a second.
     pub fn launch(&mut self, built: Built, jobs: &[Job], cancel: &Cancel) -> Result<Vec<Answer>> {
-        assert!(self.held.events.is_empty() && (1..=MOST_JOBS).contains(&jobs.len()));
+        assert!(self.held.events.is_empty() && (1..=MAX_JOBS).contains(&jobs.len()));
         cancel.check()?;
         let began = Instant::now();
         self.complete(|held| held.send(built, jobs), cancel)?;
@@ -120,7 +120,7 @@ impl Held {
             events: Vec::new(),
             kernels: HashMap::new(),
             scratch: buffer(card, card.most_groups * SCRATCH_BYTES)?,
-            jobs: Mirrored { device: buffer(card, MOST_JOBS)?, host: Vec::new() },
+            jobs: Mirrored { device: buffer(card, MAX_JOBS)?, host: Vec::new() },
             counters: Mirrored { device: buffer(card, 1)?, host: Vec::new() },
             queue: CommandQueue::create_default(&card.context, 0)?,
         })

@@ -9,13 +9,13 @@ pub(super) const KERNEL_NAME: &str = "count_cells";
 pub(super) const LOCAL_BYTES: u64 = 32 << 10;
 
 /// The most threads in a work-group. AMD's cards take no more.
-const MOST_THREADS: usize = 256;
+const MAX_THREADS: usize = 256;
 
 /// The parts in a slice. Each slice ends with threads idle, so there are many for each thread.
 const ROOM: usize = 4096;
 
 /// The bytes of global memory in which one work-group keeps a slice of parts.
-pub(super) const SCRATCH_BYTES: usize = 8 * (ROOM + 6 * MOST_THREADS);
+pub(super) const SCRATCH_BYTES: usize = 8 * (ROOM + 6 * MAX_THREADS);
 
 /// One class of one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ impl Shape {
         match self.n {
             ..=24 => 64,
             25..=28 => 128,
-            29.. => MOST_THREADS,
+            29.. => MAX_THREADS,
         }
     }
 

@@ -8,7 +8,7 @@ use super::card::{Built, Card};
 use super::checks::Checker;
 use super::fuel::Fuel;
 use super::job::JobMaker;
-use super::launcher::{Launcher, MOST_JOBS};
+use super::launcher::{Launcher, MAX_JOBS};
 use super::shape::Shape;
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -121,7 +121,7 @@ impl Feeder {
 
         let (mut waiting, mut jobs, mut maker) = (Vec::new(), Vec::new(), JobMaker::default());
         loop {
-            waiting.extend(cells.by_ref().take(MOST_JOBS - jobs.len()));
+            waiting.extend(cells.by_ref().take(MAX_JOBS - jobs.len()));
             jobs.extend(waiting[jobs.len()..].iter().map(|&cell| maker.job(cell)));
             if jobs.is_empty() {
                 return Ok(());

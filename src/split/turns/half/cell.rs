@@ -12,7 +12,7 @@ use crate::problem::low_bits;
 pub(super) const BAND: usize = 16;
 
 /// Symmetries are told by the fixed lines, but each cuts the searches smaller. At N = 32, two were quickest.
-const LEAST_FIXED: usize = 2;
+const MIN_FIXED: usize = 2;
 
 /// A board folded by the half turn. Its column lines make two *bands*: the loose ones, and outside them those that a
 /// cell fixes.
@@ -27,7 +27,7 @@ impl Fold {
     }
 
     pub fn loose(self) -> Range<usize> {
-        0..self.lines().saturating_sub(LEAST_FIXED).min(BAND)
+        0..self.lines().saturating_sub(MIN_FIXED).min(BAND)
     }
 
     pub fn fixed(self) -> Range<usize> {

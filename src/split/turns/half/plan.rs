@@ -11,7 +11,7 @@ pub(crate) const SPLIT_HALF_TURN_1: &str = "split-half-turn-1";
 const SMALL_LINES: usize = 6;
 
 /// There are at most 2 to this power of units.
-const MOST_UNIT_BITS: usize = 18;
+const MAX_UNIT_BITS: usize = 18;
 
 /// It is odd, so multiplying by it only permutes the cells. Each unit gets cells of all kinds, and about equal work.
 const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -53,7 +53,7 @@ impl Plan for HalfTurnPlan {
     }
 
     fn units(&self) -> usize {
-        1 << self.fold.lines().saturating_sub(SMALL_LINES).min(MOST_UNIT_BITS)
+        1 << self.fold.lines().saturating_sub(SMALL_LINES).min(MAX_UNIT_BITS)
     }
 
     fn weight(&self, _unit: usize) -> u64 {

@@ -13,7 +13,7 @@ use crate::simd::shorts::{MAX_LANES, ShortVector};
 use crate::simd::{Isa, Simd, dispatch, expect_stores};
 
 /// The most queens of one colour, without their images.
-const MOST_QUEENS: usize = 2 * BAND;
+const MAX_QUEENS: usize = 2 * BAND;
 
 /// A level is swept, this many nodes at a time, when it has that many.
 const BATCH: usize = 1024;
@@ -100,7 +100,7 @@ impl Level {
                         #[inline(always)] || self.sweep_up_to::<S, $left>(simd, strikes, &segments[..$left], next),
                     ),)*
                     _ => simd.vectorize(
-                        #[inline(always)] || self.sweep_up_to::<S, MOST_QUEENS>(simd, strikes, segments, next),
+                        #[inline(always)] || self.sweep_up_to::<S, MAX_QUEENS>(simd, strikes, segments, next),
                     ),
                 }
             };
@@ -109,7 +109,7 @@ impl Level {
     }
 
     #[inline(always)]
-    fn sweep_up_to<S: Simd, const MOST: usize>(
+    fn sweep_up_to<S: Simd, const MAX_LEFT: usize>(
         &mut self,
         simd: S,
         strikes: &Strikes,
@@ -119,13 +119,13 @@ impl Level {
         let (lanes, left) = (S::ShortVector::LANES, segments.len());
         let (lists, next_lists) = (&mut self.lists[..=left], &mut next.lists[..left]);
         // A queen adds to the label, and takes from each later segment.
-        let mut tables = [*strikes.labels(segments[0]); MOST];
+        let mut tables = [*strikes.labels(segments[0]); MAX_LEFT];
         (1..left).for_each(|i| tables[i] = *strikes.attacks(segments[0], segments[i]));
 
         let (start, end) = (self.len.saturating_sub(BATCH) / lanes * lanes, self.len);
         let (mut kept, mut made) = (start, next.len);
         simd.splat_short(0).store(&mut lists[1].0[end..]);
-        let mut child = [simd.splat_short(0); MOST];
+        let mut child = [simd.splat_short(0); MAX_LEFT];
         for at in (start..end).step_by(lanes) {
             assert!(at.max(kept).max(made) <= ROOM - lanes);
             next_lists.iter().for_each(|list| expect_stores::<S::ShortVector>(&list.0[made..]));

@@ -5,16 +5,16 @@ use super::plan::HalfTurnPlan;
 use super::reference;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Crew, Hand, Memory, Outcome, Task, Work, Worker};
+use crate::plan::{Crew, JobRunner, Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
 use crate::timing::Timing;
 
 /// A task has at least this many cells, those of no worth included.
-const LEAST_TASK: u64 = 64;
+const MIN_TASK: u64 = 64;
 
 /// A cell with this many fixed lines takes a fraction of a second. For each further one, a projection halves the
 /// share of a cell that it times.
-const MOST_TIMED_WHOLE: usize = 5;
+const MAX_TIMED_WHOLE: usize = 5;
 
 impl HalfTurnPlan {
     /// Roughly how long one core takes, fitted from N = 28 to 36. An odd board has far fewer cells of any worth.
@@ -38,7 +38,7 @@ impl Work for HalfTurnPlan {
     }
 
     fn tasks(&self, _unit: usize, wanted: usize) -> usize {
-        wanted.min((self.unit_len() / LEAST_TASK) as usize).max(1)
+        wanted.min((self.unit_len() / MIN_TASK) as usize).max(1)
     }
 
     fn memory(&self) -> Memory {
@@ -70,14 +70,14 @@ impl Worker for CellWorker<'_> {
         };
         let jobs = plan.unit_len().saturating_sub(task.index as u64).div_ceil(task.of as u64) as usize;
         crew.expect(1.0 / task.of as f64);
-        crew.share(jobs, &mut |job| count(&mut self.counter, job), &|| -> Box<Hand> {
+        crew.share(jobs, &mut |job| count(&mut self.counter, job), &|| -> Box<JobRunner> {
             let mut counter = Counter::new(plan.fold, isa);
             Box::new(move |job| count(&mut counter, job))
         })
     }
 
     fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
-        let (plan, stride) = (self.plan, 1 << self.plan.fold.fixed().len().saturating_sub(MOST_TIMED_WHOLE));
+        let (plan, stride) = (self.plan, 1 << self.plan.fold.fixed().len().saturating_sub(MAX_TIMED_WHOLE));
         let (len, mut has_timed) = (plan.unit_len() as usize, false);
         let first = timing.turning(len);
         timing.work_through(len, |_, mut done| {

@@ -12,7 +12,7 @@ pub(crate) const SPLIT_QUARTER_TURN_1: &str = "split-quarter-turn-1";
 const SMALL_LINES: usize = 12;
 
 /// At most 2 to this power of units are wanted. One more pair multiplies them by less than 32.
-const MOST_WANTED_BITS: usize = 15;
+const MAX_WANTED_BITS: usize = 15;
 
 /// A witness has at least this many pairs more than its unit, so that it adds under 1% to the unit's work.
 const WITNESS_EXTRA_PAIRS: usize = 2;
@@ -29,7 +29,7 @@ pub(crate) struct QuarterTurnPlan {
 impl QuarterTurnPlan {
     pub fn new(size: usize) -> Self {
         let lines = size / 2;
-        let wanted = 1 << lines.saturating_sub(SMALL_LINES).min(MOST_WANTED_BITS);
+        let wanted = 1 << lines.saturating_sub(SMALL_LINES).min(MAX_WANTED_BITS);
         // An odd number of lines cannot be paired off.
         let mut plan = Self { size, units: Vec::from_iter(lines.is_multiple_of(2).then(Box::default)) };
         while (1..wanted).contains(&plan.units.len()) {

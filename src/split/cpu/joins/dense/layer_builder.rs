@@ -23,7 +23,7 @@ const FILTER_COST: f32 = 0.06;
 const SPILL_COST: f32 = 0.15;
 
 /// A layer that each bucket of Y meets with fewer probes than this, over all lists, does not repay a careful choice.
-const LEAST_PROBES: f32 = 100.0;
+const MIN_PROBES: f32 = 100.0;
 
 /// Sorts the parts of X into layers, for a Y of known statistics.
 pub(crate) struct LayerBuilder {
@@ -59,7 +59,7 @@ impl LayerBuilder {
             shares: std::array::from_fn(|bit| (-stats.gains[shortener.diagonal(bit)]).exp()),
             overhead: FILTER_COST + 1.5 * plain_overhead,
             plain_overhead,
-            is_choosy: lists as f32 * stats.bucket_size >= LEAST_PROBES,
+            is_choosy: lists as f32 * stats.bucket_size >= MIN_PROBES,
         }
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::probes::{Probe, Probes};
 use super::short_key::ShortKey;
 use crate::simd::Simd;
-use crate::simd::bits::MOST_TALLIED;
+use crate::simd::bits::MAX_TALLIED;
 use crate::simd::words::MAX_LANES;
 use crate::simd::words::WordVector;
 use crate::split::cpu::joins::tables::NO_PROBE;
@@ -53,7 +53,7 @@ pub(crate) struct ProbeFilter {
     /// The survivors of one pass, bucket by bucket.
     probes: Vec<Probe>,
     /// The label and the first pair of each of their runs, by its length.
-    starts: [Vec<[u32; 2]>; MOST_TALLIED + 1],
+    starts: [Vec<[u32; 2]>; MAX_TALLIED + 1],
 }
 
 impl ProbeFilter {
@@ -108,9 +108,9 @@ impl ProbeFilter {
                     }
                     to[len] = Probe::from(NO_PROBE).to_le();
                     len += len % 2;
-                    while len / 2 - first > MOST_TALLIED {
-                        starts[MOST_TALLIED].push([bucket.label, first as u32]);
-                        first += MOST_TALLIED;
+                    while len / 2 - first > MAX_TALLIED {
+                        starts[MAX_TALLIED].push([bucket.label, first as u32]);
+                        first += MAX_TALLIED;
                     }
                     starts[len / 2 - first].push([bucket.label, first as u32]);
                 }

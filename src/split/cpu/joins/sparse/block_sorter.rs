@@ -25,7 +25,7 @@ type Mark = u32;
 const LEFT: Mark = 1;
 
 /// Each pool is drawn from the last by a new diagonal, or has under half as many parts.
-const MOST_POOLS: usize = 2 * Mark::BITS as usize;
+const MAX_POOLS: usize = 2 * Mark::BITS as usize;
 
 /// Some of the parts, from which blocks are taken.
 #[derive(Clone, Default)]
@@ -58,7 +58,7 @@ impl<'a, S: Simd> BlockSorter<'a, S> {
     /// The numbers of the parts, in an order where each run of [`LANES`] is a good block. Any gives the same count.
     pub fn order(&self, keys: &[Key]) -> Result<Vec<u32>> {
         let marks = keys.iter().map(|&key| self.windows.of(key) | LEFT).chain([0; MAX_LANES]).collect();
-        let (mut pools, mut order) = (vec![Pool::default(); MOST_POOLS], Vec::with_capacity(keys.len()));
+        let (mut pools, mut order) = (vec![Pool::default(); MAX_POOLS], Vec::with_capacity(keys.len()));
         pools[0] = Pool { len: keys.len(), marks, origins: Vec::new() };
         self.peel(&mut pools, keys.len(), LEFT, &mut order)?;
         Ok(order)

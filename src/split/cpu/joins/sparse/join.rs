@@ -14,12 +14,12 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
-use crate::simd::bits::{COLUMNS, Entries, LANES, MOST_SCANNED};
+use crate::simd::bits::{COLUMNS, Entries, LANES, MAX_SCANNED};
 use crate::split::cpu::joins::matrix::{Count, Row};
 use crate::split::cpu::joins::tables;
 use crate::split::cpu::joins::tables::Table;
 use crate::split::cpu::parts::Parts;
-use crate::split::model::{MOST_ROWS, Quarter};
+use crate::split::model::{MAX_ROWS, Quarter};
 
 /// The vectors of the next block that are fetched at a time.
 const VECTORS_AHEAD: usize = 16;
@@ -30,10 +30,10 @@ const VECTORS_AHEAD: usize = 16;
 pub(crate) struct SparseScratch<S: Simd> {
     tile: Tile,
     /// Those of the current block.
-    tables: [Table<1>; MOST_ROWS / 2],
+    tables: [Table<1>; MAX_ROWS / 2],
     survivors: S::Queue,
     /// Those of them that are being probed.
-    group: [Record; MOST_SCANNED],
+    group: [Record; MAX_SCANNED],
     matches: S::Queue,
     /// The entries of the last group's matches.
     behind: Entries,
@@ -94,7 +94,7 @@ impl<S: Simd, C: Count> SparseJoin<'_, S, C> {
             if !survivors.is_empty() {
                 tables::fill(simd, &mut scratch.tables, quarter, [block.planes()], block.shared);
             }
-            for group in survivors.chunks(MOST_SCANNED) {
+            for group in survivors.chunks(MAX_SCANNED) {
                 simd.prefetch(ahead.next().unwrap_or_default());
                 let parts = scratch.tile.pick(group, &mut scratch.group);
                 let probe = match tables::needed(quarter) {

@@ -11,7 +11,7 @@ use crate::simd::bits::{LANES, Lanes};
 use crate::split::cpu::joins::planes::{VACANT, planes};
 use crate::split::cpu::joins::tables;
 use crate::split::cpu::parts::Parts;
-use crate::split::model::{Key, MOST_ROWS, Quarter, bits};
+use crate::split::model::{Key, MAX_ROWS, Quarter, bits};
 
 /// The most parts in a tile, whose positions take 16 bits.
 pub(crate) const TILE: usize = 1 << 16;
@@ -69,7 +69,7 @@ impl Tile {
 
     /// The positions of the parts that leave the diagonals in `shared` free.
     pub fn filter<'q, S: Simd>(&self, simd: S, quarter: &Quarter, shared: Key, queue: &'q mut S::Queue) -> &'q [u16] {
-        let mut needed = [&self.planes[quarter.spare_diagonal()]; 2 * MOST_ROWS];
+        let mut needed = [&self.planes[quarter.spare_diagonal()]; 2 * MAX_ROWS];
         needed.iter_mut().zip(bits(shared)).for_each(|(plane, diagonal)| *plane = &self.planes[diagonal]);
         let first = &needed[0][..self.len.div_ceil(LANES)];
         let others = &needed[1..shared.count_ones().max(1) as usize];
