@@ -28,7 +28,7 @@
 //! | See where the queens stand | [`Options::by_square`] |
 //! | Learn what a count would cost | [`Options::estimate`] |
 //! | Keep a journal, or share a count among machines | [`Job`], [`Shard`], [`Ledger`] |
-//! | Check a result | [`published`], [`Options::audit`] |
+//! | Check a result | [`published`], [`Options::term`], [`Options::audit`] |
 //!
 //! The library never prints, and picks no allocator. Of the default features, `cli` only builds the `nqueens` command,
 //! and `gpu` adds OpenCL devices, whose library is loaded at run time. Turn either off to leave out its dependencies.

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::device::{DeviceFault, DeviceRefusal};
-use super::dispute::{Dispute, host_name};
 use super::file::FileFault;
 use super::grid::GridError;
+use super::hardware::{DeviceFault, DeviceRefusal, Dispute, host_name};
 use crate::types::{
     Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_SEMI_SIZE, MAX_SIZE, MAX_SYMMETRIC_SIZE, MAX_THREADS, OpenClDevice,
     Square, Variant,

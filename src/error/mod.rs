@@ -3,15 +3,13 @@
 //! May import: `types`.
 
 mod any;
-mod device;
-mod dispute;
 mod file;
 mod grid;
+mod hardware;
 
 pub use any::Error;
 pub(crate) use any::{InFile, Result};
-pub use device::{DeviceFault, DeviceRefusal};
-pub(crate) use dispute::host_name;
-pub use dispute::{Claim, Dispute, Failure};
 pub use file::FileFault;
 pub use grid::GridError;
+pub(crate) use hardware::host_name;
+pub use hardware::{Claim, DeviceFault, DeviceRefusal, Dispute, Failure};

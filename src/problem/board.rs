@@ -122,12 +122,6 @@ impl Board {
         self.problem.is_unconstrained()
     }
 
-    /// Whether the board's solutions fall into the [`Classes`](crate::Classes) of its size, as those of queens on a free
-    /// board do.
-    pub fn has_classes(&self) -> bool {
-        self.problem.has_all_symmetries() && self.problem.is_ordinary()
-    }
-
     /// Refuses a board whose solutions are not [sorted into classes](crate::Options::classify_board): any but a free one
     /// of queens or superqueens.
     pub fn check_classes(&self) -> Result<()> {

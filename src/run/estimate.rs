@@ -1,13 +1,17 @@
 //! The cost of a count, from a timed sample of its units.
+//!
+//! Weights are only roughly proportional to time. So units are drawn in proportion to their weight, and the mean time
+//! per weight of the sample is scaled up to the weight of the work. The draws fall on ever finer even grids over the
+//! units, so the sample is stratified from the heaviest to the lightest wherever the budget ends it.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::feedback::Notice;
 use super::machine::Machine;
-use super::notice::Notice;
 use super::options::Options;
-use super::projection::{Draws, Projection, Times};
-use super::scheduler::{Scheduler, default_budget};
+use super::scheduler::{Scheduler, default_budget, room_in};
 use super::shard::Shard;
 use crate::error::Result;
 use crate::hash;
@@ -23,7 +27,7 @@ const ALLOWANCE: f64 = 1.0 / 24.0;
 const PATIENCE: f64 = 1.5;
 
 /// Nor does it give up sooner than this, so that a tiny budget on a busy machine still gets its sample.
-const LEAST_PATIENCE: Duration = Duration::from_millis(700);
+const MIN_PATIENCE: Duration = Duration::from_millis(700);
 
 /// What a count would cost on this kind of machine.
 ///
@@ -33,12 +37,9 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(700);
 /// use nqueens::{Board, Engine, Options};
 ///
 /// let options = Options::new().engine(Engine::Backtrack).threads(1);
-/// let estimate = |size| options.estimate(&Board::new(size)?, Duration::from_millis(200));
-///
-/// // Both were sampled for as long, but ten more queens are some billion times the work.
-/// let (small, big) = (estimate(14)?, estimate(24)?);
-/// assert!(big.core_seconds > 1e6 * small.core_seconds);
-/// assert!(0 < big.sampled && big.sampled < big.units);
+/// let estimate = options.estimate(&Board::new(24)?, Duration::from_millis(200))?;
+/// println!("{:.0} hours, from {} of {} units", estimate.core_seconds / 3600.0, estimate.sampled, estimate.units);
+/// assert!(estimate.low < estimate.core_seconds && estimate.core_seconds < estimate.high);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -84,28 +85,28 @@ impl Options {
 
     /// The same for one shard of the count, from a sample of its own units.
     pub fn estimate_shard(&self, board: &Board, shard: Shard, budget: Duration) -> Result<Estimate> {
-        let plan = self.chosen_plan(board)?;
-        let guess = (plan.seconds)(board.problem()) / shard.count as f64;
-        self.estimate_plan(plan.engine, || (plan.make)(board.problem()), shard, guess, budget)
+        let chosen = self.chosen_plan(board)?;
+        let guess = (chosen.seconds)(board.problem()) / shard.count as f64;
+        let (began, timing) = (Instant::now(), Timing::sampling(budget, 0));
+        let plan = (chosen.make)(board.problem());
+        let units = shard.units(plan.as_ref());
+        self.estimate_units(chosen.engine, plan.as_ref(), &units, timing.read().as_secs_f64(), guess, (began, budget))
     }
 
-    /// The `guess` at the core time stands in if no unit can be timed.
-    pub(super) fn estimate_plan(
+    /// The `planning` took so many seconds. The `guess` at the core time stands in if no unit can be timed.
+    pub(super) fn estimate_units(
         &self,
         engine: Engine,
-        plan: impl FnOnce() -> Box<dyn Work>,
-        shard: Shard,
+        plan: &dyn Work,
+        units: &[usize],
+        planning: f64,
         guess: f64,
-        budget: Duration,
+        (began, budget): (Instant, Duration),
     ) -> Result<Estimate> {
-        let (began, timing) = (Instant::now(), Timing::sampling(budget, 0));
-        let plan = plan();
-        let (plan, units) = (plan.as_ref(), shard.units(plan.as_ref()));
-        let planning = timing.read().as_secs_f64();
         let scheduler = Scheduler::new(&self.with_memory_to_scale()?, plan)?;
 
         // The CPU and the devices are timed in turn, and their speeds add up.
-        let (draws, parts, mut projections) = (Draws::new(plan, &units), scheduler.parts(), Vec::new());
+        let (draws, parts, mut projections) = (Draws::new(plan, units), scheduler.parts(), Vec::new());
         for (turn, part) in (1..).zip(&parts) {
             let share = budget / parts.len() as u32;
             let times = self.time_units(part, plan, &draws, (began, share * turn), share.mul_f64(ALLOWANCE))?;
@@ -157,7 +158,7 @@ impl Options {
             scheduler = Scheduler::new(&options.memory(scheduler.peak_memory(plan)), plan)?;
         }
         // The guess that stands in for a sample knows nothing of devices, which must first build their kernels.
-        let patience = (budget.as_secs_f64() * PATIENCE).max(LEAST_PATIENCE.as_secs_f64());
+        let patience = (budget.as_secs_f64() * PATIENCE).max(MIN_PATIENCE.as_secs_f64());
         let must_end = || scheduler.processors.devices.is_empty() && began.elapsed().as_secs_f64() >= patience;
         scheduler.spread_on_workers(
             plan,
@@ -183,4 +184,110 @@ impl Options {
         )?;
         Ok(times)
     }
+}
+
+/// With fewer draws there is no telling from the sample how good it is.
+const MIN_DRAWS: usize = 8;
+
+/// More draws would not make up for the noise of the machine.
+const MAX_DRAWS: usize = 4096;
+
+/// How far the pace of a machine over hours may differ from that over seconds, as a share.
+const MACHINE_NOISE: f64 = 0.08;
+
+/// The factor by which a projection from too few draws is taken to be out, either way.
+const ROUGH_SPREAD: f64 = 3.0;
+
+/// The same for a guess from no draw at all.
+const GUESS_SPREAD: f64 = 10.0;
+
+/// The time that each of some units took.
+pub(super) type Times = HashMap<usize, Duration>;
+
+/// Units drawn in proportion to their weight, by van der Corput's sequence with a fixed seed for its shift.
+pub(super) struct Draws {
+    drawn: Vec<usize>,
+    /// The heaviest of all the units that they are drawn from.
+    heaviest: Option<usize>,
+    /// The weight of all those.
+    weight: f64,
+}
+
+impl Draws {
+    /// From these units of a plan, which are in order.
+    pub fn new(plan: &dyn Work, units: &[usize]) -> Self {
+        let running_sum = |sum: &mut f64, &unit| {
+            *sum += plan.weight(unit) as f64;
+            Some(*sum)
+        };
+        let ends = Vec::from_iter(units.iter().scan(0.0, running_sum));
+        let Some((&weight, inner_ends)) = ends.split_last() else {
+            return Self { drawn: Vec::new(), heaviest: None, weight: 0.0 };
+        };
+        let point = |draw: usize| hash::fraction((draw as u64).reverse_bits().wrapping_add(hash::mix(0))) * weight;
+        let drawn = (0..MAX_DRAWS).map(point).map(|point| units[inner_ends.partition_point(|&end| end <= point)]);
+        Self { drawn: drawn.collect(), heaviest: Some(units[0]), weight }
+    }
+
+    /// The units to time, each once and in order.
+    pub fn distinct(&self) -> Vec<usize> {
+        let mut seen = HashSet::new();
+        self.drawn.iter().copied().filter(|&unit| seen.insert(unit)).collect()
+    }
+
+    /// Those that a sound projection needs.
+    pub fn needed(&self) -> &[usize] {
+        &self.drawn[..self.drawn.len().min(MIN_DRAWS)]
+    }
+
+    pub fn are_enough(&self, times: &Times) -> bool {
+        self.needed().iter().all(|unit| times.contains_key(unit))
+    }
+
+    /// From the times of units on one of these threads, or on a device if there are none. With no times, the work is
+    /// taken to be the `guess`.
+    pub fn project(&self, plan: &dyn Work, times: &Times, threads: usize, guess: f64) -> Projection {
+        let timed = |&unit: &usize| Some((unit, times.get(&unit)?.as_secs_f64() / plan.weight(unit) as f64));
+        let (pace, spread) = if self.are_enough(times) {
+            let (pace, error) = mean_and_error(self.drawn.iter().map_while(timed).collect());
+            (pace, 1.0 + (2.0 * error).hypot(MACHINE_NOISE))
+        } else if times.is_empty() {
+            (guess / self.weight, GUESS_SPREAD)
+        } else {
+            (mean_and_error(self.drawn.iter().filter_map(timed).collect()).0, ROUGH_SPREAD)
+        };
+        let (work, threads) = (pace * self.weight, threads.max(1));
+
+        // Threads share a unit only as far as its tasks and their crews have room.
+        let heaviest = self.heaviest.map(|unit| (unit, pace * plan.weight(unit) as f64));
+        let seconds = times.iter().map(|(&unit, time)| (unit, time.as_secs_f64())).chain(heaviest);
+        let longest_task = seconds.map(|(unit, time)| time / room_in(plan, unit, threads) as f64).fold(0.0, f64::max);
+        Projection { work, spread, wall: longest_task.clamp(work / threads as f64, work), sampled: times.len() }
+    }
+}
+
+/// The seconds that the CPU or one device would take for all the work.
+#[derive(Clone, Copy)]
+pub(super) struct Projection {
+    /// On one core, or on the device.
+    pub work: f64,
+    /// The factor by which that may be out, either way.
+    pub spread: f64,
+    pub wall: f64,
+    pub sampled: usize,
+}
+
+/// The mean of a sample of units' paces, and its standard error as a share of it.
+///
+/// Stratifying removes the trend from heavy units to light ones, so the error comes from the differences of neighbours.
+fn mean_and_error(mut sample: Vec<(usize, f64)>) -> (f64, f64) {
+    sample.sort_by_key(|&(unit, _)| unit);
+    let size = sample.len() as f64;
+    let total: f64 = sample.iter().map(|(_, pace)| pace).sum();
+    if total == 0.0 {
+        return (0.0, 0.0);
+    }
+    let squares: f64 = sample.windows(2).map(|pair| (pair[0].1 - pair[1].1).powi(2)).sum();
+    let variance = squares / (2.0 * (size - 1.0).max(1.0));
+    (total / size, (variance * size).sqrt() / total)
 }

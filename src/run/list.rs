@@ -24,7 +24,7 @@ const BATCHES_PER_THREAD: usize = 4;
 const BATCH_SOLUTIONS: usize = 1024;
 
 /// Where solutions are rare, a batch ends after this many steps of the walk.
-const MOST_STEPS: usize = 256;
+const MAX_STEPS: usize = 256;
 
 /// What a thread's batches are allowed, with their text.
 const THREAD_BYTES: u64 = 16 << 20;
@@ -114,7 +114,7 @@ impl Options {
 
 /// The steps for a later batch, from what a batch of `steps` found. They grow slowly, since rich regions come in runs.
 fn resized(steps: usize, found: usize) -> usize {
-    (steps * BATCH_SOLUTIONS / found.max(1)).clamp(1, MOST_STEPS.min(2 * steps))
+    (steps * BATCH_SOLUTIONS / found.max(1)).clamp(1, MAX_STEPS.min(2 * steps))
 }
 
 #[cfg(test)]

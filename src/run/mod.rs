@@ -1,38 +1,33 @@
-//! From a problem to a total: the registry of plans, threads, progress, estimates, shards, journals and audits.
+//! From a problem to a total.
+//!
+//! `options` say how to run on the `machine`, and where `feedback` goes. The `registry` gives a plan, and the `scheduler`
+//! works on it, or on a `shard` of it: for a `count`, a `list` or an `estimate`, in a `journal`, or for an `audit`.
+//! `derived` has what is made of several counts.
 //!
 //! May import: `split`, `backtrack`, `published`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`,
 //! `types`.
 
 mod audit;
-mod classes;
-mod columns;
 mod count;
-mod devices;
+mod derived;
 mod estimate;
-mod exact;
+mod feedback;
 mod journal;
-mod limits;
 mod list;
 mod machine;
-mod notice;
 mod options;
-mod partial;
-mod progress;
-mod projection;
 mod registry;
 mod scheduler;
 mod shard;
-mod squares;
 #[cfg(test)]
 mod tests;
 
 pub use audit::{Audit, Basis, Coverage, Difference, Sample};
-pub use classes::Classes;
 pub use count::{Count, count};
+pub use derived::Classes;
 pub use estimate::Estimate;
+pub use feedback::{Notice, Progress};
 pub use journal::{Job, Journal, Ledger, Source, Sum};
 pub use machine::Machine;
-pub use notice::Notice;
 pub use options::Options;
-pub use progress::Progress;
 pub use shard::Shard;

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::feedback::{Notice, Progress};
 use super::machine::Machine;
-use super::notice::Notice;
-use super::progress::Progress;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::simd::Isa;
@@ -117,7 +116,7 @@ impl Options {
     ///
     /// let cancel = Cancel::new();
     /// let options = Options::new().cancel(cancel.clone()).on_progress(move |_| cancel.cancel());
-    /// assert!(matches!(options.count(&Board::new(22)?), Err(Error::Cancelled)));
+    /// assert!(matches!(options.count(&Board::new(26)?), Err(Error::Cancelled)));
     /// # Ok::<(), Error>(())
     /// ```
     pub fn cancel(self, cancel: Cancel) -> Self {

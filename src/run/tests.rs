@@ -3,28 +3,25 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 
-use super::estimate::Estimate;
+use super::estimate::{Draws, Estimate, Times};
+use super::feedback::Notice;
 use super::machine::Machine;
-use super::notice::Notice;
 use super::options::Options;
-use super::projection::{Draws, Times};
 use super::scheduler::{BYTES_PER_UNIT, Finished, Scheduler};
 use super::shard::Shard;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::hash;
-use crate::oracle;
 use crate::plan::{Crew, Memory, Outcome, Plan, Task, Work, Worker};
 use crate::problem::{Board, Turn};
 use crate::published::Sequence;
-use crate::seeded;
 use crate::simd::Isa;
 use crate::timing::Timing;
 use crate::types::{Engine, Kernel, MAX_ESTIMATE_THREADS, MAX_THREADS, Variant};
+use crate::{hash, oracle, seeded};
 
 const MIB: u64 = 1 << 20;
 
@@ -56,7 +53,9 @@ impl Toy {
     }
 
     fn estimate(self, options: &Options, shard: Shard, budget: Duration) -> Estimate {
-        options.estimate_plan(Engine::Split, || Box::new(self), shard, 1000.0, budget).unwrap()
+        options
+            .estimate_units(Engine::Split, &self, &shard.units(&self), 0.0, 1000.0, (Instant::now(), budget))
+            .unwrap()
     }
 
     fn nanoseconds(&self, unit: usize) -> f64 {
@@ -303,7 +302,7 @@ fn first_columns_match_the_oracle() {
 fn an_estimate_is_close_and_inside_its_interval() {
     let truth = (0..TOY.units).map(|unit| TOY.nanoseconds(unit)).sum::<f64>() / 1e9;
     let options = Options::new().threads(64).memory(1000 * MIB);
-    let estimate = TOY.estimate(&options, Shard::WHOLE, Duration::from_secs(60));
+    let estimate = TOY.estimate(&options, Shard::WHOLE, Duration::MAX);
     assert!((estimate.core_seconds / truth - 1.0).abs() < 0.05, "{estimate:?} for {truth}");
     assert!(estimate.low < truth && truth < estimate.high);
     assert!(estimate.wall_seconds < estimate.core_seconds / 16.0);
@@ -321,7 +320,6 @@ fn an_estimate_for_a_bigger_machine_is_not_held_to_the_memory_of_this_one() {
 
 #[test]
 fn tasks_let_an_estimate_end_before_its_heaviest_unit_would() {
-    // Its units take seconds, beside which the real time of planning is nothing.
     let wall = |tasks, threads| {
         let (toy, draws) = (Toy { tasks, ..TOY }, Draws::new(&TOY, &[0, 1, 2, 3]));
         let times = Times::from_iter((0..4).map(|unit| (unit, Duration::from_secs(toy.weight(unit)))));

@@ -47,7 +47,7 @@ fn copy(path: &Path) -> (TempDir, PathBuf) {
 
 /// Where only one engine counts a variant, a listing stands in for the other: it uses no plan and no symmetry.
 fn total_by_the_other_engine(ledger: &Ledger) -> Sum {
-    let other = *Engine::ALL.iter().find(|&&engine| Some(engine) != ledger.engine()).unwrap();
+    let other = *Engine::ALL.iter().find(|&&engine| engine != ledger.engine()).unwrap();
     if other.expected_seconds(ledger.board()).is_infinite() {
         return Sum::Total(nqueens::solutions(ledger.board()).count() as u128);
     }
@@ -108,7 +108,7 @@ fn half_done_journals_hold_the_same_share_and_resume() {
 fn a_merge_keeps_all_that_a_journal_holds_and_confirms_none_of_it() {
     for path in ["whole", "half"].into_iter().flat_map(files) {
         let (ledger, (_folder, copy)) = (read(&path), copy(&path));
-        ledger.write(&copy, &strict()).unwrap();
+        ledger.clone().merge_into(&copy, &strict()).unwrap();
         let summary = |ledger: &Ledger| (ledger.total().ok(), ledger.missing(), ledger.core_time(), ledger.wall_time());
         assert_eq!(summary(&read(&copy)), summary(&ledger), "{path:?}");
         assert_eq!(Ledger::read(&[&path, &copy], &strict()).unwrap().confirmed(), 0, "{path:?}");

@@ -68,9 +68,9 @@ fn out_of_memory() -> ! {
 /// Gives up huge pages if a thread's share of the budget is small. They save the joins up to 7% of their time, but
 /// hold several megabytes a thread that no list uses.
 pub fn heed_budget(budget: u64, threads: Option<usize>) {
-    const LEAST_FOR_HUGE_PAGES: u64 = 32 << 20;
+    const MIN_FOR_HUGE_PAGES: u64 = 32 << 20;
     let threads = threads.unwrap_or_else(|| available_parallelism().map_or(1, NonZero::get));
-    if budget < LEAST_FOR_HUGE_PAGES * threads as u64 {
+    if budget < MIN_FOR_HUGE_PAGES * threads as u64 {
         // SAFETY: the call takes plain numbers.
         #[cfg(target_os = "linux")]
         unsafe {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Engine, Ledger};
+use nqueens::Ledger;
 use serde::Serialize;
 
 use crate::args::{Grouping, Resources};
@@ -34,7 +34,7 @@ pub struct Args {
 /// The JSON fields that go with the total.
 #[derive(Serialize)]
 struct Report<'a> {
-    engine: Option<&'static str>,
+    engine: &'static str,
     plan: &'a str,
     units: usize,
     core_seconds: f64,
@@ -60,7 +60,7 @@ pub fn run(Args { mut files, output, grouping, resources, console }: Args) -> an
     grouping
         .answer(ledger.board(), ledger.total()?, &options)?
         .with(Report {
-            engine: ledger.engine().map(Engine::name),
+            engine: ledger.engine().name(),
             plan: ledger.plan_name(),
             units,
             core_seconds: core.as_secs_f64(),

@@ -7,9 +7,9 @@ use super::sample::{Audit, Basis, Difference, Sample, until};
 use crate::error::{FileFault, InFile, Result};
 use crate::plan::Plan;
 use crate::published::Sequence;
-use crate::run::exact::sum;
+use crate::run::count::sum;
+use crate::run::feedback::Notice;
 use crate::run::journal::TextFile;
-use crate::run::notice::Notice;
 use crate::run::options::Options;
 use crate::run::scheduler::Scheduler;
 use crate::split::Listed;
@@ -19,7 +19,7 @@ use crate::types::Place;
 const CHUNKS: usize = 4096;
 
 /// The most bytes of a torn line: a few blocks of a disk. A longer one is not from a crash, and may never end.
-const LONGEST_TORN_LINE: usize = 1 << 15;
+const MAX_TORN_BYTES: usize = 1 << 15;
 
 /// Roughly the solutions that one core counts in a second on a big board, which tells the cost of a chunk.
 const SOLUTIONS_PER_SECOND: f64 = 1e9;
@@ -38,7 +38,7 @@ impl Options {
     /// # let folder = tempfile::tempdir()?;
     /// let path = folder.path().join("colorsplit_n25.ckpt");
     /// std::fs::write(&path, "4063 385 12 ok\n")?;
-    /// let audit = Options::new().audit_checkpoints(&[path], None, &Sample::new(0, Duration::from_secs(60)))?;
+    /// let audit = Options::new().audit_checkpoints(&[path], None, &Sample::new(0, Duration::MAX))?;
     /// assert_eq!(audit.differences[0].computed, 384);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -89,7 +89,7 @@ impl Options {
         }
         let plan = Listed::chunk(chunk.size, chunk.index)?;
         let (scheduler, mut values) = (Scheduler::new(self, &plan)?, Vec::new());
-        scheduler.evaluate(&plan, &Vec::from_iter(0..plan.units()), |_, finished| {
+        scheduler.evaluate(&plan, &Vec::from_iter(0..plan.units()), |finished| {
             values.extend(finished.iter().map(|unit| unit.outcome.value));
             Ok(until(began, budget))
         })?;
@@ -102,8 +102,9 @@ fn rival(lines: &[Chunk]) -> Option<&Chunk> {
     lines.iter().find(|line| line.sum != lines[0].sum)
 }
 
-fn difference(line: &Chunk, other: u128, basis: Basis) -> Difference {
-    Difference::new(format!("chunk {}", line.index), line.place.clone(), line.sum, other, basis)
+fn difference(line: &Chunk, computed: u128, basis: Basis) -> Difference {
+    let subject = format!("chunk {}", line.index);
+    Difference { subject, place: line.place.clone(), recorded: line.sum, computed, basis }
 }
 
 /// Compares the chunks of one size with the published total, if they are all there and none is in conflict.
@@ -113,9 +114,9 @@ fn wrong_total(chunks: &[&[Chunk]]) -> Result<Option<Difference>> {
     if present < chunks_with_work(size) || chunks.iter().any(|lines| rival(lines).is_some()) {
         return Ok(None);
     }
-    let total = sum(chunks.iter().map(|lines| lines[0].sum))?;
-    let other = Sequence::Solutions.value(size).filter(|&published| published != total);
-    Ok(other.map(|published| Difference::new(format!("Q({size})"), place.clone(), total, published, Basis::Published)))
+    let (subject, recorded) = (format!("Q({size})"), sum(chunks.iter().map(|lines| lines[0].sum))?);
+    let other = Sequence::Solutions.value(size).filter(|&published| published != recorded);
+    Ok(other.map(|computed| Difference { subject, place: place.clone(), recorded, computed, basis: Basis::Published }))
 }
 
 /// What a checkpoint says of one chunk.
@@ -169,7 +170,7 @@ fn fields(line: &[u8]) -> Option<(usize, u128)> {
 /// Whether a crash could leave this: the start of a line or the zeros of an unwritten block, perhaps with the first line
 /// of the next run joined on. A chunk of more than four digits is two that were joined.
 fn may_be_torn(line: &[u8]) -> bool {
-    line.len() <= LONGEST_TORN_LINE
+    line.len() <= MAX_TORN_BYTES
         && line.iter().all(|byte| b"0123456789. \tok\0".contains(byte))
         && fields(line).is_none_or(|(index, _)| index > 9999)
 }

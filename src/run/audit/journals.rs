@@ -15,7 +15,7 @@ use crate::run::scheduler::Scheduler;
 use crate::types::Engine;
 
 /// Below this size the reference evaluator takes seconds at most for a piece.
-const LEAST_SIZE_FOR_CELLS: usize = 25;
+const MIN_SIZE_FOR_CELLS: usize = 25;
 
 impl Options {
     /// Checks a sample of the units in journals, those in dispute first. A conflict is a difference even if the sample
@@ -33,7 +33,7 @@ impl Options {
     /// let (path, options) = (folder.path().join("12.journal"), Options::new());
     /// Job::new(&path).open(&Board::new(12)?, &options)?.finish()?;
     ///
-    /// let sample = Sample::new(2025, Duration::from_secs(60)).limit(1);
+    /// let sample = Sample::new(2025, Duration::MAX).limit(1);
     /// let audit = options.audit(&Ledger::read(&[path], &options)?, &sample)?;
     /// assert_eq!((audit.by_engine.checked, audit.by_reference.checked), (1, 1));
     /// assert!(audit.differences.is_empty());
@@ -105,7 +105,7 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
     let units = Vec::from_iter(disputed.into_iter().chain(drawn).take(sample.limit).map(Votes::unit));
 
     // 2. Recompute their witnesses by another method.
-    let is_big = ledger.engine() == Some(Engine::Split) && ledger.board().size() >= LEAST_SIZE_FOR_CELLS;
+    let is_big = ledger.engine() == Engine::Split && ledger.board().size() >= MIN_SIZE_FOR_CELLS;
     for (basis, sixths) in [(Basis::Cells, 2), (Basis::Reference, 3)].into_iter().skip(usize::from(!is_big)) {
         let witness = |&unit: &usize, cancel: &Cancel| match basis {
             Basis::Cells => Ok(scheduler.recount(plan, unit, cancel)?.map(|witness| (unit, witness))),
@@ -119,7 +119,7 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
     }
 
     // 3. Recompute them whole.
-    scheduler.evaluate(plan, &units, |_, finished| {
+    scheduler.evaluate(plan, &units, |finished| {
         finished.iter().for_each(|finished| findings.add_unit(finished.unit, finished.outcome));
         writer.iter_mut().try_for_each(|writer| writer.append(finished.iter().map(Record::from)))?;
         Ok(until(began, sample.budget))
@@ -187,8 +187,8 @@ impl<'a> Findings<'a> {
         }
     }
 
-    fn differs(&mut self, subject: String, entry: &Entry, recorded: u128, other: u128, basis: Basis) {
+    fn differs(&mut self, subject: String, entry: &Entry, recorded: u128, computed: u128, basis: Basis) {
         let place = self.ledger.records.place(entry);
-        self.audit.differences.push(Difference::new(subject, place, recorded, other, basis));
+        self.audit.differences.push(Difference { subject, place, recorded, computed, basis });
     }
 }

@@ -102,8 +102,6 @@ pub struct Difference {
     pub recorded: u128,
     /// The value that contradicts it.
     pub computed: u128,
-    /// Whether the reference evaluator computed it, and not the engine.
-    pub by_reference: bool,
     /// Where that value comes from.
     pub basis: Basis,
 }
@@ -124,15 +122,9 @@ pub enum Basis {
     Published,
 }
 
-impl Difference {
-    pub(super) fn new(subject: String, place: Place, recorded: u128, computed: u128, basis: Basis) -> Self {
-        Self { subject, place, recorded, computed, by_reference: basis == Basis::Reference, basis }
-    }
-}
-
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { subject, place, recorded, computed, basis, .. } = self;
+        let Self { subject, place, recorded, computed, basis } = self;
         write!(f, "{subject} differs: ")?;
         match basis {
             Basis::Engine => write!(f, "{place} has {recorded}, but the engine gives {computed}"),

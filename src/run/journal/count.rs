@@ -8,9 +8,9 @@ use super::format::{Header, Record};
 use super::job::Job;
 use super::ledger::{Ledger, Planned};
 use super::locked_file::{LockedFile, is_same_file};
+use super::reader::TextFile;
 use super::records::{Records, Votes, total_time, wall_times};
 use super::table::Entry;
-use super::text_file::TextFile;
 use super::writer::{OWN, Writer};
 use crate::error::{Error, FileFault, InFile, Result};
 use crate::problem::Board;
@@ -171,14 +171,7 @@ impl Journal {
             }
         }
         self.file.keep_in_place(&self.options).in_file(&self.job.path)?;
-        let (engine, kernel) = (self.ledger.planned.engine, self.options.chosen_kernel());
-        Ok(Count {
-            value: self.sum()?,
-            engine,
-            kernel,
-            processors: self.scheduler.processors.clone(),
-            elapsed: began.elapsed(),
-        })
+        Ok(self.options.counted(self.sum()?, self.ledger.engine(), self.scheduler.processors.clone(), began))
     }
 
     /// Makes a run whose start line has these fields, and reads the journal back, however the run ends. So no result

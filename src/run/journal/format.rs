@@ -147,7 +147,7 @@ fn fingerprint(plan: &dyn Plan) -> u64 {
 }
 
 /// What a journal says of one unit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Record {
     pub unit: usize,
     pub outcome: Outcome,

@@ -8,14 +8,13 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::format::Header;
-use super::reader::{Contents, header_of};
+use super::reader::{Contents, TextFile, header_of};
 use super::records::{Records, total_time, wall_times};
 use super::runs::Fields;
-use super::text_file::TextFile;
 use crate::error::{Dispute, Error, Failure, FileFault, InFile, Result};
 use crate::plan::Work;
 use crate::problem::Board;
-use crate::run::exact::{exact_quotient, sum};
+use crate::run::count::{exact_quotient, sum};
 use crate::run::options::Options;
 use crate::run::shard::Shard;
 use crate::types::{Engine, Square};
@@ -131,9 +130,9 @@ impl Ledger {
         &self.planned.header.plan
     }
 
-    /// The engine that the plan belongs to. There always is one, since journals of an unknown plan are refused.
-    pub fn engine(&self) -> Option<Engine> {
-        Some(self.planned.engine)
+    /// The engine that the plan belongs to.
+    pub fn engine(&self) -> Engine {
+        self.planned.engine
     }
 
     /// The number of units in the whole count.
@@ -164,12 +163,7 @@ impl Ledger {
         self.records.runs.failures.values()
     }
 
-    /// The units whose records disagree.
-    pub fn disputes(&self) -> Vec<Dispute> {
-        self.each_dispute().collect()
-    }
-
-    /// The same one at a time, which takes no memory however many there are.
+    /// The units whose records disagree, one at a time, which takes no memory however many there are.
     pub fn each_dispute(&self) -> impl Iterator<Item = Dispute> {
         self.records.disputed().map(|votes| self.records.dispute(votes))
     }

@@ -11,10 +11,9 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::format::Header;
-use super::reader::{Contents, Tail};
-use super::text_file::TextFile;
+use super::reader::{Contents, Tail, TextFile};
 use crate::error::{FileFault, InFile, Result};
-use crate::run::notice::Notice;
+use crate::run::feedback::Notice;
 use crate::run::options::Options;
 
 /// The bytes that tell one file from another of the same length. They take in the checksum of a line with a time in it.

@@ -1,7 +1,7 @@
 //! Journals: one checksummed line for each finished unit. `docs/journal.md` specifies the format.
 //!
 //! `format` has the lines, and `runs` says who wrote them and who has failed a check. `reader` puts the records of one
-//! `text_file` in a `table`, `records` holds the vote among all files, and `ledger` is the one way from there to a total.
+//! file in a `table`, `records` holds the vote among all files, and `ledger` is the one way from there to a total.
 //!
 //! A `job` says what a count is to do, and `count` does it. The `writer` adds to its `locked_file`, or replaces that.
 //!
@@ -18,15 +18,13 @@ mod runs;
 mod table;
 #[cfg(test)]
 mod tests;
-mod text_file;
 mod writer;
 
 pub use count::{Journal, Sum};
 pub(crate) use format::{Header, Record};
 pub use job::Job;
 pub use ledger::{Ledger, Source};
-pub(crate) use reader::header_of;
+pub(crate) use reader::{TextFile, header_of};
 pub(crate) use records::{Records, Votes};
 pub(crate) use table::Entry;
-pub(crate) use text_file::TextFile;
 pub(crate) use writer::{Writer, with_journal};

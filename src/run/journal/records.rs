@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::format::Header;
-use super::reader::Contents;
+use super::reader::{Contents, TextFile};
 use super::runs::{Runs, UNNAMED};
 use super::table::{Entry, Table};
-use super::text_file::TextFile;
 use crate::error::{Claim, Dispute, Result};
 use crate::plan::Outcome;
-use crate::run::notice::Notice;
+use crate::run::feedback::Notice;
 use crate::run::options::Options;
 use crate::types::Place;
 

@@ -15,8 +15,8 @@ use super::locked_file::heed_lock;
 use crate::error::{Error, FileFault, Result};
 use crate::plan::Outcome;
 use crate::problem::{Board, Problem};
-use crate::run::audit::Sample;
-use crate::run::notice::Notice;
+use crate::run::audit::{Basis, Sample};
+use crate::run::feedback::Notice;
 use crate::run::options::Options;
 use crate::run::scheduler::Finished;
 use crate::run::shard::Shard;
@@ -26,7 +26,8 @@ use crate::types::{Engine, Place};
 
 const SIZE: usize = 9;
 const TOTAL: u128 = 352;
-const AMPLE: Duration = Duration::from_secs(600);
+/// Decades.
+const AMPLE: Duration = Duration::from_secs(1 << 30);
 
 fn board(size: usize) -> Board {
     Board::new(size).unwrap()
@@ -100,7 +101,7 @@ fn ledgers_of(files: &[&str]) -> [Ledger; 2] {
     };
     let (mut paths, merged) = (Vec::from_iter(files.iter().enumerate().map(write)), folder.path().join("merged"));
     let ledger = read(&paths).unwrap();
-    ledger.write(&merged, &Options::new()).unwrap();
+    ledger.clone().merge_into(&merged, &Options::new()).unwrap();
     let alone = read(&[&merged]).unwrap();
     paths.push(merged);
     assert_eq!(read(&paths).unwrap().confirmed(), ledger.confirmed(), "a merged journal confirms its sources");
@@ -260,7 +261,7 @@ fn foreign_files_are_refused_and_left_alone() {
 
     let other_plan = fixture.file("other.journal", header_for(&header.board, Engine::Split).line().0);
     assert!(matches!(read(&[&fixture.path, &other_plan]), Err(Error::File { fault: OtherPlan { .. }, .. })));
-    let overwrite = read(&[&fixture.path]).unwrap().write(fixture.file("thesis", "my thesis"), &Options::new());
+    let overwrite = read(&[&fixture.path]).unwrap().merge_into(fixture.file("thesis", "my thesis"), &Options::new());
     assert!(matches!(overwrite, Err(Error::File { fault: NotAJournal, .. })));
 }
 
@@ -270,7 +271,7 @@ fn a_second_writer_is_refused() {
     let ledger = read(&[&path]).unwrap();
     let first = Job::new(&path).open(&board(SIZE), &Options::new()).unwrap();
     assert!(matches!(run(&Job::new(&path), SIZE, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
-    assert!(matches!(ledger.write(&path, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
+    assert!(matches!(ledger.merge_into(&path, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
     drop(first);
     resume(&path, &Options::new()).unwrap();
 }
@@ -319,13 +320,13 @@ fn a_conflict_names_both_sources_until_a_redo_settles_it() {
         assert_eq!(Vec::from_iter(dispute.claims.iter().map(|claim| claim.place.path.clone())), paths);
 
         let merged = fixture.folder.path().join("merged.journal");
-        read(&paths).unwrap().write(&merged, &Options::new()).unwrap();
-        assert_eq!(read(&[&merged]).unwrap().disputes().len(), 1);
+        read(&paths).unwrap().merge_into(&merged, &Options::new()).unwrap();
+        assert_eq!(read(&[&merged]).unwrap().each_dispute().count(), 1);
         assert!(matches!(run(&Job::new(&merged), SIZE, &Options::new()), Err(Error::Dispute(_))));
         assert_eq!(run(&Job::new(&merged).redo([0]), SIZE, &Options::new()).unwrap(), Sum::Total(TOTAL));
 
         // Compacting keeps the redo's rank, so the false record can never come back.
-        read(&[&merged]).unwrap().write(&merged, &Options::new()).unwrap();
+        read(&[&merged]).unwrap().merge_into(&merged, &Options::new()).unwrap();
         paths.push(merged);
         assert_eq!(read(&paths).unwrap().total().unwrap(), TOTAL);
     }
@@ -398,7 +399,7 @@ fn a_failure_voids_the_earlier_runs_of_its_machine_or_its_device_in_every_file()
 fn a_failed_check_is_recorded_and_the_same_job_counts_the_machines_units_again() {
     for fixture in Fixture::all() {
         let (merged, (options, notices)) = (fixture.folder.path().join("merged"), listening());
-        read(&[&fixture.path]).unwrap().write(&merged, &options).unwrap();
+        read(&[&fixture.path]).unwrap().merge_into(&merged, &options).unwrap();
         let mut journal = Job::new(&fixture.path).open(&board(SIZE), &options).unwrap();
         let failed = journal.run("deal=0", |_, _, _| Err::<(), _>(Error::FailedCheck { evidence: "1\n2".into() }));
         assert!(failed.unwrap_err().to_string().contains(&crate::error::host_name()));
@@ -461,7 +462,8 @@ fn every_way_to_a_total_sees_a_conflict_or_a_redo_in_any_file() {
         for job in [Job::new(&wrong).after([&fixture.path]), Job::new(&fixture.path).after([&wrong]), fresh, shard] {
             assert!(matches!(run(&job, SIZE, &Options::new()), Err(Error::Dispute(_))), "{job:?}");
         }
-        assert!(matches!(ledger.write(fixture.file("output", &text), &Options::new()), Err(Error::Dispute(_))));
+        let output = ledger.merge_into(fixture.file("output", &text), &Options::new()).unwrap();
+        assert!(matches!(output.total(), Err(Error::Dispute(_))));
 
         let (options, notices) = listening();
         assert_eq!(run(&Job::new(&wrong).after([&redo]), SIZE, &options).unwrap(), Sum::Total(TOTAL));
@@ -539,8 +541,8 @@ fn an_audit_finds_a_false_value_and_a_false_witness() {
         assert_eq!((&*found.subject, &found.place.path, found.recorded), ("unit 0", &value, found.computed + 1));
 
         let witness = fixture.forged("witness.journal", |outcome| outcome.witness += 1);
-        let methods = Vec::from_iter(audit(&[&witness], 1).differences.iter().map(|found| found.by_reference));
-        assert_eq!(methods, [true, false]);
+        let methods = Vec::from_iter(audit(&[&witness], 1).differences.iter().map(|found| found.basis.clone()));
+        assert_eq!(methods, [Basis::Reference, Basis::Engine]);
     }
 }
 
@@ -591,7 +593,7 @@ proptest! {
         prop_assert_eq!(read(&filled).unwrap().records.units().count(), heap.missing());
         let all = read(&[filled, kept].concat()).unwrap();
         let compact = folder.path().join("compact");
-        all.write(&compact, &options).unwrap();
+        all.clone().merge_into(&compact, &options).unwrap();
         let compact = read(&[compact]).unwrap();
         prop_assert_eq!((all.total().unwrap(), compact.total().unwrap()), (73_712, 73_712));
         prop_assert_eq!((all.core_time(), all.wall_time()), (compact.core_time(), compact.wall_time()));

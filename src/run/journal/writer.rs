@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use super::format::{Header, Line, Record, Seal};
 use super::ledger::Ledger;
 use super::locked_file::{LockedFile, is_same_file};
-use super::records::{Records, Votes, wall_times};
+use super::reader::TextFile;
+use super::records::{Records, wall_times};
 use super::runs::UNNAMED;
-use super::text_file::TextFile;
 use crate::error::{Error, FileFault, InFile, Result};
 use crate::run::options::Options;
 use crate::run::scheduler::Processors;
@@ -121,14 +121,7 @@ impl Ledger {
     /// host names, and no line that is damaged or void.
     ///
     /// If the file exists it must be a journal of the same count that no run is writing, and its records are kept too.
-    /// Should they bring a new conflict, both sides are written, and the result is [`Error::Dispute`].
-    pub fn write(&self, path: impl AsRef<Path>, options: &Options) -> Result<()> {
-        let merged = self.clone().merge_into(path, options)?.records;
-        let new = merged.disputed().find(|votes| !self.records.of_unit(votes.unit()).is_some_and(Votes::is_disputed));
-        new.map_or(Ok(()), |votes| Err(Error::Dispute(merged.dispute(votes))))
-    }
-
-    /// Writes as [`write`](Self::write) does, and gives the ledger of all that the file then holds, conflicts included.
+    /// The result is the ledger of all that the file then holds, conflicts included.
     pub fn merge_into(mut self, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
         let silent = Options::new().cancel(options.cancel.clone());

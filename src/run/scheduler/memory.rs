@@ -6,9 +6,8 @@ use std::iter::successors;
 use super::tasks::most_busy;
 use crate::error::{Error, Result};
 use crate::plan::{Memory, Work};
-use crate::run::limits::Limits;
-use crate::run::machine::Machine;
-use crate::run::notice::Notice;
+use crate::run::feedback::Notice;
+use crate::run::machine::{Limits, Machine};
 use crate::run::options::Options;
 
 /// Any machine or job has this much to spare, so a run that needs no more does not spend time on asking.

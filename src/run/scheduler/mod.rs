@@ -1,6 +1,6 @@
-//! Work on threads and devices, within a memory budget. It knows no engine.
+//! Work on threads and devices, within a memory budget. It knows no engine, and asks `split` only which devices there are.
 //!
-//! May import: `run`, `plan`, `problem`, `cancel`, `simd`, `hash`, `error`, `types`.
+//! May import: `run`, `split`, `plan`, `problem`, `cancel`, `simd`, `hash`, `error`, `types`.
 
 mod checks;
 mod helpers;

@@ -12,7 +12,7 @@ use crate::plan::{Outcome, Task, Work};
 const TASKS_LEFT_PER_THREAD: u128 = 2;
 
 /// No task need be less than a thread's share of all the work, over this. Tasks repeat some of their unit's preparation.
-const MOST_TASKS_PER_THREAD: u128 = 12;
+const MAX_TASKS_PER_THREAD: u128 = 12;
 
 /// A unit that has been evaluated.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,7 @@ impl<'a> TaskQueue<'a> {
         let unit = *self.units.next()?;
         let threads = if is_for_devices { self.processors.feeders() } else { self.processors.threads };
         let weight = u128::from(self.plan.weight(unit));
-        let room = (self.left / TASKS_LEFT_PER_THREAD).max(self.total / MOST_TASKS_PER_THREAD).max(1);
+        let room = (self.left / TASKS_LEFT_PER_THREAD).max(self.total / MAX_TASKS_PER_THREAD).max(1);
         let wanted = if threads == 1 { 1 } else { (weight * threads as u128).div_ceil(room) as usize };
         self.left -= weight;
         Some(Task { unit, index: 0, of: if is_for_devices { wanted } else { self.plan.tasks(unit, wanted) } })
@@ -89,10 +89,6 @@ pub(crate) fn most_busy(plan: &dyn Work, threads: usize) -> usize {
 pub(crate) struct InFlight(HashMap<usize, (usize, Finished)>);
 
 impl InFlight {
-    pub fn holds(&self, unit: usize) -> bool {
-        self.0.contains_key(&unit)
-    }
-
     /// Books a task. Returns its unit if that was the last of them.
     pub fn add(&mut self, task: Task, outcome: Outcome, time: Duration) -> Option<Finished> {
         let nothing = Finished { unit: task.unit, outcome: Outcome::default(), time: Duration::ZERO };

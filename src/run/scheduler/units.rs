@@ -8,15 +8,15 @@ use cpu_time::ThreadTime;
 use super::checks::{Checks, agree, repeating};
 use super::helpers::{Helpers, Idle};
 use super::memory::{fit, share_out, shared_bytes};
-use super::processors::{Processors, Provenance};
+use super::processors::Processors;
 use super::tasks::{Finished, InFlight, TaskQueue, most_busy, weight};
 use super::threads::spread;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
 use crate::plan::{Memory, Outcome, Task, Work, Worker};
+use crate::run::feedback::Meter;
 use crate::run::options::Options;
-use crate::run::progress::Meter;
 use crate::simd::Isa;
 
 /// The checked resources for work on one plan.
@@ -80,7 +80,7 @@ impl Scheduler {
         mut keep: impl FnMut(&[Finished]) -> Result<()>,
     ) -> Result<()> {
         let (meter, mut left) = (Meter::new(weight(plan, done), weight(plan, to_do)), to_do.len());
-        self.evaluate_metered(plan, to_do, &meter, |_, finished| {
+        self.evaluate_metered(plan, to_do, &meter, |finished| {
             keep(finished)?;
             left -= finished.len();
             self.options.report(&if left == 0 { meter.end() } else { meter.progress() });
@@ -88,12 +88,12 @@ impl Scheduler {
         })
     }
 
-    /// Evaluates distinct units in order, until `collect` breaks. It gets each tick's tasks, and the units that they end.
+    /// Evaluates distinct units in order, until `collect` breaks. It gets the units that each tick ends.
     pub fn evaluate(
         &self,
         plan: &dyn Work,
         to_do: &[usize],
-        collect: impl FnMut(&[Task], &[Finished]) -> Result<ControlFlow<()>>,
+        collect: impl FnMut(&[Finished]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         self.evaluate_metered(plan, to_do, &Meter::new(0, 0), collect)
     }
@@ -103,10 +103,9 @@ impl Scheduler {
         plan: &dyn Work,
         to_do: &[usize],
         meter: &Meter,
-        mut collect: impl FnMut(&[Task], &[Finished]) -> Result<ControlFlow<()>>,
+        mut collect: impl FnMut(&[Finished]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (processors, mut provenance, mut in_flight) =
-            (&self.processors, Provenance::default(), InFlight::default());
+        let (processors, mut in_flight) = (&self.processors, InFlight::default());
         let (mut queue, mut dry_run) =
             (TaskQueue::new(plan, to_do, processors), TaskQueue::new(plan, to_do, processors));
         let run =
@@ -114,7 +113,7 @@ impl Scheduler {
         let is_feeder = |thread| thread < processors.feeders();
         let crew_size =
             |thread| dry_run.next_for(thread).map(|task| if is_feeder(thread) { 1 } else { plan.crew_size(task.unit) });
-        let ended = spread(
+        spread(
             (0..processors.all_threads()).map_while(crew_size).sum::<usize>().min(processors.all_threads()),
             &self.options.cancel,
             |thread| {
@@ -125,21 +124,12 @@ impl Scheduler {
                 task
             },
             |thread| (self.worker(plan, thread), thread),
-            |(worker, thread), task, cancel| {
-                let (outcome, time) = run.evaluate(worker, *thread, task, cancel)?;
-                Ok((task, outcome, time, processors.device_at(*thread)))
-            },
+            |(worker, thread), task, cancel| Ok((task, run.evaluate(worker, *thread, task, cancel)?)),
             |batch| {
-                let (mut tasks, mut finished) = (Vec::new(), Vec::new());
-                for (task, outcome, time, device) in batch {
-                    device.into_iter().for_each(|device| provenance.note(device, task.unit));
-                    finished.extend(in_flight.add(task, outcome, time));
-                    tasks.push(task);
-                }
-                collect(&tasks, &finished)
+                let ended = batch.into_iter().filter_map(|(task, (outcome, time))| in_flight.add(task, outcome, time));
+                collect(&Vec::from_iter(ended))
             },
-        );
-        ended.map_err(|error| provenance.blame(error, |unit| !in_flight.holds(unit)))
+        )
     }
 
     /// The value of a unit's witness by a second method, if there is one.

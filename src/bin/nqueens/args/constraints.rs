@@ -14,7 +14,7 @@ use crate::exit::Usage;
 use crate::phrase::{joined, quantity};
 
 /// A board full of queens has tens of thousands.
-const MOST_CONFLICTS_NAMED: usize = 10;
+const MAX_CONFLICTS_NAMED: usize = 10;
 
 /// The options that constrain a board.
 #[derive(clap::Args)]
@@ -108,7 +108,7 @@ fn summary(board: &Board) -> String {
 
 fn note_conflicts(board: &Board, console: Console) {
     let conflicts = board.conflicts();
-    let (named, rest) = conflicts.split_at(conflicts.len().min(MOST_CONFLICTS_NAMED));
+    let (named, rest) = conflicts.split_at(conflicts.len().min(MAX_CONFLICTS_NAMED));
     named.iter().for_each(|conflict| console.note(format_args!("no solutions: {conflict}")));
     if !rest.is_empty() {
         console.note(format_args!("and {}", quantity(rest.len(), "more conflict")));

@@ -115,9 +115,9 @@ pub fn turn() -> impl TypedValueParser<Value = Turn> {
 }
 
 /// Parses a number of threads.
-pub fn threads<const MOST: usize>(text: &str) -> Result<usize, String> {
-    let threads = text.parse().ok().filter(|threads| (1..=MOST).contains(threads));
-    threads.ok_or_else(|| format!("the number of threads must be from 1 to {MOST}"))
+pub fn threads<const MAX: usize>(text: &str) -> Result<usize, String> {
+    let threads = text.parse().ok().filter(|threads| (1..=MAX).contains(threads));
+    threads.ok_or_else(|| format!("the number of threads must be from 1 to {MAX}"))
 }
 
 fn memory(text: &str) -> Result<u64, String> {

@@ -29,7 +29,7 @@ use crate::signals;
 /// How often a stress test says that it is still going.
 const STRESS_NOTE_GAP: Duration = Duration::from_secs(10);
 
-const MOST_RUNS: usize = 1000;
+const MAX_RUNS: usize = 1000;
 
 #[derive(clap::Args)]
 #[command(mut_arg("engine", |engine| engine.help("Run this engine alone; auto runs both")))]
@@ -71,8 +71,8 @@ pub struct Args {
 }
 
 fn runs(text: &str) -> Result<usize, String> {
-    let runs = text.parse().ok().filter(|runs| (1..=MOST_RUNS).contains(runs));
-    runs.ok_or_else(|| format!("the number of runs must be from 1 to {MOST_RUNS}"))
+    let runs = text.parse().ok().filter(|runs| (1..=MAX_RUNS).contains(runs));
+    runs.ok_or_else(|| format!("the number of runs must be from 1 to {MAX_RUNS}"))
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Runs on a quiet machine stay well within this spread.
-const MOST_SPREAD: f64 = 0.05;
+const MAX_SPREAD: f64 = 0.05;
 
 /// Seconds, in the order of the runs. There is at least one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ impl Runs {
         } else {
             "the machine may be busy or throttling"
         };
-        (self.spread() > MOST_SPREAD)
+        (self.spread() > MAX_SPREAD)
             .then(|| format!("the runs have a spread of {:.1}%; {cause}", 100.0 * self.spread()))
     }
 

@@ -12,10 +12,10 @@ use crate::exit::Usage;
 use crate::phrase::joined;
 
 /// Several times the longest result: the most runs on each thread count of a sweep.
-const MOST_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 
 /// A sweep up to the most threads has 26.
-const MOST_TIMINGS: usize = 100;
+const MAX_TIMINGS: usize = 100;
 
 #[derive(Deserialize)]
 pub struct Saved {
@@ -42,15 +42,15 @@ impl Saved {
     pub fn read(path: &Path) -> Result<Self, Usage> {
         let refuse = |cause: String| Usage(format!("{} is no result of `bench --json`: {cause}", path.display()));
         let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|cause| Usage(format!("cannot read {}: {cause}", path.display())))? as u64 > MOST_BYTES {
-            return Err(refuse(format!("it has more than {MOST_BYTES} bytes")));
+        let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        if read.map_err(|cause| Usage(format!("cannot read {}: {cause}", path.display())))? as u64 > MAX_BYTES {
+            return Err(refuse(format!("it has more than {MAX_BYTES} bytes")));
         }
         // PowerShell saves a command's output as UTF-16, with a byte-order mark.
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let saved: Self = serde_json::from_str(&text).map_err(|cause| refuse(cause.to_string()))?;
         match saved.timings.len() {
-            1..=MOST_TIMINGS => Ok(saved),
+            1..=MAX_TIMINGS => Ok(saved),
             timings => Err(refuse(format!("it has {timings} timings"))),
         }
     }

@@ -122,7 +122,7 @@ impl Listing {
 
     /// Writes a whole sheet, or nothing.
     fn draw(self, size: usize, out: &mut impl Write) -> anyhow::Result<bool> {
-        let one_too_many = svg::MOST_BOARDS as u64 + 1;
+        let one_too_many = svg::MAX_BOARDS as u64 + 1;
         let limit = Some(self.limit.unwrap_or(u64::MAX).min(one_too_many));
         let mut boards = Vec::new();
         let keep = |batch: &[Solution], ()| {
@@ -130,8 +130,8 @@ impl Listing {
             Ok(())
         };
         Self { limit, ..self }.take(|_| (), keep)?;
-        if boards.len() > svg::MOST_BOARDS {
-            let most = svg::MOST_BOARDS;
+        if boards.len() > svg::MAX_BOARDS {
+            let most = svg::MAX_BOARDS;
             bail!(Usage(format!("more than {most} boards do not fit on a sheet: pass --limit {most} or less")));
         }
         svg::write(&mut io::BufWriter::new(out), size, &boards)?;

@@ -7,12 +7,12 @@ use nqueens::Solution;
 use crate::svg::{self, INK};
 
 /// Enough for every solution up to size 10. Viewers crawl on many more.
-pub const MOST_BOARDS: usize = 1000;
+pub const MAX_BOARDS: usize = 1000;
 
 const PIXELS_PER_SQUARE: usize = 24;
 
 /// A sheet is at most this wide, which fits a screen.
-const MOST_WIDTH: usize = 72;
+const MAX_WIDTH: usize = 72;
 
 /// The space around a board. Its number, ranks and files go there.
 const MARGIN: usize = 1;
@@ -30,7 +30,7 @@ const QUEEN: &str = concat!(
 /// Writes the boards in reading order, on a sheet that is as near square as its width allows.
 pub fn write(out: &mut impl Write, size: usize, boards: &[Solution]) -> io::Result<()> {
     let pitch = size + 2 * MARGIN;
-    let across = (boards.len().saturating_sub(1).isqrt() + 1).min(MOST_WIDTH / pitch);
+    let across = (boards.len().saturating_sub(1).isqrt() + 1).min(MAX_WIDTH / pitch);
     let (width, height) = (across * pitch, boards.len().div_ceil(across).max(1) * pitch);
     svg::open(out, &format!("Solutions of the {size}-queens problem"), [width, height], PIXELS_PER_SQUARE)?;
     definitions(out, size)?;

@@ -120,5 +120,5 @@ fn confirm(card: &Card, occasion: &str, cell: Cell, answer: Answer, known: Optio
     };
     let (set, columns) = (cell.set.mask(), cell.odd_columns(Parity::Even));
     let evidence = format!("{occasion}for the cell of row set {set:x} and label {columns:x}, {finding}");
-    Err(card.fault(DeviceFault::Wrong { evidence, units: Vec::new() }))
+    Err(card.fault(DeviceFault::Wrong { evidence }))
 }

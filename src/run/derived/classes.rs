@@ -5,12 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use super::count::Count;
-use super::exact::{exact_quotient, sum};
-use super::options::Options;
 use crate::backtrack::unchanged_by;
 use crate::error::Result;
 use crate::problem::{Board, Turn};
+use crate::run::count::{Count, exact_quotient, sum};
+use crate::run::options::Options;
 use crate::types::{Device, Variant};
 
 /// The solutions of a free board, sorted into classes of boards that turns and reflections map to each other. The

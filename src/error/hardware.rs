@@ -1,7 +1,8 @@
-//! Why a device does not start, and how one fails.
+//! Why a device does not start, and the evidence of faulty hardware: failed checks, and records that conflict.
 
-use super::dispute::host_name;
-use crate::types::{DEVICE_SIZES as SIZES, OpenClDevice};
+use std::fmt;
+
+use crate::types::{DEVICE_SIZES as SIZES, OpenClDevice, Place};
 
 /// Why the work cannot go to the [`Device`](crate::Device) that was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -92,7 +93,59 @@ pub enum DeviceFault {
     Wrong {
         /// What the check found.
         evidence: String,
-        /// The units that it had finished in this run, in order. A journal counts them as missing.
-        units: Vec<usize>,
     },
+}
+
+/// Records of one unit that disagree, so that at least one is wrong. [`Job::redo`](crate::Job::redo) settles it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dispute {
+    /// The unit's number.
+    pub unit: usize,
+    /// The first record of each opinion.
+    pub claims: Vec<Claim>,
+}
+
+/// What one record says of a unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// The unit's value.
+    pub value: u128,
+    /// The value of the one piece of it that an audit can check cheaply.
+    pub witness: u128,
+    /// Where the record is.
+    pub place: Place,
+}
+
+impl fmt::Display for Dispute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let claim = |Claim { value, witness, place }: &Claim| format!("{place} has {value} (witness {witness})");
+        let claims = Vec::from_iter(self.claims.iter().map(claim)).join(", but ");
+        write!(f, "the records of unit {} conflict: {claims}", self.unit)
+    }
+}
+
+/// A failed check, as a journal records it. All that the machine or the device had counted by then is missing again.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The name of the machine, or its opaque id.
+    pub host: String,
+    /// The OpenCL device, unless the machine itself failed.
+    pub device: Option<String>,
+    /// What the check found.
+    pub evidence: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let device = self.device.as_ref().map_or(String::new(), |device| format!("{device} of "));
+        write!(f, "{device}the machine {} failed a check ({})", self.host, self.evidence)
+    }
+}
+
+/// The name of this machine.
+pub(crate) fn host_name() -> String {
+    sysinfo::System::host_name().unwrap_or_else(|_| "unnamed".into())
 }

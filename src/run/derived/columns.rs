@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::count::Count;
-use super::journal::Job;
-use super::options::Options;
-use super::scheduler::{Processors, least_memory};
 use crate::error::{Error, InFile, Result};
 use crate::problem::Board;
+use crate::run::count::Count;
+use crate::run::journal::Job;
+use crate::run::options::Options;
+use crate::run::scheduler::{Processors, least_memory};
 use crate::types::{Device, Engine, Square};
 
 impl Options {
@@ -92,8 +92,7 @@ impl Options {
             threads = threads.min(count.threads());
             values.push(count.value());
         }
-        let (kernel, processors) = (self.chosen_kernel(), Processors::of(threads));
-        Ok(Count { value: values, engine, kernel, processors, elapsed: began.elapsed() })
+        Ok(self.counted(values, engine, Processors::of(threads), began))
     }
 
     /// Counts one of the boards, with its journal among theirs in a folder.

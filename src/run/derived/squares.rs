@@ -6,19 +6,18 @@
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::columns::with_a_queen_on_each;
-use super::count::Count;
-use super::exact::exact_quotient;
-use super::journal::{Header, Record, Records, Writer, with_journal};
-use super::options::Options;
-use super::progress::Meter;
-use super::scheduler::{Scheduler, fit, least_memory, weight};
 use crate::backtrack::SquareTally;
 use crate::error::{Error, InFile, Result};
 use crate::plan::{Memory, Outcome};
 use crate::problem::{Board, Problem};
+use crate::run::count::{Count, exact_quotient};
+use crate::run::feedback::Meter;
+use crate::run::journal::{Header, Record, Records, Writer, with_journal};
+use crate::run::options::Options;
+use crate::run::scheduler::{Scheduler, fit, least_memory, weight};
 use crate::types::Engine;
 
 /// What a tally costs beside the backtracker's count.
@@ -130,12 +129,8 @@ impl Options {
                     whole.extend(records_of(unit / length).zip(sums.iter().copied()).filter(|_| *lacking == 0));
                     meter.advance(plan.weight(unit) as f64);
                 }
-                let record = |&(unit, value): &_| Record {
-                    unit,
-                    outcome: Outcome { value, witness: 0 },
-                    time: Duration::ZERO,
-                    round: 0,
-                };
+                let record =
+                    |&(unit, value): &_| Record { unit, outcome: Outcome { value, witness: 0 }, ..Record::default() };
                 writer.iter_mut().try_for_each(|writer| writer.append(whole.iter().map(record)))?;
                 self.report(&meter.progress());
                 Ok(ControlFlow::Continue(()))
@@ -156,8 +151,7 @@ impl Options {
                 with_journal(&path, &header, &scheduler.processors, self, |records, it| add_up(records, Some(it)))?
             }
         };
-        let (engine, kernel) = (Engine::Backtrack, self.chosen_kernel());
-        Ok(Count { value, engine, kernel, processors: scheduler.processors, elapsed: began.elapsed() })
+        Ok(self.counted(value, Engine::Backtrack, scheduler.processors, began))
     }
 }
 
