@@ -176,7 +176,7 @@ fn totals_are_exact_past_64_bits_or_refused() {
 }
 
 #[test]
-fn a_run_that_checks_itself_catches_a_value_that_varies_and_passes_one_that_does_not() {
+fn a_run_that_checks_itself_catches_a_value_that_varies_and_a_panic() {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     let run = |toy: Toy| {
         let scheduler = Scheduler::new(&Options::new().threads(2), &toy).unwrap().checking();
@@ -185,6 +185,7 @@ fn a_run_that_checks_itself_catches_a_value_that_varies_and_passes_one_that_does
     assert!(run(TOY).is_ok());
     let varying = Toy { value: |_, _| Ok(CALLS.fetch_add(1, Relaxed).into()), ..TOY };
     assert!(matches!(run(varying), Err(Error::FailedCheck { .. })));
+    assert!(matches!(run(Toy { value: |_, _| panic!("a broken index"), ..TOY }), Err(Error::FailedCheck { .. })));
 }
 
 #[test]

@@ -66,6 +66,17 @@ fn counts_that_are_killed_at_random_moments_resume_and_end_with_the_exact_total(
 }
 
 #[test]
+fn the_units_of_a_run_that_ends_in_a_segmentation_fault_are_missing() {
+    let sandbox = Sandbox::new();
+    let mut child =
+        spawn_until_recorded(&sandbox, "20 --engine backtrack --kernel portable --threads 1 --journal j", "unit");
+    sandbox.shell(&format!("kill -SEGV {}", child.id())).exits(0);
+    assert!(!child.wait().unwrap().success() && !recorded(&sandbox, "unit").is_empty());
+    let status = sandbox.run("status j --json").exits(3).json();
+    assert_eq!((&status["done"], &status["failures"][0]["evidence"]), (&0.into(), &"the program crashed".into()));
+}
+
+#[test]
 fn a_long_count_keeps_a_journal_or_refuses_to_start() {
     let sandbox = Sandbox::new();
     assert!(first_words(&sandbox, "24 --no-journal --threads 1").contains("% done"));

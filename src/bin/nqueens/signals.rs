@@ -1,6 +1,8 @@
 //! SIGINT and SIGTERM: stop the work, let it save what is finished, say how to go on, and die by the signal.
+//! SIGSEGV: leave a mark in the journal.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
@@ -66,4 +68,34 @@ pub fn exit_if_stopped() {
         }
         process::exit(128 + signal as i32);
     }
+}
+
+/// Does some work, during which a segmentation fault appends a line to a file before the program dies.
+#[cfg(unix)]
+pub fn marking_a_crash<T>(path: &Path, line: Option<&'static str>, work: impl FnOnce() -> T) -> T {
+    use std::fs::File;
+    use std::io::Write;
+
+    static MARK: Mutex<Option<(File, &str)>> = Mutex::new(None);
+
+    extern "C" fn on_fault(signal: libc::c_int) {
+        // Neither call can wait or allocate.
+        if let Ok(Some((file, line))) = MARK.try_lock().as_deref_mut() {
+            let _ = file.write(line.as_bytes());
+        }
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+
+    let mark = || MARK.lock().unwrap_or_else(PoisonError::into_inner);
+    *mark() = File::options().append(true).open(path).ok().zip(line);
+    // SAFETY: the handler makes only calls that are safe in one, and does not return.
+    unsafe { libc::signal(libc::SIGSEGV, on_fault as *const () as libc::sighandler_t) };
+    let result = work();
+    *mark() = None;
+    result
+}
+
+#[cfg(not(unix))]
+pub fn marking_a_crash<T>(_: &Path, _: Option<&'static str>, work: impl FnOnce() -> T) -> T {
+    work()
 }

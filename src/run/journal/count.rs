@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-use super::format::{Header, Record};
+use super::format::{CRASHED, Header, Record};
 use super::job::Job;
 use super::ledger::{Ledger, Planned};
 use super::locked_file::{LockedFile, is_same_file};
@@ -144,6 +144,13 @@ impl Journal {
     /// What the journal and those that it comes after hold between them.
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
+    }
+
+    /// What a handler of `SIGSEGV` should append to the file during [`finish`](Self::finish). Faulty memory spoils units
+    /// before it ends the program, so this makes the crash count as a failed check. There is nothing to append while a
+    /// device counts, since its driver may crash on a sound machine.
+    pub fn crash_line(&self) -> Option<&'static str> {
+        self.scheduler.processors.devices.is_empty().then_some(CRASHED)
     }
 
     /// Does the units that are left, and records each. Whatever the error, those that were recorded stay so.

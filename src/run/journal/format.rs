@@ -12,6 +12,9 @@ use crate::run::registry::named_plan;
 use crate::run::scheduler::Finished;
 use crate::types::{Engine, Variant};
 
+/// The line that ends a run which has crashed. It needs no checksum, since nothing can be computed by then.
+pub(super) const CRASHED: &str = "\ncrashed\n";
+
 /// The first word of every journal.
 const MAGIC: &str = "nqueens-journal";
 

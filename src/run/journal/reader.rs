@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::format::{Header, Line};
+use super::format::{CRASHED, Header, Line};
 use super::runs::{Fields, Runs, UNNAMED};
 use super::table::{Entry, Table};
 use crate::error::{FileFault, InFile, Result};
@@ -91,6 +91,9 @@ impl Contents {
                 Some(Line::Failed(failed)) => all_runs.add_failure(Fields(failed)),
                 // Journals that were joined end to end repeat their header.
                 None if header.is_some() && Header::parse(line.text).ok() == header => {}
+                None if line.text == CRASHED.trim().as_bytes() => {
+                    all_runs.add_failure_of(Fields(&last_run.1), "the program crashed");
+                }
                 None if line.is_unended => {
                     torn = Some(Tail::Torn(line.offset));
                     options.notify(&Notice::TornLine(text.place(number)));
@@ -99,7 +102,7 @@ impl Contents {
                     let holds = |word: &str| line.text.windows(word.len()).any(|it| it == word.as_bytes());
                     // A faulty machine may well damage the line that tells of its failure.
                     if holds("failed") || holds("evidence=") {
-                        all_runs.add_failure_of(Fields(&last_run.1));
+                        all_runs.add_failure_of(Fields(&last_run.1), "its record is damaged");
                     }
                     // The records after a damaged start are not the last run's, or a sound copy would confirm them.
                     if holds("start") || holds("time=") {

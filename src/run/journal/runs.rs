@@ -97,9 +97,9 @@ impl Runs {
     }
 
     /// Takes the machine of a run to have failed in it, if the run says where and when it was.
-    pub fn add_failure_of(&mut self, start: Fields) {
+    pub fn add_failure_of(&mut self, start: Fields, evidence: &str) {
         if let Some((time, host)) = start.get("time=").zip(start.get("host=")) {
-            self.add_failure(Fields(&format!("time={time} host={host} evidence=its record is damaged")));
+            self.add_failure(Fields(&format!("time={time} host={host} evidence={evidence}")));
         }
     }
 

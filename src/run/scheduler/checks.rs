@@ -4,6 +4,7 @@
 //! same. It sees any fault in what it repeats. A *recount* takes a unit's witness by another method, and so also sees a
 //! fault that comes back every time.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use cpu_time::ThreadTime;
 use crate::error::{Error, Result};
 
 /// The shares of the time of the work that go to repeats, and to recounts.
-const REPEATED: f64 = 0.018;
+const REPEATED: f64 = 0.023;
 const RECOUNTED: f64 = 0.004;
 
 /// The seconds that all the threads have earned for one kind of check, less those spent.
@@ -53,13 +54,26 @@ impl Credit {
 }
 
 /// Does some work that earns credit for repeats, if there is any to be earned, and again if that pays for it.
-pub(super) fn repeating<T: PartialEq>(credit: Option<&Credit>, mut work: impl FnMut() -> Result<T>) -> Result<T> {
-    let Some(credit) = credit else { return work() };
+/// Returns its value, and the time that it has earned for, with that of any repeat.
+pub(super) fn repeating<T: PartialEq>(
+    credit: Option<&Credit>,
+    mut work: impl FnMut() -> Result<T>,
+) -> Result<(T, Duration)> {
+    let Some(credit) = credit else { return Ok((work()?, Duration::ZERO)) };
     let (start, first) = (ThreadTime::now(), work()?);
     let time = start.elapsed();
     credit.earn(time);
     credit.spend(time, || agree(&first, &work()?, |_, _| "the same piece of work gave two values".into()))?;
-    Ok(first)
+    Ok((first, start.elapsed()))
+}
+
+/// Faulty memory tends to break an index before a check meets it. So where work is checked, a panic is a failed check.
+pub(super) fn unbroken<T>(is_checked: bool, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => result,
+        Err(_) if is_checked => Err(Error::FailedCheck { evidence: "the search found its own data corrupt".into() }),
+        Err(panic) => resume_unwind(panic),
+    }
 }
 
 /// Fails unless two computations of something agree.

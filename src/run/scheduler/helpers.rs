@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::plan::{Crew, JobRunner, NewJobRunner, Outcome};
 
 /// Jobs are repeated once their task is this old. A shorter task is repeated whole, which checks what it prepares too.
-const LONG_TASK: Duration = Duration::from_secs(1);
+const LONG_TASK: Duration = Duration::from_millis(250);
 
 /// The number of the pool's threads that have nothing to do.
 #[derive(Default)]
@@ -47,14 +47,14 @@ pub(super) struct Helpers<'a> {
     pub expected: Cell<Option<f64>>,
     /// The CPU time of the helpers.
     pub helped: Cell<Duration>,
-    /// Whether its jobs have earned the credit for its work.
-    pub has_earned: Cell<bool>,
+    /// The time for which its jobs have earned their credit themselves.
+    pub earned: Mutex<Duration>,
 }
 
 impl<'a> Helpers<'a> {
     pub fn new(idle: &'a Idle, credit: Option<&'a Credit>, advance: &'a (dyn Fn(f64) + Sync)) -> Self {
-        let (expected, helped, has_earned) = Default::default();
-        Self { idle, credit, advance, began: Instant::now(), expected, helped, has_earned }
+        let (expected, helped, earned) = Default::default();
+        Self { idle, credit, advance, began: Instant::now(), expected, helped, earned }
     }
 }
 
@@ -64,11 +64,14 @@ impl Crew for Helpers<'_> {
     }
 
     fn share<'a>(&self, jobs: usize, own: &mut JobRunner<'a>, helper: &NewJobRunner<'a>) -> Result<Outcome> {
-        let (taken, &Self { idle, credit, advance, began, .. }) = (AtomicUsize::new(0), self);
+        let (taken, &Self { idle, credit, advance, began, ref earned, .. }) = (AtomicUsize::new(0), self);
         let each = self.expected.get().map(|share| share / jobs as f64);
         let credit = || credit.filter(|_| began.elapsed() > LONG_TASK);
         let work = &|hand: &mut JobRunner, job| {
-            repeating(credit(), || hand(job)).inspect(|_| each.into_iter().for_each(advance))
+            let (outcome, time) = repeating(credit(), || hand(job))?;
+            *earned.lock().unwrap_or_else(PoisonError::into_inner) += time;
+            each.into_iter().for_each(advance);
+            Ok(outcome)
         };
         let left = || std::iter::repeat_with(|| taken.fetch_add(1, Relaxed)).take_while(|&job| job < jobs);
         let (results, inbox) = mpsc::channel();
@@ -97,7 +100,6 @@ impl Crew for Helpers<'_> {
                 sums.push(sum);
                 self.helped.update(|helped| helped + time);
             }
-            self.has_earned.set(credit().is_some());
             sums.into_iter().sum()
         })
     }
@@ -105,7 +107,7 @@ impl Crew for Helpers<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::{Barrier, Mutex};
+    use std::sync::Barrier;
 
     use super::super::checks::Checks;
     use super::super::threads::pool;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-use super::checks::{Checks, agree, repeating};
+use super::checks::{Checks, agree, repeating, unbroken};
 use super::helpers::{Helpers, Idle};
 use super::memory::{fit, share_out, shared_bytes};
 use super::processors::Processors;
@@ -124,7 +124,10 @@ impl Scheduler {
                 task
             },
             |thread| (self.worker(plan, thread), thread),
-            |(worker, thread), task, cancel| Ok((task, run.evaluate(worker, *thread, task, cancel)?)),
+            |(worker, thread), task, cancel| {
+                let is_checked = self.checks_itself && !is_feeder(*thread);
+                Ok((task, unbroken(is_checked, || run.evaluate(worker, *thread, task, cancel))?))
+            },
             |batch| {
                 let ended = batch.into_iter().filter_map(|(task, (outcome, time))| in_flight.add(task, outcome, time));
                 collect(&Vec::from_iter(ended))
@@ -156,7 +159,11 @@ impl Scheduler {
         collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let repeats = Some(Checks::new().repeats).filter(|_| self.checks_itself);
-        self.spread(jobs, |job, cancel| repeating(repeats.as_ref(), || work(job, cancel)), collect)
+        self.spread(
+            jobs,
+            |job, cancel| unbroken(self.checks_itself, || Ok(repeating(repeats.as_ref(), || work(job, cancel))?.0)),
+            collect,
+        )
     }
 
     /// Runs any jobs on all threads, each with its worker for a plan.
@@ -206,15 +213,13 @@ impl<'a> Run<'a> {
         }
         let Some(Checks { repeats, recounts }) = checks else { return Ok((outcome, time)) };
 
-        // 2. A repeat, with new buffers, unless its jobs had theirs.
-        if !crew.has_earned.get() {
-            repeats.earn(time);
-            repeats.spend(time, || {
-                *worker = scheduler.worker(plan, thread);
-                let evidence = |first, second| format!("a part of unit {unit} gave {first}, and then {second}");
-                agree(outcome, worker.evaluate(task, pick, cancel)?, evidence)
-            })?;
-        }
+        // 2. A repeat, with new buffers. The jobs of a long task leave no credit for it.
+        repeats.earn(time.saturating_sub(crew.earned.into_inner().unwrap_or_default()));
+        repeats.spend(time, || {
+            *worker = scheduler.worker(plan, thread);
+            let evidence = |first, second| format!("a part of unit {unit} gave {first}, and then {second}");
+            agree(outcome, worker.evaluate(task, pick, cancel)?, evidence)
+        })?;
 
         // 3. A recount, if the task has the whole of the witness.
         if task.of == 1 {

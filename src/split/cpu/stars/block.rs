@@ -60,7 +60,8 @@ pub(super) struct Product<'a> {
     /// That of the column set, and how many column sets it stands for.
     rank: (u32, u32),
     copies: u32,
-    counts: [Vec<&'a [u16]>; 2],
+    /// For each colour the lists of each digit, and which list it is.
+    counts: [(&'a [Vec<Entry>], usize); 2],
 }
 
 impl Product<'_> {
@@ -81,10 +82,16 @@ impl Product<'_> {
     }
 
     #[inline(always)]
+    fn digits(&self, colour: usize) -> impl Iterator<Item = &[u16]> {
+        let (digits, list) = self.counts[colour];
+        digits.iter().map(move |lists| cast_slice(&lists[list * self.rows.numbers[0].len()..]))
+    }
+
+    #[inline(always)]
     fn solutions(&self, places: Range<usize>) -> u128 {
         let mut sum = 0;
-        for (i, even) in self.counts[0].iter().enumerate() {
-            for (j, odd) in self.counts[1].iter().enumerate() {
+        for (i, even) in self.digits(0).enumerate() {
+            for (j, odd) in self.digits(1).enumerate() {
                 // There are fewer than 2^14 products, of 30 bits each.
                 let mut digits = 0;
                 for (&a, &b) in even[places.clone()].iter().zip(&odd[places.clone()]) {
@@ -167,9 +174,7 @@ impl<S: Simd + Planes> CountBlocks for BlockCounter<S> {
 
             // 3. The products. On an odd board a column set stands for its mirror image too.
             for (member, odd) in odd_star.members.iter().map(|odd| odd ^ all_odd).enumerate() {
-                let counts = [(&kept[member], lane), (&*met, member)].map(|(digits, list)| {
-                    Vec::from_iter(digits.iter().map(|lists| cast_slice(&lists[list * tiles..][..tiles])))
-                });
+                let counts = [(&kept[member][..], lane), (&met[..], member)];
                 let copies = if n % 2 == 1 && odd != reverse(odd, n / 2) { 2 } else { 1 };
                 let product = Product { rows, member, rank: RowSet { odd, even }.rank(n), copies, counts };
                 value += simd.vectorize(

@@ -25,6 +25,12 @@ use crate::timing::Timing;
 const MAX_STEPS: usize = 50_000;
 const MAX_SEARCHED_SETS: usize = 4000;
 
+/// How steeply the price of a core rises with its spread. It is 0.3 to 0.6 from N = 24 to 31, and hardly matters.
+const SLOPE: f64 = 0.5;
+
+/// Each child in a tree reads all of its parent's lists. Once those are long, cheap parents gain 5% over few parents.
+const LONG_TREE_SLOPE: f64 = 3.0;
+
 /// A sample that may take less time than this does without that search, which gains 5 to 10%.
 const MIN_SEARCHING_SAMPLE: Duration = Duration::from_secs(1);
 
@@ -55,8 +61,9 @@ impl Shape {
     pub fn new(class: Class, steps: usize, cancel: &Cancel) -> Result<Self> {
         let (n, width) = (class.n(), Parity::Even.width(class.n()));
         let (odd, even) = (class.half_size(Parity::Odd), class.half_size(Parity::Even));
+        let slope = if n >= 27 { LONG_TREE_SLOPE } else { SLOPE };
         let colour = |parity, queens: [usize; 2]| -> Result<_> {
-            Ok(Colour { n, parity, queens, tree: tree(width, queens[1] - 2, slope(n), steps / 5, cancel)? })
+            Ok(Colour { n, parity, queens, tree: tree(width, queens[1] - 2, slope, steps / 5, cancel)? })
         };
         let colours = [colour(Parity::Even, [odd, even])?, colour(Parity::Odd, [n / 2 - odd, width - even])?];
         let halves = (n % 2 == 1).then(|| Vec::from_iter(subsets(width, even)));
@@ -64,17 +71,12 @@ impl Shape {
     }
 }
 
-/// How steeply a star's price rises with the spread of its core, as measured from N = 24 to 31.
-fn slope(n: usize) -> f64 {
-    0.045 * (n.clamp(22, 31) - 17) as f64
-}
-
 /// On an odd board the odd stars cover one half of each mirror pair.
 fn cover(n: usize, parity: Parity, sets: &[u32], steps: usize, cancel: &Cancel) -> Result<Vec<Star>> {
     let width = parity.width(n);
     let image = &|half| if n % 2 == 1 && parity == Parity::Odd { reverse(half, width) } else { half };
     let steps = if sets.len() > MAX_SEARCHED_SETS { 0 } else { steps };
-    let mut stars = Wanted { sets, width, lacking: 2, slope: slope(n), image }.cover(steps, cancel)?;
+    let mut stars = Wanted { sets, width, lacking: 2, slope: SLOPE, image }.cover(steps, cancel)?;
     // In this order, the first stars take about as long as any, so the pace of a run is true from its start.
     stars.sort_by_key(|star| hash::mix(star.core.into()));
     Ok(stars)
