@@ -24,7 +24,9 @@ pub(crate) trait Plan: Send + Sync {
     fn units(&self) -> usize;
 
     /// The expected work of a unit, at least 1, on a scale of the plan's own. It never rises with the unit's number.
-    fn weight(&self, unit: usize) -> u64;
+    fn weight(&self, _unit: usize) -> u64 {
+        1
+    }
 
     /// Numbers that say which pieces a unit holds. They make the plan's fingerprint.
     fn identity(&self, unit: usize) -> Vec<u64>;
@@ -118,7 +120,7 @@ pub(crate) trait Worker {
 /// Does any of some numbered jobs, with the buffers of one thread.
 pub(crate) type JobRunner<'a> = dyn FnMut(usize) -> Result<Outcome> + 'a;
 
-/// Makes the hand of a helper, which holds no more memory than a worker may.
+/// Makes the runner of a helper, which holds no more memory than a worker may.
 pub(crate) type NewJobRunner<'a> = dyn Fn() -> Box<JobRunner<'a>> + Sync + 'a;
 
 /// The thread of a task and whichever threads fall idle meanwhile. They share what the task has prepared.
@@ -127,9 +129,26 @@ pub(crate) trait Crew {
     /// says so once must say so of all its work.
     fn expect(&self, _share: f64) {}
 
-    /// Does each of so many jobs, by the thread's `own` hand or by a helper's, and adds them up. It may do one again,
+    /// Does each of so many jobs, by the thread's `own` runner or by a helper's, and adds them up. It may do one again,
     /// as a check.
     fn share<'a>(&self, jobs: usize, own: &mut JobRunner<'a>, helper: &NewJobRunner<'a>) -> Result<Outcome>;
+}
+
+impl dyn Crew + '_ {
+    /// [Shares](Crew::share) jobs that work in buffers: the thread's `own`, or `new` ones for each helper.
+    pub fn share_in<B>(
+        &self,
+        jobs: usize,
+        own: &mut B,
+        new: impl Fn() -> B + Sync,
+        run: impl Fn(&mut B, usize) -> Result<Outcome> + Sync,
+    ) -> Result<Outcome> {
+        let run = &run;
+        self.share(jobs, &mut |job| run(own, job), &|| -> Box<JobRunner> {
+            let mut buffers = new();
+            Box::new(move |job| run(&mut buffers, job))
+        })
+    }
 }
 
 /// A crew of one.

@@ -14,7 +14,8 @@ pub(crate) struct Timing {
 }
 
 struct Sample {
-    start: ThreadTime,
+    clock: fn() -> Duration,
+    start: Duration,
     /// Work is skipped once this much has passed on the wall since it began.
     allowance: Duration,
     began: Instant,
@@ -29,7 +30,18 @@ impl Timing {
     }
 
     pub fn sampling(allowance: Duration, seed: u64) -> Self {
-        let sample = Sample { start: ThreadTime::now(), allowance, began: Instant::now(), seed };
+        Self::by_clock(|| ThreadTime::now().as_duration(), allowance, seed)
+    }
+
+    /// A sample of one step, by a clock that moves a millisecond whenever it is read, however fast the machine is.
+    #[cfg(test)]
+    pub fn by_ticks(seed: u64) -> Self {
+        thread_local!(static NOW: std::cell::Cell<Duration> = Default::default());
+        Self::by_clock(|| NOW.replace(NOW.get() + Duration::from_millis(1)), Duration::ZERO, seed)
+    }
+
+    fn by_clock(clock: fn() -> Duration, allowance: Duration, seed: u64) -> Self {
+        let sample = Sample { clock, start: clock(), allowance, began: Instant::now(), seed };
         Self { sample: Some(sample), skipped: Duration::ZERO }
     }
 
@@ -46,12 +58,15 @@ impl Timing {
     }
 
     pub fn read(&self) -> Duration {
-        self.sample.as_ref().map_or(Duration::ZERO, |sample| sample.start.elapsed()).saturating_add(self.skipped)
+        self.sample
+            .as_ref()
+            .map_or(Duration::ZERO, |it| (it.clock)().saturating_sub(it.start))
+            .saturating_add(self.skipped)
     }
 
     /// Forgets the time so far, which went on something that the whole count does once.
     pub fn restart(&mut self) {
-        self.sample.iter_mut().for_each(|sample| sample.start = ThreadTime::now());
+        self.sample.iter_mut().for_each(|sample| sample.start = (sample.clock)());
     }
 
     /// Makes it read a time that was projected in some other way.

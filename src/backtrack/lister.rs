@@ -9,7 +9,7 @@
 
 use std::ops::ControlFlow;
 
-use super::kernel::{Frontier, Placement};
+use super::frontier::{Frontier, Placement};
 use super::model::{Line, Orientation, Region, bits};
 use super::steering::{Forecast, Leaf, LeafSize, for_each_leaf};
 use crate::cancel::Cancel;
@@ -274,7 +274,7 @@ mod tests {
     #[test]
     fn a_stretch_is_cut_off_before_the_next_search() {
         let (small, large) = (Region::free(6), Region::free(32));
-        let mut lister = Lister::new(Isa::all().next().unwrap(), Kind::Constrained);
+        let mut lister = Lister::new(Isa::fastest(), Kind::Constrained);
         let mut walk = Walk::new(vec![small, small, large]);
         let stretch = lister.cut(&mut walk, 100, &Cancel::new()).unwrap();
         assert_eq!((stretch.ahead.len(), walk.ahead.len()), (2, 1));
@@ -286,7 +286,7 @@ mod tests {
         let loose = Region::new(&Problem::free(16).unwrap().with_variant(Variant::Torus));
         let mut tight = loose;
         tight.close(15, !0b11);
-        let mut lister = Lister::new(Isa::all().next().unwrap(), Kind::Constrained);
+        let mut lister = Lister::new(Isa::fastest(), Kind::Constrained);
         for (region, expected) in [(loose, (true, 3)), (tight, (false, 2))] {
             let mut most_leaves = 2;
             let is_entered = lister.may_have_solution(region, &mut most_leaves, &Cancel::new()).unwrap();

@@ -105,8 +105,7 @@ pub struct Solutions {
 
 impl Solutions {
     fn new(regions: Vec<Region>, kind: Kind) -> Self {
-        let isa = Isa::all().next().expect("the portable kernel runs anywhere");
-        Self { ready: Vec::new().into_iter(), walk: Walk::new(regions), lister: Lister::new(isa, kind) }
+        Self { ready: Vec::new().into_iter(), walk: Walk::new(regions), lister: Lister::new(Isa::fastest(), kind) }
     }
 }
 

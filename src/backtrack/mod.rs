@@ -7,7 +7,8 @@
 //! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 mod cost;
-mod kernel;
+mod frontier;
+mod levels;
 mod lister;
 mod listing;
 mod model;

@@ -1,13 +1,15 @@
-//! The plain search that audits check the kernel with. It has no masks, no look-ahead and no cases.
+//! The plain searches that audits check the frontier and the orbit search with. They have no masks, no look-ahead and
+//! no cases.
 
 use super::model::{Region, Sector};
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::problem::Turn;
 use crate::types::MAX_SIZE;
 
 /// The worth of a sector's solutions with queens on the squares of `prefix`.
 pub(crate) fn value(sector: &Sector, prefix: &[(usize, usize)], cancel: &Cancel) -> Result<u128> {
-    let search = Search { sector, cancel };
+    let search = PlainSearch { sector, cancel };
     let queens = prefix.iter().try_fold(Queens::NONE, |queens, &(row, column)| search.with_queen(&queens, row, column));
     queens.filter(|queens| search.has_room(queens)).map_or(Ok(0), |queens| search.extend(&queens, 0))
 }
@@ -50,12 +52,12 @@ fn diagonals(board: &Region, row: usize, column: usize) -> (usize, usize) {
     if board.variant().wraps() { (sum % board.size(), difference % board.size()) } else { (sum, difference) }
 }
 
-struct Search<'a> {
+struct PlainSearch<'a> {
     sector: &'a Sector,
     cancel: &'a Cancel,
 }
 
-impl Search<'_> {
+impl PlainSearch<'_> {
     fn extend(&self, queens: &Queens, row: usize) -> Result<u128> {
         let size = self.sector.region.size();
         if row == size {
@@ -88,5 +90,47 @@ impl Search<'_> {
 
     fn may_stand(&self, queens: &Queens, row: usize, column: usize) -> bool {
         !queens.attack(&self.sector.region, row, column) && self.sector.region.rows()[row] >> column & 1 == 1
+    }
+}
+
+/// The solutions that `turn` leaves unchanged, and whose top rows have queens in the columns of `prefix`.
+pub(super) fn symmetric_solutions(size: usize, turn: Turn, prefix: &[u8], cancel: &Cancel) -> Result<u128> {
+    PlainOrbitSearch { size, turn, prefix, cancel }.extend(&[], 0)
+}
+
+struct PlainOrbitSearch<'a> {
+    size: usize,
+    turn: Turn,
+    prefix: &'a [u8],
+    cancel: &'a Cancel,
+}
+
+impl PlainOrbitSearch<'_> {
+    fn extend(&self, queens: &[(usize, usize)], row: usize) -> Result<u128> {
+        if row == self.size {
+            return Ok(1);
+        }
+        self.cancel.check()?;
+        // A witness may end at a row with no square, and leave most of the board empty.
+        if row == self.prefix.len() && (row..self.size).any(|row| self.placements(queens, row).next().is_none()) {
+            return Ok(0);
+        }
+        self.placements(queens, row).map(|queens| self.extend(&queens, row + 1)).sum()
+    }
+
+    /// Each way to have a queen in a row, with her turned images.
+    fn placements(&self, queens: &[(usize, usize)], row: usize) -> impl Iterator<Item = Vec<(usize, usize)>> {
+        let given = self.prefix.get(row).map(|&column| usize::from(column));
+        (0..self.size).filter(move |&column| given.is_none_or(|given| column == given)).filter_map(move |column| {
+            let mut queens = queens.to_vec();
+            if !queens.contains(&(row, column)) {
+                for (row, column) in self.turn.orbit(self.size, row, column) {
+                    let is_safe =
+                        |&(r, c): &(usize, usize)| r != row && c != column && r.abs_diff(row) != c.abs_diff(column);
+                    queens.iter().all(is_safe).then(|| queens.push((row, column)))?;
+                }
+            }
+            Some(queens)
+        })
     }
 }

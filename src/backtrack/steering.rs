@@ -6,7 +6,7 @@
 
 use std::ops::ControlFlow;
 
-use super::kernel::Placement;
+use super::frontier::Placement;
 use super::model::{Line, Orientation, Region, bits};
 use crate::cancel::Cancel;
 use crate::error::Result;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::kernel::Frontier;
+use super::frontier::Frontier;
 use super::lister::solutions;
 use super::model::{Order, Region, Tree};
 use super::plan::PrefixPlan;

@@ -22,10 +22,6 @@ fn free(size: usize) -> Problem {
     Problem::free(size).unwrap()
 }
 
-pub(super) fn best_isa() -> Isa {
-    Isa::all().next().unwrap()
-}
-
 /// The answer of a plan, with each unit's witness checked against the reference on the way.
 pub(crate) fn total(plan: &dyn Work, isa: Isa) -> u128 {
     let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
@@ -98,11 +94,11 @@ fn a_board_and_its_images_share_one_plan_of_the_tightest_lines() {
         let expected = oracle::solutions(&board).len() as u128;
         let units = |plan: &PrefixPlan| Vec::from_iter((0..plan.units()).map(|unit| plan.identity(unit)));
         let plan = PrefixPlan::tightest_first(&board);
-        assert_eq!(total(&plan, best_isa()), expected);
+        assert_eq!(total(&plan, Isa::fastest()), expected);
         for image in images(&board) {
             assert_eq!(units(&PrefixPlan::tightest_first(&image)), units(&plan));
             assert_eq!(tightest_first_seconds(&image), tightest_first_seconds(&board));
-            assert_eq!(total(&PrefixPlan::cut(Tree::new(&image), |depth, _| depth == 1), best_isa()), expected);
+            assert_eq!(total(&PrefixPlan::cut(Tree::new(&image), |depth, _| depth == 1), Isa::fastest()), expected);
         }
     }
 }
@@ -130,7 +126,7 @@ fn the_count_is_the_same_at_any_depth() {
         let expected = oracle::solutions(&free(size)).len() as u128;
         for depth in 0..=size {
             let plan = PrefixPlan::cut(Tree::new(&free(size)), |reached, _| reached == depth);
-            assert_eq!(total(&plan, best_isa()), expected, "N = {size} at depth {depth}");
+            assert_eq!(total(&plan, Isa::fastest()), expected, "N = {size} at depth {depth}");
         }
     }
 }
@@ -145,7 +141,7 @@ proptest! {
             prop_assert_eq!(total(&PrefixPlan::new(&board), isa), expected);
         }
         for tree in [Tree::new(&board), Tree::tightest_first(&board)] {
-            prop_assert_eq!(total(&PrefixPlan::cut(tree, |reached, _| reached == depth), best_isa()), expected);
+            prop_assert_eq!(total(&PrefixPlan::cut(tree, |reached, _| reached == depth), Isa::fastest()), expected);
         }
     }
 }
@@ -170,10 +166,10 @@ fn symmetric_solutions_equal_the_oracle_at_any_depth() {
         let half = solutions.iter().filter(|s| (0..size).all(|row| s[size - 1 - row] == size - 1 - s[row])).count();
         let quarter = solutions.iter().filter(|s| (0..size).all(|row| s[s[row]] == size - 1 - row)).count();
         for (turn, expected) in [(Turn::Half, half as u128), (Turn::Quarter, quarter as u128)] {
-            assert_eq!(total(&OrbitPlan::new(size, turn), best_isa()), expected, "N = {size}, {turn:?}");
+            assert_eq!(total(&OrbitPlan::new(size, turn), Isa::fastest()), expected, "N = {size}, {turn:?}");
             for depth in 1..=size {
                 let plan = OrbitPlan::cut(size, turn, |reached, _| reached == depth);
-                assert_eq!(total(&plan, best_isa()), expected, "N = {size}, {turn:?} at depth {depth}");
+                assert_eq!(total(&plan, Isa::fastest()), expected, "N = {size}, {turn:?} at depth {depth}");
             }
         }
     }
@@ -184,7 +180,7 @@ fn symmetric_solutions_equal_the_published_counts() {
     for (size, turn, expected) in
         [(16, Turn::Half, 3000), (17, Turn::Half, 8152), (24, Turn::Quarter, 3328), (25, Turn::Quarter, 3264)]
     {
-        assert_eq!(total(&OrbitPlan::new(size, turn), best_isa()), expected);
+        assert_eq!(total(&OrbitPlan::new(size, turn), Isa::fastest()), expected);
     }
 }
 
@@ -212,8 +208,8 @@ fn a_huge_unit_is_projected_and_can_be_stopped() {
         Box::new(PrefixPlan::cut(Tree::new(&free(32)), |_, _| true)) as Box<dyn Work>,
         Box::new(OrbitPlan::cut(64, Turn::Half, |depth, _| depth == 1)),
     ] {
-        let (mut worker, cancel) = (plan.worker(best_isa(), 0), Cancel::new());
-        let mut timing = crate::timing::Timing::sampling(Duration::from_millis(50), 1);
+        let (mut worker, cancel) = (plan.worker(Isa::fastest(), 0), Cancel::new());
+        let mut timing = crate::timing::Timing::by_ticks(1);
         worker.time(0, &mut timing, &cancel).unwrap();
         assert!(timing.read() > Duration::from_secs(10));
         std::thread::scope(|scope| {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::listing::solutions;
 use super::model::Tree;
 use super::plan::PrefixPlan;
-use super::tests::{best_isa, constrained_boards, total};
+use super::tests::{constrained_boards, total};
 use super::worker::PrefixWorker;
 use crate::cancel::Cancel;
 use crate::plan::{Plan, Work};
@@ -48,7 +48,7 @@ fn free_boards_equal_the_oracle_at_any_depth() {
             let expected = assert_equals_the_oracle(&free(variant, size)) as u128;
             for depth in 0..=size.min(4) {
                 let plan = PrefixPlan::cut(Tree::new(&free(variant, size)), |reached, _| reached == depth);
-                assert_eq!(total(&plan, best_isa()), expected, "{variant} {size} at depth {depth}");
+                assert_eq!(total(&plan, Isa::fastest()), expected, "{variant} {size} at depth {depth}");
             }
         }
     }
@@ -130,7 +130,7 @@ fn witnesses_of_the_largest_boards_agree_with_the_reference() {
         for unit in (0..plan.units()).step_by(plan.units() / 40) {
             let expected = plan.reference(unit, hash::pick(unit), &cancel).unwrap();
             let piece = plan.witness(plan.unit(unit), hash::pick(unit));
-            assert_eq!(PrefixWorker::new(&plan, best_isa()).value(&piece, &cancel).unwrap(), expected);
+            assert_eq!(PrefixWorker::new(&plan, Isa::fastest()).value(&piece, &cancel).unwrap(), expected);
         }
     }
 }

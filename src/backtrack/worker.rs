@@ -1,19 +1,64 @@
-//! One thread's evaluation of prefixes.
+//! One thread's evaluation of prefixes: a free board's by cases, and a constrained one's by steering.
 
 use std::ops::ControlFlow;
 
 use super::cost::Dice;
-use super::kernel::Frontier;
-use super::model::{Branch, Line, Order, Prefix};
+use super::frontier::{Frontier, Tally};
+use super::model::{Branch, Line, Order, Prefix, Region, Sector};
 use super::plan::PrefixPlan;
 use super::steering::{Leaf, LeafSize, for_each_leaf};
 use super::{cost, reference};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Crew, JobRunner, Memory, Outcome, Task, Work, Worker};
+use crate::plan::{Crew, Memory, Outcome, Task, Work, Worker};
 use crate::simd::Isa;
 use crate::timing::Timing;
+
+impl Sector {
+    /// Cuts a part of this sector into cases, by which of its ties hold a queen.
+    ///
+    /// One tie in the last row makes no case of its own, which would repeat the whole search above that row.
+    pub fn cases(&self, part: Region) -> impl Iterator<Item = Case> {
+        let times = |square| self.ties.iter().filter(|&&tie| tie == square).count() as u128;
+        let is_open = |region: &Region, (row, column): (usize, usize)| region.rows()[row] >> column & 1 == 1;
+        let last = self.ties.iter().copied().find(|&tie| tie.0 + 1 == part.size() && is_open(&part, tie));
+        let mut cases = vec![(part, 1)];
+        for (index, &tie @ (row, column)) in self.ties.iter().enumerate() {
+            if Some(tie) == last || self.ties[..index].contains(&tie) {
+                continue;
+            }
+            for case in 0..cases.len() {
+                let (region, shares) = cases[case];
+                if is_open(&region, tie) {
+                    cases[case].0.close(row, 1 << column);
+                    cases.push((region.with_queen(row, column), shares + times(tie)));
+                }
+            }
+        }
+        let (last_tie, last_shares) = last.map_or((0, 0), |tie| (1 << tie.1, times(tie)));
+        cases.into_iter().filter_map(move |(region, shares)| {
+            let (worth, tied_worth) = (self.worth / shares, self.worth / (shares + last_shares));
+            Some(Case { region: region.settled()?, worth, last_tie, tied_worth })
+        })
+    }
+}
+
+/// A settled region whose solutions are all worth the same, but for those whose last queen is in one column.
+pub(crate) struct Case {
+    pub region: Region,
+    worth: u128,
+    /// That column as a mask, if there is one.
+    pub last_tie: u32,
+    tied_worth: u128,
+}
+
+impl Case {
+    /// The worth of the solutions, counted with that column marked.
+    pub fn value(&self, Tally { all, marked }: Tally) -> u128 {
+        (all - marked) * self.worth + marked * self.tied_worth
+    }
+}
 
 /// A projection aims to spread its time over this many branches.
 const SAMPLES: f64 = 64.0;
@@ -28,47 +73,32 @@ const ENOUGH_JOBS: usize = 256;
 /// A unit with no more undecided rows than this is one job, since a guess at its time would cost a share of it.
 const MAX_WHOLE_ROWS: usize = 14;
 
-enum Counter {
-    Free(Frontier<0>),
-    Constrained(Frontier<0>),
-}
-
 pub(crate) struct PrefixWorker<'a> {
     plan: &'a PrefixPlan,
     isa: Isa,
-    counter: Counter,
+    is_constrained: bool,
+    frontier: Frontier<0>,
 }
 
 impl<'a> PrefixWorker<'a> {
     pub fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
-        let frontier = Frontier::new(isa);
-        let counter = if plan.tree.is_constrained() { Counter::Constrained(frontier) } else { Counter::Free(frontier) };
-        Self { plan, isa, counter }
-    }
-
-    /// The most that a worker holds.
-    pub fn bytes(size: usize) -> u64 {
-        (size * Frontier::<0>::LEVEL_BYTES) as u64
+        Self { plan, isa, is_constrained: plan.tree.is_constrained(), frontier: Frontier::new(isa) }
     }
 
     /// The worth of the solutions under a branch.
     pub fn value(&mut self, branch: &Branch, cancel: &Cancel) -> Result<u128> {
         cancel.check()?;
         let sector = self.plan.tree.sector(&branch.prefix);
-        match &mut self.counter {
-            Counter::Free(frontier) => (sector.cases(branch.region))
-                .map(|case| Ok(case.value(frontier.count(&case.region, case.last_tie, cancel)?)))
-                .sum(),
-            Counter::Constrained(frontier) => {
-                let mut solutions = 0;
-                let mut count = |leaf: Leaf| {
-                    solutions += frontier.count(&leaf.region, 0, cancel)?.all;
-                    Ok(ControlFlow::Continue(()))
-                };
-                for_each_leaf(branch.region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut count)
-                    .map(|_| sector.worth * solutions)
-            }
+        if !self.is_constrained {
+            let value = |case: Case| Ok(case.value(self.frontier.count(&case.region, case.last_tie, cancel)?));
+            return sector.cases(branch.region).map(value).sum();
         }
+        let mut solutions = 0;
+        let mut count = |leaf: Leaf| {
+            solutions += self.frontier.count(&leaf.region, 0, cancel)?.all;
+            Ok(ControlFlow::Continue(()))
+        };
+        for_each_leaf(branch.region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut count).map(|_| sector.worth * solutions)
     }
 
     /// Prefixes whose values add up to that of a unit: at least as many as are wanted, if it has them.
@@ -77,7 +107,7 @@ impl<'a> PrefixWorker<'a> {
         let children = |prefix: &Prefix| {
             let branch = tree.branch(prefix);
             let tightest = || Line::tightest(&branch.region, &branch.region.transposed());
-            match if tree.is_constrained() { tightest() } else { tree.next_line(&branch) } {
+            match if self.is_constrained { tightest() } else { tree.next_line(&branch) } {
                 Some(line) => line.squares().map(|square| tree.child(branch, square).prefix).collect(),
                 None => vec![*prefix],
             }
@@ -115,15 +145,11 @@ impl Worker for PrefixWorker<'_> {
         if jobs.len() == 1 {
             return Ok(Outcome { value: self.value(&unit, cancel)?, witness });
         }
-        let job = &|worker: &mut Self, job: usize| {
+        let job = |worker: &mut Self, job: usize| {
             Ok(Outcome { value: worker.value(&plan.tree.branch(&jobs[job]), cancel)?, witness: 0 })
         };
         crew.expect(1.0);
-        let outcome = crew.share(jobs.len(), &mut |number| job(self, number), &|| -> Box<JobRunner> {
-            let mut helper = Self::new(plan, isa);
-            Box::new(move |number| job(&mut helper, number))
-        })?;
-        Ok(Outcome { witness, ..outcome })
+        Ok(Outcome { witness, ..crew.share_in(jobs.len(), self, || Self::new(plan, isa), job)? })
     }
 
     fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
@@ -160,7 +186,7 @@ impl Work for PrefixPlan {
     }
 
     fn memory(&self) -> Memory {
-        let bytes = PrefixWorker::bytes(self.tree.size());
+        let bytes = (self.tree.size() * Frontier::<0>::LEVEL_BYTES) as u64;
         Memory { least: bytes, most: bytes }
     }
 
@@ -184,7 +210,7 @@ mod tests {
         {
             let tightest = (!problem.is_unconstrained()).then(|| PrefixPlan::tightest_first(&problem));
             for plan in tightest.iter().chain([&PrefixPlan::new(&problem)]) {
-                let (mut worker, cancel) = (PrefixWorker::new(plan, Isa::all().next().unwrap()), Cancel::new());
+                let (mut worker, cancel) = (PrefixWorker::new(plan, Isa::fastest()), Cancel::new());
                 for (unit, wanted) in (0..plan.units()).map(|unit| plan.unit(unit)).zip([2, 30, 999].iter().cycle()) {
                     let branches = Vec::from_iter(worker.jobs(&unit, *wanted).iter().map(|it| plan.tree.branch(it)));
                     let sum: u128 = branches.iter().map(|branch| worker.value(branch, &cancel).unwrap()).sum();

@@ -36,6 +36,10 @@ impl Isa {
         Self::all().find(|isa| isa.kernel() == kernel).ok_or(Error::KernelUnsupported(kernel))
     }
 
+    pub(crate) fn fastest() -> Self {
+        Self::all().next().expect("the portable kernel runs anywhere")
+    }
+
     /// Every instruction set of this CPU, the fastest first.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         let found = [
@@ -68,7 +72,7 @@ impl Isa {
 impl Kernel {
     /// The fastest kernel that this CPU can run.
     pub fn best() -> Self {
-        Self::ALL.iter().copied().find(|kernel| kernel.is_supported()).unwrap_or(Self::Portable)
+        Isa::fastest().kernel()
     }
 
     /// Whether this CPU can run the kernel.

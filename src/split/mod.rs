@@ -5,6 +5,7 @@
 //! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 mod cpu;
+mod frontier;
 mod gpu;
 mod model;
 mod partial;

@@ -26,7 +26,7 @@ pub(crate) fn value(problem: &Problem, rows: u32, wanted: &dyn Fn(u32) -> bool, 
         if wanted.is_empty() {
             continue;
         }
-        let search = |rows, colour, columns| Search::run(problem, rows, colour, columns, cancel);
+        let search = |rows, colour, columns| PlainColourSearch::run(problem, rows, colour, columns, cancel);
         let even = search(rows, 0, wanted.iter().fold(0, |any, set| any | set))?;
         let odd = search(sets.complement(rows), 1, wanted.iter().fold(0, |any, &set| any | sets.complement(set)))?;
         for columns in wanted {
@@ -90,7 +90,7 @@ impl Sets {
 }
 
 /// Counts the placements of one colour on given rows. The even columns are fixed, so the odd ones tell them apart.
-struct Search<'a> {
+struct PlainColourSearch<'a> {
     /// Each row, with the squares that it may use.
     rows: Vec<(usize, u32)>,
     /// All ones if the piece has the falling diagonals too.
@@ -99,7 +99,7 @@ struct Search<'a> {
     cancel: &'a Cancel,
 }
 
-impl<'a> Search<'a> {
+impl<'a> PlainColourSearch<'a> {
     fn run(problem: &Problem, rows: u32, colour: usize, columns: u32, cancel: &'a Cancel) -> Result<Self> {
         let n = problem.size();
         let squares = |row: usize| problem.allowed()[row] & columns & EVEN << ((row + colour) % 2);

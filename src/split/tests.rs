@@ -22,10 +22,6 @@ fn total(plan: &dyn Work, isa: Isa) -> u128 {
     (0..plan.units()).map(|unit| worker.evaluate(Task::whole(unit), 0, &Cancel::new()).unwrap().value).sum()
 }
 
-fn fastest() -> Isa {
-    Isa::all().next().unwrap()
-}
-
 fn free(n: usize) -> Problem {
     Problem::free(n).unwrap()
 }
@@ -62,7 +58,7 @@ fn every_row_set_has_its_brute_force_value() {
         for mask in 0..1 << n {
             let expected = weights.get(&mask).copied().unwrap_or(0);
             assert_eq!(reference(n, mask), expected, "{n} {mask:x}");
-            assert_eq!(total(&Listed::row_set(n, mask).unwrap(), fastest()), expected, "{n} {mask:x}");
+            assert_eq!(total(&Listed::row_set(n, mask).unwrap(), Isa::fastest()), expected, "{n} {mask:x}");
         }
     }
 }
@@ -74,7 +70,7 @@ fn witnesses_equal_the_reference() {
     let (cancel, mut nonzero) = (Cancel::new(), 0);
     for problem in [free(13), free(14), free(15), free(16), crowded.unwrap()] {
         let plan = Bands::new(&problem);
-        let mut worker = plan.worker(fastest(), plan.memory().least);
+        let mut worker = plan.worker(Isa::fastest(), plan.memory().least);
         for (unit, pick) in (0..plan.units()).flat_map(|unit| [(unit, 0), (unit, 77_777 + unit as u64)]) {
             let expected = plan.reference(unit, pick, &cancel).unwrap();
             assert_eq!(
@@ -92,7 +88,7 @@ fn witnesses_equal_the_reference() {
 #[test]
 fn tasks_add_up_to_their_unit() {
     let (plan, cancel) = (Bands::new(&free(14)), Cancel::new());
-    let mut worker = plan.worker(fastest(), plan.memory().most);
+    let mut worker = plan.worker(Isa::fastest(), plan.memory().most);
     for (unit, of) in (0..plan.units()).flat_map(|unit| [2, 7, 100].map(|of| (unit, of))) {
         let mut sum = Outcome::default();
         (0..of).for_each(|index| sum += worker.evaluate(Task { unit, index, of }, 5, &cancel).unwrap());
@@ -103,7 +99,7 @@ fn tasks_add_up_to_their_unit() {
 #[test]
 fn a_worker_with_no_memory_takes_one_half_and_one_label_at_a_time() {
     let (plan, cancel) = (Bands::new(&free(11)), Cancel::new());
-    let [mut cramped, mut roomy] = [0, plan.memory().most].map(|memory| plan.worker(fastest(), memory));
+    let [mut cramped, mut roomy] = [0, plan.memory().most].map(|memory| plan.worker(Isa::fastest(), memory));
     for unit in 0..plan.units() {
         assert_eq!(
             cramped.evaluate(Task::whole(unit), 99, &cancel).unwrap(),
@@ -125,7 +121,7 @@ fn no_possible_class_outgrows_the_tables() {
 #[test]
 fn chunks_add_up_to_the_whole() {
     for n in [12, 13] {
-        let sum: u128 = (0..4096).map(|chunk| total(&Listed::chunk(n, chunk).unwrap(), fastest())).sum();
+        let sum: u128 = (0..4096).map(|chunk| total(&Listed::chunk(n, chunk).unwrap(), Isa::fastest())).sum();
         assert_eq!(sum, published(n));
     }
 }
@@ -180,7 +176,7 @@ fn parts_outside_the_board_are_refused() {
 fn a_cancelled_unit_gives_no_value() {
     let (plan, cancel) = (Bands::new(&free(24)), Cancel::new());
     cancel.cancel();
-    let outcome = plan.worker(fastest(), plan.memory().most).evaluate(Task::whole(0), 0, &cancel);
+    let outcome = plan.worker(Isa::fastest(), plan.memory().most).evaluate(Task::whole(0), 0, &cancel);
     assert!(matches!(outcome, Err(Error::Cancelled)));
     assert!(matches!(plan.reference(0, 0, &cancel), Err(Error::Cancelled)));
 }

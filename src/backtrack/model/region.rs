@@ -1,4 +1,4 @@
-//! A set of solutions, given as the squares that each row may use.
+//! Regions: sets of solutions, given as the squares that each row may use. Their lines, and the eight ways up.
 
 use crate::problem::{Problem, Turn, low_bits};
 use crate::types::{MAX_SIZE, Variant};
@@ -171,4 +171,79 @@ fn attacked(variant: Variant, size: usize, (row, column): (usize, usize), other:
         _ => 0,
     };
     queen | rising | leaps | if variant.is_mirror_symmetric() { falling } else { 0 }
+}
+
+/// A row or a column. Each solution has one queen on it, so its open squares cut a region into parts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line {
+    is_column: bool,
+    index: usize,
+    open: u32,
+}
+
+impl Line {
+    pub fn row(region: &Region, row: usize) -> Self {
+        Self { is_column: false, index: row, open: region.rows()[row] }
+    }
+
+    /// The line without a queen that has the fewest open squares, given a region and its transpose. Ties go to the
+    /// middle of the board, where a queen closes the most squares.
+    pub fn tightest(region: &Region, transposed: &Region) -> Option<Self> {
+        let rows = bits(region.unplaced()).map(|row| Self::row(region, row));
+        let columns =
+            bits(transposed.unplaced()).map(|column| Self { is_column: true, ..Self::row(transposed, column) });
+        rows.chain(columns).min_by_key(|line| (line.choices(), (2 * line.index + 1).abs_diff(region.size())))
+    }
+
+    /// The number of open squares.
+    pub fn choices(self) -> usize {
+        self.open.count_ones() as usize
+    }
+
+    /// The row and column of each open square, from the left or from the top.
+    pub fn squares(self) -> impl Iterator<Item = (usize, usize)> {
+        bits(self.open).map(move |along| if self.is_column { (along, self.index) } else { (self.index, along) })
+    }
+}
+
+/// A turn or reflection: these steps, in this order.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Orientation {
+    pub transposed: bool,
+    pub upside_down: bool,
+    pub mirrored: bool,
+}
+
+impl Orientation {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|steps| Self { transposed: steps & 1 != 0, upside_down: steps & 2 != 0, mirrored: steps & 4 != 0 })
+    }
+
+    /// Whether the pieces of an image still attack as the variant's do.
+    pub fn suits(self, variant: Variant) -> bool {
+        variant.is_mirror_symmetric() || self.upside_down == self.mirrored
+    }
+
+    pub fn image(self, region: &Region) -> Region {
+        let region = if self.transposed { region.transposed() } else { *region };
+        let region = if self.upside_down { region.upside_down() } else { region };
+        if self.mirrored { region.mirrored() } else { region }
+    }
+
+    /// The row and column that a square of the image came from.
+    pub fn source(self, size: usize, row: usize, column: usize) -> (usize, usize) {
+        let column = if self.mirrored { size - 1 - column } else { column };
+        let row = if self.upside_down { size - 1 - row } else { row };
+        if self.transposed { (column, row) } else { (row, column) }
+    }
+}
+
+impl Region {
+    /// The one of its images that they all share: the least that suits its variant, by the masks of its rows from the top.
+    pub fn least_image(&self) -> Self {
+        let images = Orientation::all()
+            .filter(|orientation| orientation.suits(self.variant()))
+            .map(|orientation| orientation.image(self));
+        images.min_by(|a, b| a.rows().cmp(b.rows())).expect("there are at least four")
+    }
 }

@@ -1,9 +1,7 @@
 //! A counting problem as a tree of prefixes.
 
-use super::line::Line;
-use super::region::{Region, bits};
-use super::sector::{Sector, THIRDS, sectors};
-use super::variant_sector::variant_sectors;
+use super::region::{Line, Region, bits};
+use super::sector::{Sector, THIRDS, sectors, variant_sectors};
 use crate::problem::Problem;
 use crate::types::{MAX_SIZE, Variant};
 

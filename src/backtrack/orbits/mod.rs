@@ -2,12 +2,9 @@
 //!
 //! Queens go down in orbits of two or four. Rows have 64 bits here, unlike those of the vector kernel.
 //!
-//! May import: `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
+//! May import: `backtrack::reference`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
 
 mod plan;
-mod prefix;
-mod reference;
 mod search;
-mod work;
 
 pub(crate) use plan::{HALF_TURN_1, OrbitPlan, QUARTER_TURN_1};

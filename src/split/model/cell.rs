@@ -5,11 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::class::Class;
-use super::demand::Demand;
-use super::halves::{Parity, own_half, reverse, subsets};
-use super::row_set::RowSet;
-use super::weights::Label;
+use super::class::{Class, Demand, Label};
+use super::halves::{Parity, RowSet, own_half, reverse, subsets};
 use crate::problem::low_bits;
 
 /// A row set, and the odd columns of its queens on even squares.

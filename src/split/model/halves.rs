@@ -1,6 +1,33 @@
-//! Halves: the even or the odd members of a set of rows or columns, as a mask.
+//! Row sets and their halves: the even or the odd members of a set of rows or columns, as a mask.
+
+use std::ops::Range;
 
 use crate::problem::low_bits;
+
+/// The rows whose queens stand on even squares. The columns of those queens make a set of the same form.
+///
+/// It is kept as two halves: bit `i` of `even` is row `2i`, and bit `i` of `odd` is row `2i + 1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RowSet {
+    pub odd: u32,
+    pub even: u32,
+}
+
+impl RowSet {
+    pub fn from_mask(mask: u32) -> Self {
+        Self { odd: Parity::Odd.half_of(mask), even: Parity::Even.half_of(mask) }
+    }
+
+    /// Bit `r` is row `r`.
+    pub fn mask(self) -> u32 {
+        Parity::Even.members(self.even).chain(Parity::Odd.members(self.odd)).map(|row| 1 << row).sum()
+    }
+
+    /// Whether the even squares use as many rows of each parity as they must use columns.
+    pub fn is_feasible(self, n: usize) -> bool {
+        self.even.count_ones() == self.odd.count_ones() + n as u32 % 2
+    }
+}
 
 /// Whether a row or a column is even or odd; and so for a square, by the sum of the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,4 +94,11 @@ pub(crate) fn own_half(n: usize, colour: Parity, parity: Parity, half: u32) -> u
         Parity::Even => half,
         Parity::Odd => half ^ low_bits(parity.width(n)),
     }
+}
+
+/// Cuts a range into the fewest runs of at most `most`, as evenly as possible. Released plans depend on it.
+pub(crate) fn cut(range: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
+    let runs = range.len().div_ceil(most);
+    let edge = move |run: usize| range.start + run * range.len() / runs;
+    (0..runs).map(move |run| edge(run)..edge(run + 1))
 }

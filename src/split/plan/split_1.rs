@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::units::{Outline, RowSetPlan};
+use super::{Outline, RowSetPlan};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::split::model::{Class, Parity, Quarter, RowSet, cut, half_rank, leads, subsets};
@@ -12,7 +12,7 @@ pub(crate) const SPLIT_1: &str = "split-1";
 pub(crate) const SPLIT_TRANSPOSED_1: &str = "split-transposed-1";
 
 /// How a board's row sets are cut into units.
-struct Shape {
+struct BandShape {
     /// The most odd halves in a band.
     height: usize,
     /// The fewest units in a band that has enough families.
@@ -21,7 +21,7 @@ struct Shape {
     limit: u64,
 }
 
-impl Shape {
+impl BandShape {
     /// Large units share more work. Small ones fill more threads, and lose less in a crash.
     fn of(n: usize) -> Self {
         let (height, units, limit) = match n {
@@ -163,7 +163,7 @@ impl Grid {
     }
 
     fn bands(&self, class: Class) -> Vec<Band> {
-        let (shape, costs) = (Shape::of(class.n()), self.costs(class));
+        let (shape, costs) = (BandShape::of(class.n()), self.costs(class));
         let band = |odd: Range<usize>| {
             let families = self.families(class, &self.odd[odd.clone()]).count();
             let weight = families as u64 * costs[odd.clone()].iter().sum::<u64>();

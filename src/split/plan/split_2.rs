@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::units::{Half, Outline, RowSetPlan};
+use super::{Half, Outline, RowSetPlan};
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::problem::{Problem, low_bits};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::units::{Outline, RowSetPlan};
+use super::{Outline, RowSetPlan};
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::split::model::{Class, Parity, Quarter, RowSet, SemiWeights, cut, subsets};

@@ -11,10 +11,6 @@ use crate::published::Sequence;
 use crate::simd::Isa;
 use crate::{hash, oracle};
 
-fn best_isa() -> Isa {
-    Isa::all().next().unwrap()
-}
-
 /// The answer of a plan whose units are cut for `threads`, with the witnesses of the first ones checked on the way.
 fn total(plan: &dyn Work, isa: Isa, threads: usize) -> u128 {
     let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
@@ -39,7 +35,7 @@ fn both_turns_equal_the_oracle_on_every_kernel() {
         for isa in Isa::all() {
             assert_eq!(total(&HalfTurnPlan::new(size), isa, 1), half as u128, "N = {size} on {isa:?}");
         }
-        assert_eq!(total(&QuarterTurnPlan::new(size), best_isa(), 1), quarter as u128, "N = {size}");
+        assert_eq!(total(&QuarterTurnPlan::new(size), Isa::fastest(), 1), quarter as u128, "N = {size}");
     }
 }
 
@@ -51,7 +47,7 @@ fn both_turns_equal_the_published_counts() {
     }
     for size in 13..=43 {
         assert_eq!(
-            Some(total(&QuarterTurnPlan::new(size), best_isa(), 1)),
+            Some(total(&QuarterTurnPlan::new(size), Isa::fastest(), 1)),
             Sequence::QuarterTurn.value(size),
             "N = {size}"
         );
@@ -64,7 +60,7 @@ fn the_last_unit_of_the_biggest_quarter_turns_has_a_true_witness() {
         let plan = QuarterTurnPlan::new(size);
         let (unit, cancel) = (plan.units() - 1, Cancel::new());
         assert!(unit < 1 << 20);
-        let outcome = plan.worker(best_isa(), 0).evaluate(Task::whole(unit), hash::pick(unit), &cancel).unwrap();
+        let outcome = plan.worker(Isa::fastest(), 0).evaluate(Task::whole(unit), hash::pick(unit), &cancel).unwrap();
         assert_eq!(outcome.witness, plan.reference(unit, hash::pick(unit), &cancel).unwrap());
         assert!(outcome.witness > 0);
     }
@@ -74,8 +70,8 @@ fn the_last_unit_of_the_biggest_quarter_turns_has_a_true_witness() {
 fn a_huge_unit_is_projected_in_little_memory_and_can_be_stopped() {
     for plan in [56, 63].map(HalfTurnPlan::new) {
         assert!(plan.memory().most < 4 << 20);
-        let (mut worker, cancel) = (plan.worker(best_isa(), 0), Cancel::new());
-        let mut timing = crate::timing::Timing::sampling(Duration::from_millis(50), 1);
+        let (mut worker, cancel) = (plan.worker(Isa::fastest(), 0), Cancel::new());
+        let mut timing = crate::timing::Timing::by_ticks(1);
         worker.time(0, &mut timing, &cancel).unwrap();
         assert!(timing.read() > Duration::from_secs(10));
         cancel.cancel();

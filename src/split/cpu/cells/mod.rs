@@ -2,11 +2,9 @@
 //!
 //! It tests no pair of parts that fails early, and its tables stay in the cache, so it gains on the joins as N grows.
 //!
-//! May import: `split::model`, `cancel`, `simd`, `error`.
+//! May import: `split::frontier`, `split::model`, `cancel`, `simd`, `error`.
 
 mod counter;
-mod level;
-mod search;
 mod table;
 #[cfg(test)]
 mod tests;

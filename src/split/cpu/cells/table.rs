@@ -7,10 +7,16 @@ use std::array::from_fn;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut, zeroed_box};
 
-use super::level::{Level, ROOM};
 use crate::simd::Simd;
 use crate::simd::shorts::Entries;
+use crate::split::frontier::{Level, room};
 use crate::split::model::{bits, subsets};
+
+/// A sweep takes about 2048 nodes. On Zen 5, 512 were 10% slower, and from 1024 up it hardly matters.
+pub(super) const ROOM: usize = room(2048);
+
+/// The nodes with one row left.
+pub(super) type Leaves = Level<ROOM>;
 
 /// Leaves are handled this many at a time.
 const STEP: usize = 8;
@@ -43,11 +49,19 @@ impl Layout {
     }
 }
 
+/// The leaves' places in the table, and the free places of their last rows, of which there may be none.
+#[inline(always)]
+fn in_steps(leaves: &mut Leaves) -> (&[[u16; STEP]], &[[u16; STEP]]) {
+    leaves.lists[1].0[leaves.len..][..STEP].fill(0);
+    let steps = leaves.len.div_ceil(STEP);
+    (&leaves.lists[0].0.as_chunks().0[..steps], &leaves.lists[1].0.as_chunks().0[..steps])
+}
+
 /// The entries for each set of columns. The first column is left out of its place, since the set's size implies it.
 /// Only the lower half is ever used, but so any short is a place, with no check.
-pub(super) struct Table(Box<[Entries; ENTRIES / 16]>);
+pub(super) struct CellTable(Box<[Entries; ENTRIES / 16]>);
 
-impl Table {
+impl CellTable {
     pub fn new() -> Self {
         Self(zeroed_box())
     }
@@ -57,12 +71,12 @@ impl Table {
     }
 
     /// Counts the placements that some leaves stand for. An entry goes up by at most 1 for each leaf, and saturates.
-    pub fn tally<S: Simd>(&mut self, simd: S, leaves: &mut Level) {
+    pub fn tally<S: Simd>(&mut self, simd: S, leaves: &mut Leaves) {
         let table = &mut *self.0;
         simd.vectorize(
             #[inline(always)]
             move || {
-                let (places, masks) = leaves.take_leaves::<STEP>();
+                let (places, masks) = in_steps(leaves);
                 for (places, masks) in places.iter().zip(masks) {
                     for (&place, &mask) in places.iter().zip(masks) {
                         simd.increment(&mut table[usize::from(place)], mask);
@@ -73,13 +87,13 @@ impl Table {
     }
 
     /// The sum of the entries of the placements that some leaves stand for.
-    pub fn gather<S: Simd>(&self, simd: S, leaves: &mut Level) -> u64 {
+    pub fn gather<S: Simd>(&self, simd: S, leaves: &mut Leaves) -> u64 {
         const { assert!(ROOM / 2 <= 1 << 15, "the sums hold a level") };
         let table = &*self.0;
         simd.vectorize(
             #[inline(always)]
             move || {
-                let (places, masks) = leaves.take_leaves::<STEP>();
+                let (places, masks) = in_steps(leaves);
                 let mut sums = S::Sums::zeroed();
                 for (places, masks) in places.iter().zip(masks) {
                     for (&[a, b], masks) in places.as_chunks().0.iter().zip(masks.as_chunks().0) {

@@ -5,7 +5,7 @@ use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::problem::Problem;
 use crate::simd::{Isa, dispatch};
-use crate::split::cpu::boards::crowded_boards;
+use crate::split::cpu::tests::crowded_boards;
 use crate::split::model::{CellLabels, Class, Slice};
 use crate::types::MAX_SIZE;
 
@@ -32,7 +32,7 @@ fn a_stop_is_heeded_within_a_cell_and_spoils_no_later_one() {
     stop.cancel();
     let labels = CellLabels::new(Class::new(problem, 8));
     let (cells, mut sum) = (labels.cells(&[*set], Slice::WHOLE), 0);
-    dispatch!(Isa::all().next().unwrap(), simd => {
+    dispatch!(Isa::fastest(), simd => {
         let mut counter = CellCounter::new(simd);
         for cell in (0..cells.len()).filter_map(|number| cells.get(number)) {
             assert!(matches!(counter.value(cell, &stop), Err(Error::Cancelled) | Ok(0)));

@@ -4,12 +4,10 @@ use std::cmp::Reverse;
 
 use bytemuck::fill_zeroes;
 
-use super::batch::{Batch, Family, Joiner, Sources};
-use super::dense::{DenseJoin, KeyShortener, LayerBuilder, Stripe};
-use super::matrix::{Count, SQUARE, STRIPE, dot_transposed, largest};
-use super::slab::Slab;
-use super::weighting::Weights;
-use super::workspace::Workspace;
+use super::batch::{Batch, Family, Joiner, Slab, Sources, Workspace};
+use super::dense::DenseJoin;
+use super::layers::{KeyShortener, LayerBuilder, Stripe};
+use super::matrix::{Count, Row, SQUARE, STRIPE, Weights, dot_transposed, largest};
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
@@ -42,7 +40,7 @@ impl Side {
 }
 
 /// Both colours' X, for each odd half.
-pub(crate) struct Joins<'a, S> {
+pub(crate) struct BalancedJoins<'a, S> {
     batch: &'a Batch<'a, S>,
     row_labels: &'a [Label],
     column_labels: &'a [Label],
@@ -52,7 +50,7 @@ pub(crate) struct Joins<'a, S> {
     light_shortener: KeyShortener,
 }
 
-impl<'a, S: Simd> Joins<'a, S> {
+impl<'a, S: Simd> BalancedJoins<'a, S> {
     pub fn new(
         batch: &'a Batch<'a, S>,
         heavy: (&Slab<'a>, &LayerBuilder),
@@ -71,7 +69,7 @@ impl<'a, S: Simd> Joins<'a, S> {
     }
 }
 
-impl<S: Simd> Joiner<S> for Joins<'_, S> {
+impl<S: Simd> Joiner<S> for BalancedJoins<'_, S> {
     fn join<C: Count>(
         &self,
         family: &Family,
@@ -80,20 +78,10 @@ impl<S: Simd> Joiner<S> for Joins<'_, S> {
         space: &mut Workspace<S>,
     ) -> Result<Option<Outcome>> {
         let Batch { simd, class, cancel, .. } = *self.batch;
-        self.batch.list(
-            (family, &y.light),
-            self.row_labels,
-            self.light_shortener,
-            &mut space.light_y,
-            &mut space.bucket,
-        )?;
-        self.batch.list(
-            (family, &y.heavy),
-            self.column_labels,
-            self.heavy_shortener,
-            &mut space.heavy_y,
-            &mut space.bucket,
-        )?;
+        let Workspace { dense, light_matrix, heavy_matrix, light_y, heavy_y, bucket, .. } = space;
+        // 1. List the Y of both colours.
+        self.batch.list((family, &y.light), self.row_labels, self.light_shortener, light_y, bucket)?;
+        self.batch.list((family, &y.heavy), self.column_labels, self.heavy_shortener, heavy_y, bucket)?;
         let mut outcome = Outcome::default();
         for member in &family.members {
             let (heavy, light) = (&self.heavy[member.odd], &self.light[member.odd]);
@@ -102,10 +90,10 @@ impl<S: Simd> Joiner<S> for Joins<'_, S> {
                 continue;
             }
 
-            let weighted = space.light_matrix.rows::<C>(light.stripes.len() * height);
+            // 2. Count and weigh the light colour's matrix.
+            let weighted = light_matrix.items::<Row<C>>(light.stripes.len() * height);
             let rows = &heavy.places_of(self.row_labels, member.demand);
-            let mut join =
-                DenseJoin { simd, quarter: &y.light.quarter, y: &mut space.light_y, rows, scratch: &mut space.dense };
+            let mut join = DenseJoin { simd, quarter: &y.light.quarter, y: light_y, rows, scratch: dense };
             for (stripe, (columns, counts)) in light.labels.chunks(STRIPE).zip(weighted.chunks_mut(height)).enumerate()
             {
                 fill_zeroes(counts);
@@ -117,11 +105,10 @@ impl<S: Simd> Joiner<S> for Joins<'_, S> {
                 }
             }
 
-            // The heavy colour's matrix comes out transposed, and is used up a stripe at a time.
-            let counts = space.heavy_matrix.rows::<C>(width);
+            // 3. The heavy colour's matrix comes out transposed, and is used up a stripe at a time.
+            let counts = heavy_matrix.items::<Row<C>>(width);
             let rows = &light.places_of(self.column_labels, member.demand);
-            let mut join =
-                DenseJoin { simd, quarter: &y.heavy.quarter, y: &mut space.heavy_y, rows, scratch: &mut space.dense };
+            let mut join = DenseJoin { simd, quarter: &y.heavy.quarter, y: heavy_y, rows, scratch: dense };
             for (stripe, layers) in heavy.stripes.iter().enumerate() {
                 fill_zeroes(counts);
                 join.count(layers, counts, cancel)?;

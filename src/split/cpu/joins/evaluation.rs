@@ -3,12 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::batch::{Batch, Family, Joiner, Sources};
-use super::dense::LayerBuilder;
-use super::diagonal_stats::DiagonalStats;
-use super::slab::Slab;
-use super::workspace::Workspace;
-use super::{balanced, lopsided};
+use super::balanced::BalancedJoins;
+use super::batch::{Batch, Family, Joiner, Slab, Sources, Workspace};
+use super::layers::LayerBuilder;
+use super::lopsided::{LopsidedJoins, sort_into_blocks};
+use super::tables::DiagonalStats;
 use crate::error::Result;
 use crate::plan::{Crew, Outcome};
 use crate::simd::Simd;
@@ -29,6 +28,7 @@ pub(crate) struct Report {
 impl<S: Simd> Batch<'_, S> {
     /// Evaluates the row sets. If the timing is sampling, only its reading means anything afterwards.
     pub fn evaluate(&self, space: &mut Workspace<S>, timing: &mut Timing, crew: &dyn Crew) -> Result<Report> {
+        // 1. Find the labels that count, and what Y is like.
         let mut report = Report::default();
         let (heavy, light) = (self.class.heavy(), self.class.heavy().other());
         let demand = Demand::any(self.families.iter().map(|family| family.demand));
@@ -47,18 +47,18 @@ impl<S: Simd> Batch<'_, S> {
         let sampled = (SAMPLED_PARTS / heavy_stats.bucket_size.max(1.0)).ceil() as usize;
         let width = if timing.is_sampling() { sampled } else { columns.len() };
 
+        // 2. For each slab of either colour's X, join every family.
         timing.work_through(rows.len(), |timing, done| {
             let heavy_x = Slab::new(self, heavy, &rows[done..], &mut space.bucket)?;
-            let blocks =
-                if self.is_balanced() { Vec::new() } else { lopsided::sort_into_blocks(self, &heavy_x, &heavy_stats)? };
+            let blocks = if self.is_balanced() { Vec::new() } else { sort_into_blocks(self, &heavy_x, &heavy_stats)? };
             timing.work_through(columns.len(), |timing, done| {
                 let light_x =
                     Slab::new(self, light, &columns[done..columns.len().min(done + width)], &mut space.bucket)?;
                 if self.is_balanced() {
-                    let joins = balanced::Joins::new(self, (&heavy_x, &heavy_builder), (&light_x, &light_builder))?;
+                    let joins = BalancedJoins::new(self, (&heavy_x, &heavy_builder), (&light_x, &light_builder))?;
                     self.join_families(&joins, &families, space, (timing, crew), &mut report)?;
                 } else {
-                    let joins = lopsided::Joins::new(self, (&heavy_x, &blocks), (&light_x, &light_builder))?;
+                    let joins = LopsidedJoins::new(self, (&heavy_x, &blocks), (&light_x, &light_builder))?;
                     self.join_families(&joins, &families, space, (timing, crew), &mut report)?;
                 }
                 Ok(light_x.labels.len())
@@ -82,10 +82,7 @@ impl<S: Simd> Batch<'_, S> {
         if timing.is_sampling() {
             timing.work_through(families.len(), |_, job| join(space, job).map(|_| 1))?;
         } else {
-            report.outcome += crew.share(families.len(), &mut |job| join(space, job), &|| {
-                let mut space = Workspace::new();
-                Box::new(move |job| join(&mut space, job))
-            })?;
+            report.outcome += crew.share_in(families.len(), space, Workspace::new, join)?;
         }
         report.widened = widened.into_inner();
         space.drop_lists();

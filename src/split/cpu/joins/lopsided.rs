@@ -9,14 +9,13 @@ use std::ops::Range;
 
 use bytemuck::fill_zeroes;
 
-use super::batch::{Batch, Family, Joiner, Member, Sources};
-use super::dense::{DenseJoin, KeyShortener, LayerBuilder, Stripe};
-use super::diagonal_stats::DiagonalStats;
-use super::matrix::{Count, STRIPE};
-use super::slab::Slab;
-use super::sparse::{Block, BlockSorter, SparseJoin};
-use super::weighting::Weights;
-use super::workspace::Workspace;
+use super::batch::{Batch, Family, Joiner, Member, Slab, Sources, Workspace};
+use super::blocks::{Block, BlockSorter};
+use super::dense::DenseJoin;
+use super::layers::{KeyShortener, LayerBuilder, Stripe};
+use super::matrix::{Count, Row, STRIPE, Weights};
+use super::sparse::SparseJoin;
+use super::tables::DiagonalStats;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
@@ -51,7 +50,7 @@ pub(crate) fn sort_into_blocks<S: Simd>(batch: &Batch<S>, x: &Slab, stats: &Diag
 }
 
 /// Both colours' X.
-pub(crate) struct Joins<'a, S> {
+pub(crate) struct LopsidedJoins<'a, S> {
     batch: &'a Batch<'a, S>,
     heavy_x: &'a Slab<'a>,
     blocks: &'a [Block],
@@ -61,7 +60,7 @@ pub(crate) struct Joins<'a, S> {
     shortener: KeyShortener,
 }
 
-impl<'a, S: Simd> Joins<'a, S> {
+impl<'a, S: Simd> LopsidedJoins<'a, S> {
     pub fn new(
         batch: &'a Batch<'a, S>,
         (heavy_x, blocks): (&'a Slab<'a>, &'a [Block]),
@@ -93,7 +92,7 @@ impl<'a, S: Simd> Joins<'a, S> {
     }
 }
 
-impl<S: Simd> Joiner<S> for Joins<'_, S> {
+impl<S: Simd> Joiner<S> for LopsidedJoins<'_, S> {
     fn join<C: Count>(
         &self,
         family: &Family,
@@ -102,8 +101,10 @@ impl<S: Simd> Joiner<S> for Joins<'_, S> {
         space: &mut Workspace<S>,
     ) -> Result<Option<Outcome>> {
         let Batch { simd, class, cancel, witness, .. } = *self.batch;
+        let Workspace { dense, sparse, light_matrix, light_y, bucket, .. } = space;
+        // 1. List the light colour's Y.
         let labels = self.heavy_x.labels;
-        self.batch.list((family, &y.light), labels, self.shortener, &mut space.light_y, &mut space.bucket)?;
+        self.batch.list((family, &y.light), labels, self.shortener, light_y, bucket)?;
         let reachable: Vec<_> = family.members.iter().map(|member| self.reachable(member)).collect();
         // One sum serves the whole family, so the larger orbits go into the weights.
         let least_orbit = family.members.iter().map(|member| class.orbit(member.set)).min().unwrap_or(1);
@@ -111,21 +112,16 @@ impl<S: Simd> Joiner<S> for Joins<'_, S> {
         let mut sum = Outcome::default();
 
         // Rows that no join writes to stay zero for the whole family.
-        let matrix = space.light_matrix.rows::<C>(self.place(self.light.len()).start);
+        let matrix = light_matrix.items::<Row<C>>(self.place(self.light.len()).start);
         fill_zeroes(matrix);
         for (stripe, columns) in self.columns.chunks(STRIPE).enumerate() {
+            // 2. Count and weigh a stripe of each row set's matrix.
             for (member, rows) in family.members.iter().zip(&reachable) {
                 let counts = &mut matrix[self.place(member.odd)];
                 if stripe > 0 {
                     fill_zeroes(counts);
                 }
-                let mut join = DenseJoin {
-                    simd,
-                    quarter: &y.light.quarter,
-                    y: &mut space.light_y,
-                    rows,
-                    scratch: &mut space.dense,
-                };
+                let mut join = DenseJoin { simd, quarter: &y.light.quarter, y: light_y, rows, scratch: dense };
                 join.count(&self.light[member.odd][stripe], counts, cancel)?;
                 let factor = (class.orbit(member.set) / least_orbit) as u8;
                 let rows = rows.iter().flatten().map(|&row| (row, &labels[row]));
@@ -134,13 +130,14 @@ impl<S: Simd> Joiner<S> for Joins<'_, S> {
                 }
             }
 
+            // 3. Add up the entries of the heavy colour's matches.
             let witness = witness.map_or(0..0, |member| self.place(member.odd));
             let join = SparseJoin { simd, x: self.blocks, quarter: &y.heavy.quarter, matrix, witness, cancel };
-            space.sparse.clear();
+            sparse.clear();
             for (column, label) in columns.iter().enumerate().filter(|(_, label)| family.demand.admits(label)) {
-                sum += join.add(&mut space.sparse, y.heavy.bucket(simd, label.half, &mut space.bucket), column)?;
+                sum += join.add(sparse, y.heavy.bucket(simd, label.half, bucket), column)?;
             }
-            sum += join.flush(&mut space.sparse)?;
+            sum += join.flush(sparse)?;
         }
         let least_orbit = u128::from(least_orbit);
         Ok(Some(Outcome { value: sum.value * least_orbit, witness: sum.witness * least_orbit }))

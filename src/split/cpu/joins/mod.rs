@@ -4,22 +4,16 @@
 
 mod balanced;
 mod batch;
+mod blocks;
 mod dense;
-mod diagonal_stats;
 mod evaluation;
-mod limits;
+mod layers;
 mod lopsided;
 mod matrix;
-mod planes;
-mod sampling;
-mod slab;
+mod probes;
 mod sparse;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod weighting;
-mod workspace;
 
-pub(crate) use batch::Batch;
-pub(crate) use limits::Limits;
-pub(crate) use workspace::Workspace;
+pub(crate) use batch::{Batch, Limits, Workspace};

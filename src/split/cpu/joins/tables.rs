@@ -1,17 +1,19 @@
-//! Tables that test a part of Y against whole blocks of X in a few loads.
+//! Tables that test a part of Y against whole blocks of X in a few loads, and the planes that they are made from.
 //!
 //! Each table covers two of Y's rows. Its entry for a pair of squares holds the lanes that they leave unattacked. A
 //! *probe* names an entry of each table, and its matches are the lanes that are in all of them.
 
+use std::array::from_fn;
+
 use bytemuck::Zeroable;
 
 use crate::simd::Simd;
-use crate::simd::bits::Lanes;
+use crate::simd::bits::{LANES, Lanes};
 use crate::split::cpu::parts::Places;
 use crate::split::model::{Key, Quarter, bits};
 
 /// The entries of some blocks, side by side.
-pub(crate) type Table<const BLOCKS: usize> = [[Lanes; BLOCKS]; 256];
+pub(crate) type PairTable<const BLOCKS: usize> = [[Lanes; BLOCKS]; 256];
 
 /// A probe that matches nothing. No part has it, since it puts two queens in one column.
 pub(crate) const NO_PROBE: u8 = 0xff;
@@ -32,7 +34,7 @@ pub(crate) fn needed(quarter: &Quarter) -> usize {
 /// `shared` free may probe them, since the entries of the others are left as they were.
 pub(crate) fn fill<S: Simd, const BLOCKS: usize>(
     simd: S,
-    tables: &mut [Table<BLOCKS>],
+    tables: &mut [PairTable<BLOCKS>],
     quarter: &Quarter,
     blocks: [&[Lanes]; BLOCKS],
     shared: Key,
@@ -88,7 +90,7 @@ fn unattacked<S: Simd, const BLOCKS: usize>(
 #[inline(always)]
 pub(crate) fn matches<S: Simd, const BLOCKS: usize, const TABLES: usize>(
     simd: S,
-    tables: &[Table<BLOCKS>; TABLES],
+    tables: &[PairTable<BLOCKS>; TABLES],
     probe: &[u8],
 ) -> [Lanes; BLOCKS] {
     let mut blocks = tables[0][usize::from(probe[0])];
@@ -99,4 +101,79 @@ pub(crate) fn matches<S: Simd, const BLOCKS: usize, const TABLES: usize>(
         }
     }
     blocks
+}
+
+/// The key of a lane with no part. It holds every diagonal, the spare one too, and so matches nothing.
+pub(crate) const VACANT: Key = !0;
+
+/// For each diagonal, its *plane*: the lanes whose keys leave it free.
+pub(crate) fn planes<S: Simd>(simd: S, keys: &[Key; LANES]) -> [Lanes; 64] {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut rows = [Lanes([0; _]); 64];
+            for (i, row) in rows.iter_mut().enumerate() {
+                for (matrix, word) in row.0.iter_mut().enumerate() {
+                    *word = !keys[64 * matrix + i];
+                }
+            }
+            exchange::<S, 32>(simd, &mut rows);
+            exchange::<S, 16>(simd, &mut rows);
+            exchange::<S, 8>(simd, &mut rows);
+            exchange::<S, 4>(simd, &mut rows);
+            exchange::<S, 2>(simd, &mut rows);
+            exchange::<S, 1>(simd, &mut rows);
+            rows
+        },
+    )
+}
+
+/// One step in transposing eight 64 by 64 matrices of bits: swaps the squares of this side that lie off the diagonal.
+#[inline(always)]
+fn exchange<S: Simd, const SIDE: usize>(simd: S, rows: &mut [Lanes; 64]) {
+    let low = Lanes([u64::MAX / ((1 << SIDE) + 1); _]);
+    for rows in rows.chunks_exact_mut(2 * SIDE) {
+        let (upper, lower) = rows.split_at_mut(SIDE);
+        for (Lanes(a), Lanes(b)) in upper.iter_mut().zip(lower) {
+            // With no vector operation here, the compiler would work across rows, by gathers and scatters.
+            let Lanes(change) = simd.meet_lanes(Lanes(from_fn(|i| a[i] >> SIDE ^ b[i])), &low);
+            (*a, *b) = (from_fn(|i| a[i] ^ change[i] << SIDE), from_fn(|i| b[i] ^ change[i]));
+        }
+    }
+}
+
+/// Which diagonals a sample of Y uses most. It steers how X is sorted, and never changes a count.
+pub(crate) struct DiagonalStats {
+    /// For each diagonal, minus the logarithm of the share of Y that leaves it free.
+    pub gains: [f32; 64],
+    /// The mean number of parts in a bucket.
+    pub bucket_size: f32,
+}
+
+/// Two runs of `WIDTH` diagonals each: those that Y uses most.
+#[derive(Clone, Copy)]
+pub(crate) struct Windows<const WIDTH: usize>([usize; 2]);
+
+impl<const WIDTH: usize> Windows<WIDTH> {
+    const MASK: Key = (1 << WIDTH) - 1;
+
+    pub fn new(stats: &DiagonalStats) -> Self {
+        let gain = |first: usize| stats.gains[first..][..WIDTH].iter().sum::<f32>();
+        let best = |allowed: &dyn Fn(&usize) -> bool| {
+            (0..=64 - WIDTH).filter(allowed).max_by(|&a, &b| gain(a).total_cmp(&gain(b))).unwrap_or(0)
+        };
+        let first = best(&|_| true);
+        Self([first, best(&|second| second.abs_diff(first) >= WIDTH)])
+    }
+
+    /// Those of a key's diagonals that lie in the windows, side by side.
+    #[inline(always)]
+    pub fn of(self, key: Key) -> u32 {
+        (key >> self.0[0] & Self::MASK | (key >> self.0[1] & Self::MASK) << WIDTH) as u32
+    }
+
+    /// The diagonal that a bit of those stands for.
+    pub fn diagonal(self, bit: usize) -> usize {
+        self.0[bit / WIDTH] + bit % WIDTH
+    }
 }

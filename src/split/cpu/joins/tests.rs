@@ -1,16 +1,14 @@
 //! The joins under tight limits, and past the width of their counts.
 
-use super::batch::Batch;
+use super::batch::{Batch, Limits, Workspace};
 use super::evaluation::Report;
-use super::limits::Limits;
-use super::workspace::Workspace;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::{Crew, JobRunner, NewJobRunner, Outcome};
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::{Isa, dispatch};
-use crate::split::cpu::boards::crowded_boards;
+use crate::split::cpu::tests::crowded_boards;
 use crate::split::model::{Class, RowSet, subsets};
 use crate::timing::Timing;
 
@@ -24,10 +22,6 @@ impl Crew for Relay {
         let mut helper = helper();
         (0..jobs).rev().map(|job| if job % 2 == 0 { own(job) } else { helper(job) }).sum()
     }
-}
-
-fn fastest() -> Isa {
-    Isa::all().next().unwrap()
 }
 
 fn evaluate(class: Class, sets: &[RowSet], isa: Isa, limits: Limits) -> Result<Report> {
@@ -49,7 +43,8 @@ fn by_class(n: usize, isa: Isa, limits: Limits) -> Vec<Report> {
 #[test]
 fn slices_give_the_same_values() {
     for (n, memory) in [(11, 0), (12, 0), (13, 20_000), (14, 50_000), (16, 1_000_000)] {
-        let values = |limits| by_class(n, fastest(), limits).iter().map(|report| report.outcome).collect::<Vec<_>>();
+        let values =
+            |limits| by_class(n, Isa::fastest(), limits).iter().map(|report| report.outcome).collect::<Vec<_>>();
         assert_eq!(values(Limits { memory, ..ROOMY }), values(ROOMY), "{n}");
     }
 }
@@ -65,13 +60,13 @@ fn widened_counts_give_the_same_values() {
             "{n} {isa:?}"
         );
     }
-    assert!(!by_class(14, fastest(), ROOMY).iter().any(|report| report.widened));
+    assert!(!by_class(14, Isa::fastest(), ROOMY).iter().any(|report| report.widened));
 }
 
 #[test]
 fn a_real_count_past_sixteen_bits_is_widened() {
     for (problem, set, expected) in crowded_boards() {
-        let report = evaluate(Class::new(&problem, 8), &[set], fastest(), Limits::new(1 << 40)).unwrap();
+        let report = evaluate(Class::new(&problem, 8), &[set], Isa::fastest(), Limits::new(1 << 40)).unwrap();
         assert_eq!((report.outcome.value, report.widened), (expected, true));
     }
 }

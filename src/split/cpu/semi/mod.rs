@@ -2,13 +2,18 @@
 //!
 //! A semi-queen has one diagonal, so a part's key is a small subset of N diagonals, and there are few enough keys to
 //! list them all. A *table* says for each key how many parts of Y it matches, for a stripe of Y's labels side by side.
-//! A stripe of a matrix's row is then the sum of the table's rows for the keys in one bucket of X.
+//!
+//! ```text
+//! for each stripe of the even labels:
+//!     for each even half: make its table; for each bucket of each odd half, keep the sum of its keys' rows
+//!     for each odd half:  make its table; for each bucket of each even half, multiply that sum by the kept one
+//!     add up the products by their weights
+//! ```
 //!
 //! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `error`,
 //! `types`.
 
-mod buckets;
-mod key_order;
+mod keys;
 mod rectangle;
 mod table;
 #[cfg(test)]

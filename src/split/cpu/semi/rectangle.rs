@@ -4,16 +4,15 @@
 //! The even colour's table comes from the even half and serves every odd half; the odd colour's the other way round.
 //! So one stripe of the even colour's matrices is kept for the whole rectangle, while the odd colour's go by.
 
-use bytemuck::{cast_slice_mut, fill_zeroes, zeroed_vec};
+use bytemuck::fill_zeroes;
 
-use super::buckets::{Buckets, Merged};
-use super::key_order::{KeyOrder, KeySums};
-use super::table::{Sums, Table, Word, matches};
+use super::keys::{Buckets, KeyOrder, KeySums, Merged};
+use super::table::{MatchTable, Sums, Word, matches};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::Outcome;
 use crate::simd::Simd;
-use crate::simd::bits::Lanes;
+use crate::simd::bits::Aligned;
 use crate::split::model::{Parity, RowSet, SemiWeights};
 
 /// A bucket is fetched into the cache this many buckets before its turn.
@@ -59,23 +58,8 @@ struct Visit<'a> {
     ties: usize,
 }
 
-/// Memory for rows of any type.
-#[derive(Default)]
-pub(super) struct Buffer(Vec<Lanes>);
-
-impl Buffer {
-    fn at_least(&mut self, bytes: usize) -> &mut [Lanes] {
-        let len = bytes.div_ceil(size_of::<Lanes>());
-        if self.0.len() < len {
-            self.0 = Vec::new();
-            self.0 = zeroed_vec(len);
-        }
-        &mut self.0[..len]
-    }
-}
-
 /// What the rectangles of one class share.
-pub(super) struct Setting<'a, S> {
+pub(super) struct SemiJoin<'a, S> {
     pub simd: S,
     pub weights: SemiWeights,
     /// For the even and the odd colour.
@@ -86,21 +70,20 @@ pub(super) struct Setting<'a, S> {
     pub cancel: &'a Cancel,
 }
 
-impl<S: Simd> Setting<'_, S> {
+impl<S: Simd> SemiJoin<'_, S> {
     /// What a stripe of at most `2 W` even labels adds to the values of the row sets.
     pub fn evaluate<'s, E: Word, const W: usize>(
         &self,
         [odd, even]: [&'s Slab; 2],
         stripe: &[u32],
-        [table, kept]: &mut [Buffer; 2],
+        [table, kept]: &mut [Aligned; 2],
     ) -> Result<Outcome> {
         let Self { weights, keys, labels, .. } = *self;
         let (height, width) = (odd.halves.len(), even.halves.len());
-        let table = table.at_least(keys[0].0.len().max(keys[1].0.len()) * size_of::<[E; W]>());
-        let kept =
-            cast_slice_mut::<_, Sums<E, W>>(kept.at_least(height * width * labels.len() * size_of::<Sums<E, W>>()));
+        let table = table.items(keys[0].0.len().max(keys[1].0.len()));
+        let kept = kept.items::<Sums<E, W>>(height * width * labels.len());
 
-        // For each odd half, the ties of each lane, each label and each row set, where they have weight.
+        // 1. For each odd half, find the ties of each lane, each label and each row set, where they have weight.
         let ties = |parity, halves: &[u32]| {
             let of = |own: &Half| Vec::from_iter(halves.iter().map(|&half| weights.ties(own.half, parity, half)));
             Vec::from_iter(odd.halves.iter().map(of))
@@ -113,16 +96,11 @@ impl<S: Simd> Setting<'_, S> {
         }
         let visit = |[i, j]: [usize; 2], slab: &'s Slab, [key_sum, half, row]: [usize; 3]| {
             let ties = (set_ties[i][j]? + label_ties[i][row]?) as usize;
-            Some(Visit {
-                bucket: slab.halves[half].x.get(labels[row]),
-                key_sum,
-                half,
-                kept: (i * width + j) * labels.len() + row,
-                ties,
-            })
+            let kept = (i * width + j) * labels.len() + row;
+            Some(Visit { bucket: slab.halves[half].x.get(labels[row]), key_sum, half, kept, ties })
         };
 
-        // A bucket of the even colour that has no parts is not visited.
+        // 2. Keep the even colour's matches. A bucket that has no parts is not visited.
         if odd.visits.len() < height * labels.len() {
             fill_zeroes(kept);
         }
@@ -139,6 +117,7 @@ impl<S: Simd> Setting<'_, S> {
             )?;
         }
 
+        // 3. Multiply them by the odd colour's, and weigh the products.
         let mut outcome = Outcome::default();
         for (i, own) in odd.halves.iter().enumerate() {
             visits.clear();
@@ -182,7 +161,7 @@ impl<S: Simd> Setting<'_, S> {
     /// Makes the table of a stripe of Y, and hands `take` the matches of each bucket with its row of the kept matrices.
     fn join<E: Word, const W: usize>(
         &self,
-        ((order, sums), y, stripe, memory): (&(KeyOrder, KeySums), &Buckets, &[u32], &mut [Lanes]),
+        ((order, sums), y, stripe, memory): (&(KeyOrder, KeySums), &Buckets, &[u32], &mut [[E; W]]),
         visits: &[Visit],
         kept: &mut [Sums<E, W>],
         mut take: impl FnMut(&Visit, &mut Sums<E, W>, &Sums<E, W>),
@@ -191,10 +170,10 @@ impl<S: Simd> Setting<'_, S> {
         if visits.is_empty() {
             return Ok(());
         }
-        let (simd, table) = (self.simd, Table::<E, W>::new(self.simd, order, y, stripe, memory));
-        let mut selected = Buffer::default();
+        let (simd, table) = (self.simd, MatchTable::<E, W>::new(self.simd, order, y, stripe, memory));
+        let mut selected = Aligned::default();
         let longest = sums.places.iter().map(Vec::len).fold(0, usize::max);
-        let rows = cast_slice_mut(selected.at_least(longest * size_of::<[E; W]>()));
+        let rows = selected.items(longest);
         simd.vectorize(
             #[inline(always)]
             move || {

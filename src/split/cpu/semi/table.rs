@@ -10,12 +10,10 @@
 use std::num::Wrapping;
 use std::ops::{Add, Mul, Shl, Shr, Sub};
 
-use bytemuck::{Pod, cast_slice_mut, fill_zeroes};
+use bytemuck::{Pod, fill_zeroes};
 
-use super::buckets::{Buckets, Merged};
-use super::key_order::{KeyOrder, SETS};
+use super::keys::{Buckets, KeyOrder, Merged, SETS};
 use crate::simd::Simd;
-use crate::simd::bits::Lanes;
 
 /// Two entries of a table, each in half of a word; or one sum of entries.
 ///
@@ -58,12 +56,12 @@ where
 pub(super) type Sums<E, const W: usize> = [[E; W]; 2];
 
 /// A row of `W` words, and so of twice as many lanes, for each key.
-pub(super) struct Table<'a, E, const W: usize>(&'a [[E; W]]);
+pub(super) struct MatchTable<'a, E, const W: usize>(&'a [[E; W]]);
 
-impl<'a, E: Word, const W: usize> Table<'a, E, W> {
+impl<'a, E: Word, const W: usize> MatchTable<'a, E, W> {
     /// The table of `y`'s buckets with these labels, one for each lane.
-    pub fn new<S: Simd>(simd: S, order: &KeyOrder, y: &Buckets, labels: &[u32], memory: &'a mut [Lanes]) -> Self {
-        let rows = &mut cast_slice_mut::<_, [E; W]>(memory)[..order.len()];
+    pub fn new<S: Simd>(simd: S, order: &KeyOrder, y: &Buckets, labels: &[u32], memory: &'a mut [[E; W]]) -> Self {
+        let rows = &mut memory[..order.len()];
         fill_zeroes(rows);
         for (lane, &label) in labels.iter().enumerate() {
             for it in y.get(label) {

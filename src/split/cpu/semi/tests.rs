@@ -6,17 +6,13 @@ use crate::cancel::Cancel;
 use crate::plan::{Outcome, Plan, Task, Work};
 use crate::problem::Problem;
 use crate::simd::Isa;
-use crate::split::cpu::boards::constrained_boards;
+use crate::split::cpu::tests::constrained_boards;
 use crate::split::plan::{Rectangles, RowSetPlan};
 use crate::types::{Square, Variant};
 use crate::{oracle, seeded};
 
 fn free(n: usize) -> Problem {
     Problem::free(n).unwrap().with_variant(Variant::Semi)
-}
-
-fn fastest() -> Isa {
-    Isa::all().next().unwrap()
 }
 
 fn outcome(plan: &Rectangles, unit: usize, isa: Isa, memory: u64, of: usize) -> Outcome {
@@ -45,7 +41,7 @@ fn every_kernel_counts_free_boards() {
 /// From 17 rows on, some classes have tables of 32 bits.
 #[test]
 fn wide_tables_give_the_published_value() {
-    assert_eq!(total(&free(17), fastest()), 424_060_091_065);
+    assert_eq!(total(&free(17), Isa::fastest()), 424_060_091_065);
 }
 
 #[test]
@@ -55,11 +51,11 @@ fn witnesses_equal_the_reference_whatever_the_memory_and_the_tasks() {
     for problem in [free(13), free(14), barred] {
         let (plan, mut nonzero) = (Rectangles::new(&problem), 0);
         for unit in 0..plan.units() {
-            let whole = outcome(&plan, unit, fastest(), u64::MAX, 1);
+            let whole = outcome(&plan, unit, Isa::fastest(), u64::MAX, 1);
             assert_eq!(whole.witness, plan.reference(unit, 77_777, &Cancel::new()).unwrap());
-            assert_eq!(outcome(&plan, unit, fastest(), u64::MAX, 3), whole);
+            assert_eq!(outcome(&plan, unit, Isa::fastest(), u64::MAX, 3), whole);
             if plan.row_sets(unit).len() < 500 {
-                assert_eq!(outcome(&plan, unit, fastest(), 0, 1), whole);
+                assert_eq!(outcome(&plan, unit, Isa::fastest(), 0, 1), whole);
             }
             nonzero += usize::from(whole.witness > 0);
         }
@@ -73,6 +69,6 @@ proptest! {
     #[test]
     fn constrained_boards_equal_the_oracle(problem in constrained_boards(9)) {
 let problem = problem.with_variant(Variant::Semi);
-        prop_assert_eq!(total(&problem, fastest()), oracle::solutions(&problem).len() as u128);
+        prop_assert_eq!(total(&problem, Isa::fastest()), oracle::solutions(&problem).len() as u128);
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::num::Wrapping;
 
-use super::buckets::Buckets;
-use super::key_order::{KeyOrder, KeySums, SETS, place};
-use super::rectangle::{Buffer, Half, Setting, Slab};
+use super::keys::{Buckets, KeyOrder, KeySums, SETS, place};
+use super::rectangle::{Half, SemiJoin, Slab};
 use super::table::{Sums, Word};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::plan::{Alone, Crew, JobRunner, Memory, Outcome, Task, Worker};
+use crate::plan::{Alone, Crew, Memory, Outcome, Task, Worker};
 use crate::problem::Problem;
+use crate::simd::bits::Aligned;
 use crate::simd::{Isa, Simd, dispatch};
 use crate::split::model::{Class, Parity, Quarter, SemiWeights, own_half, subsets};
 use crate::split::plan::{Outline, RowSetPlan, picked};
@@ -80,7 +80,7 @@ struct SemiWorker<'a, S> {
     units: &'a dyn RowSetPlan,
     simd: S,
     bytes: usize,
-    buffers: [Buffer; 2],
+    buffers: [Aligned; 2],
 }
 
 impl<S: Simd> SemiWorker<'_, S> {
@@ -120,7 +120,7 @@ impl<S: Simd> SemiWorker<'_, S> {
             let sums = KeySums::new(&order, own_half(class.n(), colour, Parity::Odd, odd[0]).count_ones() as usize);
             (order, sums)
         });
-        let setting = Setting { simd: self.simd, weights, keys, labels: &labels, witness: picked(&sets, pick), cancel };
+        let joiner = SemiJoin { simd: self.simd, weights, keys, labels: &labels, witness: picked(&sets, pick), cancel };
         // A quarter of the room each goes to the odd halves, the even halves, the matrices, and the list being made.
         let room = self.bytes.saturating_sub(table_bytes(class.problem)) / 4;
         let side = (room / (labels.len() * size_of::<Sums<E, W>>())).isqrt().max(1);
@@ -134,16 +134,11 @@ impl<S: Simd> SemiWorker<'_, S> {
             let odd = slab(Parity::Odd, &odd[done..])?;
             timing.work_through(even.len(), |timing, done| {
                 let even = slab(Parity::Even, &even[done..])?;
-                let join =
-                    &|buffers: &mut _, job: usize| setting.evaluate::<E, W>([&odd, &even], stripes[job], buffers);
+                let join = &|buffers: &mut _, job: usize| joiner.evaluate::<E, W>([&odd, &even], stripes[job], buffers);
                 if timing.is_sampling() {
                     timing.work_through(stripes.len(), |_, job| join(&mut self.buffers, job).map(|_| 1))?;
                 } else {
-                    outcome +=
-                        crew.share(stripes.len(), &mut |job| join(&mut self.buffers, job), &|| -> Box<JobRunner> {
-                            let mut buffers = Default::default();
-                            Box::new(move |job| join(&mut buffers, job))
-                        })?;
+                    outcome += crew.share_in(stripes.len(), &mut self.buffers, Default::default, join)?;
                 }
                 Ok(even.halves.len())
             })?;

@@ -17,7 +17,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use crate::simd::planes::MEMBERS;
 use crate::simd::words::WordVector;
-use crate::simd::{Simd, expect_stores};
+use crate::simd::{Lanewise, Simd, expect_stores};
 use crate::split::model::{bits, subsets};
 
 /// The rising and the falling diagonal of each square that a row may use, as bits of a key.

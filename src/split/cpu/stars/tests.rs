@@ -12,8 +12,8 @@ use crate::error::Error;
 use crate::problem::{Problem, low_bits};
 use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
-use crate::split::cpu::boards::{CROWDED, placements};
 use crate::split::cpu::method::MAX_STARRY_EXCESS;
+use crate::split::cpu::tests::{CROWDED, placements};
 use crate::split::model::{Class, Parity, RowSet, reverse, subsets};
 
 fn count(table: &Table, rows: u32, member: usize) -> u128 {

@@ -1,26 +1,78 @@
-//! A device that is open, and the kernels that have been built for it.
+//! The devices that OpenCL offers, those that are open, and the kernels that have been built for them.
 
 use std::collections::HashMap;
-use std::ptr;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+use std::{ptr, thread};
 
 use opencl3::context::Context;
 use opencl3::context::context::CL_CONTEXT_PLATFORM;
-use opencl3::device::Device;
+use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::error_codes::{
     CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError,
 };
 use opencl3::kernel::Kernel;
+use opencl3::platform::get_platforms;
 use opencl3::program::Program;
 
-use super::listing::handle;
-use super::shape::{KERNEL_NAME, SCRATCH_BYTES, SOURCE, Shape};
+use super::job::{KERNEL_NAME, KernelShape, LOCAL_BYTES, SCRATCH_BYTES, SOURCE};
 use crate::cancel::Cancel;
-use crate::error::{DeviceFault, Error, Result};
-use crate::types::OpenClDevice;
+use crate::error::{DeviceFault, DeviceRefusal, Error, Result};
+use crate::types::{OpenClDevice, OpenClOffer};
+
+/// Drivers are asked once, so that a number means one device for as long as the process lives.
+static FOUND: LazyLock<(Vec<Device>, OpenClOffer)> = LazyLock::new(find);
+
+pub(crate) fn devices() -> Result<&'static OpenClOffer, DeviceRefusal> {
+    Ok(&FOUND.1)
+}
+
+/// OpenCL's handle for one of [`devices`].
+fn handle(device: &OpenClDevice) -> Device {
+    FOUND.0[device.number]
+}
+
+/// With no loader there is no platform, and a broken driver does not hide the devices of the others.
+fn find() -> (Vec<Device>, OpenClOffer) {
+    let (mut handles, mut offer) = (Vec::new(), OpenClOffer::default());
+    for platform in get_platforms().unwrap_or_default() {
+        let (driver, ids) = (words(platform.name()), platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
+        offer.empty_drivers.extend(ids.is_empty().then(|| driver.clone()));
+        for handle in ids.into_iter().map(Device::new) {
+            offer.devices.push(describe(handles.len(), &driver, handle));
+            handles.push(handle);
+        }
+    }
+    (handles, offer)
+}
+
+fn words(text: opencl3::Result<String>) -> String {
+    text.unwrap_or_default().replace(char::is_control, " ").trim().into()
+}
+
+fn describe(number: usize, driver: &str, handle: Device) -> OpenClDevice {
+    OpenClDevice {
+        number,
+        name: words(handle.name()),
+        driver: format!("{driver} {}", words(handle.driver_version())),
+        is_gpu: handle.dev_type().is_ok_and(|kind| kind & CL_DEVICE_TYPE_GPU != 0),
+        lacks: lack(handle).unwrap_or(Some("a working driver")),
+    }
+}
+
+fn lack(handle: Device) -> opencl3::Result<Option<&'static str>> {
+    let language = handle.opencl_c_version()?;
+    let needs = [
+        (handle.available()?, "a working driver"),
+        (handle.compiler_available()?, "a compiler"),
+        (!language.starts_with("OpenCL C 1.0") && !language.starts_with("OpenCL C 1.1"), "OpenCL C 1.2"),
+        (handle.profile()? == "FULL_PROFILE", "OpenCL's full profile"),
+        (handle.endian_little()? && cfg!(target_endian = "little"), "a little-endian memory and host"),
+        (handle.local_mem_size()? >= LOCAL_BYTES, "32 KiB of local memory"),
+    ];
+    Ok(needs.into_iter().find_map(|(has, need)| (!has).then_some(need)))
+}
 
 /// The threads that a launch has for each compute unit, which is about what one holds at once.
 const THREADS_PER_UNIT: usize = 1024;
@@ -44,7 +96,7 @@ pub(super) struct Card {
     compute_units: usize,
     /// The most work-groups that a launcher has memory for.
     pub most_groups: usize,
-    tested: Mutex<HashMap<Shape, Built>>,
+    tested: Mutex<HashMap<KernelShape, Built>>,
     turn: Mutex<()>,
 }
 
@@ -81,7 +133,7 @@ impl Card {
     /// The kernel for a shape. It is built once, and no launcher gets it before it has passed `test`.
     pub fn kernel(
         &'static self,
-        shape: Shape,
+        shape: KernelShape,
         cancel: &Cancel,
         test: impl FnOnce(Built) -> Result<()>,
     ) -> Result<Built> {
@@ -97,7 +149,7 @@ impl Card {
     }
 
     /// A compiler takes seconds, and cannot be interrupted.
-    fn build_in_background(&'static self, shape: Shape, cancel: &Cancel) -> Result<Built> {
+    fn build_in_background(&'static self, shape: KernelShape, cancel: &Cancel) -> Result<Built> {
         let (sender, receiver) = mpsc::channel();
         // Compilers recurse deeply, and expect a main thread's stack.
         let spawned = thread::Builder::new().stack_size(16 << 20).spawn(move || sender.send(self.build(shape)).is_ok());
@@ -112,7 +164,7 @@ impl Card {
     }
 
     /// Builds for the biggest work-groups that the device can run, up to the shape's best.
-    fn build(&self, shape: Shape) -> Result<Built> {
+    fn build(&self, shape: KernelShape) -> Result<Built> {
         let (id, failed) = (self.handle.id(), |error| self.failed(error));
         let widths = self.handle.max_work_item_sizes().map_err(failed)?;
         let most = self.handle.max_work_group_size().map_err(failed)?.min(widths[0]);

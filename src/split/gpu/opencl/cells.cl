@@ -1,5 +1,11 @@
 // The cell search, in OpenCL C 1.2. A work-group takes one cell at a time, and keeps its table in local memory.
 //
+//   for each cell, for the heavy colour and then the light one, a slice at a time:
+//       list its parts, which are its placements on the odd columns
+//       complete each on the even columns in every way:
+//           heavy: table[its even columns] += 1, and at the end weigh the table
+//           light: value += table[the even columns that it leaves]
+//
 // The host compiles this for one class of one board, so that every loop over rows unrolls. It defines:
 //   N                  the size of the board
 //   EVEN_IS_HEAVY      whether the even squares have more queens
@@ -187,6 +193,7 @@ INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global 
     uint second_stripe = 0, pending;
     bool may_draw = true;
     do {
+        // 1. An empty first row draws an item.
         if (may_draw && open[0] == 0) {
             const uint item = atomic_inc(&group->next_item);
             may_draw = item < items;
@@ -199,6 +206,7 @@ INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global 
             }
         }
 
+        // 2. Each row steps in its share of the rounds.
         uint found = 0;
 #pragma unroll
         for (int round = 0; round < ROUNDS; round++) {
@@ -236,6 +244,7 @@ INLINE ulong complete(const bool is_heavy, __global const uchar *rows, __global 
         sum += found;
         *spent += 1;
 
+        // 3. Go on while an item or a node is left.
         pending = may_draw;
 #pragma unroll
         for (int i = 0; i < MAX_Y; i++) pending |= open[i];
@@ -314,6 +323,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void count_cells(_
     uint spent = 0;
     bool has_job;
     do {
+        // 1. Draw a job, and clear the table.
         if (is_first) {
             const bool has_fuel = atomic_add(&counters->spent, spent) + spent < fuel;
             group.job = has_fuel ? atomic_inc(&counters->drawn) : job_count;
@@ -324,16 +334,19 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void count_cells(_
         for (uint word = get_local_id(0); word < WORDS; word += THREADS) table[word] = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
 
+        // 2. Tally the heavy colour, and weigh its counts.
         has_job = group.job < job_count;
         __global Job *job = jobs + (has_job ? group.job : 0);
         weigh(job, (uint)search(true, has_job, job, parts, table, &group, &spent), table, &group);
         barrier(CLK_LOCAL_MEM_FENCE);
 
+        // 3. Gather them for the light colour.
         const ulong sum = search(false, group.entries != 0, job, parts, table, &group, &spent);
         atomic_add(&group.low, (uint)sum & ((1u << LOW_BITS) - 1));
         atomic_add(&group.high, (uint)(sum >> LOW_BITS));
         barrier(CLK_LOCAL_MEM_FENCE);
 
+        // 4. Answer.
         if (is_first && has_job) {
             job->value = (((ulong)group.high << LOW_BITS) + group.low) << job->halved;
             job->state = state_of(&group);

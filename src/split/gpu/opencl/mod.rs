@@ -8,12 +8,9 @@
 
 mod card;
 mod checks;
-mod fuel;
 mod job;
 mod launcher;
-mod listing;
-mod shape;
 mod worker;
 
-pub(crate) use listing::devices;
+pub(crate) use card::devices;
 pub(crate) use worker::worker;

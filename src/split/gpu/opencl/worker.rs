@@ -6,10 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::card::{Built, Card};
 use super::checks::Checker;
-use super::fuel::Fuel;
-use super::job::JobMaker;
-use super::launcher::{Launcher, MAX_JOBS};
-use super::shape::Shape;
+use super::job::{JobMaker, KernelShape};
+use super::launcher::{Fuel, Launcher, MAX_JOBS};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::{Crew, Outcome, Task, Worker};
@@ -94,7 +92,7 @@ struct Feeder {
     device: OpenClDevice,
     launcher: Option<Launcher>,
     /// The card has these too, but is locked while it builds another.
-    kernels: HashMap<Shape, Built>,
+    kernels: HashMap<KernelShape, Built>,
     checker: Checker,
 }
 
@@ -112,7 +110,7 @@ impl Feeder {
             Some(launcher) => launcher,
             none => none.insert(Launcher::new(Card::open(&self.device)?)?),
         };
-        let (card, shape) = (launcher.card, Shape::of(first.class));
+        let (card, shape) = (launcher.card, KernelShape::of(first.class));
         let built = match self.kernels.get(&shape) {
             Some(&built) => built,
             None => card.kernel(shape, cancel, |built| self.checker.test(launcher, built, first, cancel))?,
