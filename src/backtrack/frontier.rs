@@ -279,7 +279,7 @@ impl Placement {
 
 /// The words of a placement, or of one in each lane, with a level's queen added. A count has no words, and pays nothing.
 #[inline(always)]
-pub(crate) fn with_queen_at<S: Words, const WORDS: usize>(
+fn with_queen_at<S: Words, const WORDS: usize>(
     simd: S,
     mut words: [S::WordVector; WORDS],
     level: usize,

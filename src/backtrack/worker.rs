@@ -19,7 +19,7 @@ impl Sector {
     /// Cuts a part of this sector into cases, by which of its ties hold a queen.
     ///
     /// One tie in the last row makes no case of its own, which would repeat the whole search above that row.
-    pub fn cases(&self, part: Region) -> impl Iterator<Item = Case> {
+    fn cases(&self, part: Region) -> impl Iterator<Item = Case> {
         let times = |square| self.ties.iter().filter(|&&tie| tie == square).count() as u128;
         let is_open = |region: &Region, (row, column): (usize, usize)| region.rows()[row] >> column & 1 == 1;
         let last = self.ties.iter().copied().find(|&tie| tie.0 + 1 == part.size() && is_open(&part, tie));
@@ -45,17 +45,17 @@ impl Sector {
 }
 
 /// A settled region whose solutions are all worth the same, but for those whose last queen is in one column.
-pub(crate) struct Case {
-    pub region: Region,
+struct Case {
+    region: Region,
     worth: u128,
     /// That column as a mask, if there is one.
-    pub last_tie: u32,
+    last_tie: u32,
     tied_worth: u128,
 }
 
 impl Case {
     /// The worth of the solutions, counted with that column marked.
-    pub fn value(&self, Tally { all, marked }: Tally) -> u128 {
+    fn value(&self, Tally { all, marked }: Tally) -> u128 {
         (all - marked) * self.worth + marked * self.tied_worth
     }
 }

@@ -83,12 +83,15 @@ impl Kernel {
 
 /// Evaluates an expression that is generic over [`Simd`], with `$simd` bound to the token inside an [`Isa`].
 macro_rules! dispatch {
-    ($isa:expr, $simd:ident => $body:expr) => {
+    ($isa:expr, $simd:ident $(or .$older:ident() on Skylake)? => $body:expr) => {
         match $isa {
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Isa::IceLake($simd) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Skylake($simd) => $body,
+            $crate::simd::Isa::Skylake(skylake) => {
+                let $simd = skylake$(.$older())?;
+                $body
+            }
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Isa::Avx2($simd) => $body,
             #[cfg(target_arch = "aarch64")]
@@ -103,20 +106,7 @@ pub(crate) use dispatch;
 /// it gets that token.
 macro_rules! dispatch_planes {
     ($isa:expr, $simd:ident => $body:expr) => {
-        match $isa {
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::IceLake($simd) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Skylake(skylake) => {
-                let $simd = skylake.as_avx2();
-                $body
-            }
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Avx2($simd) => $body,
-            #[cfg(target_arch = "aarch64")]
-            $crate::simd::Isa::Neon($simd) => $body,
-            $crate::simd::Isa::Portable($simd) => $body,
-        }
+        $crate::simd::dispatch!($isa, $simd or .as_avx2() on Skylake => $body)
     };
 }
 pub(crate) use dispatch_planes;

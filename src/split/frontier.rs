@@ -1,6 +1,6 @@
 //! The frontier of 16-bit nodes, by which the cell search and the half turn find the placements of one colour.
 //!
-//! A node is a label, which records the columns that its queens have taken, and the free places of each row that is left.
+//! A node is a label, which records the columns that its queens have taken, and the free places of each row left.
 //!
 //! ```text
 //! while some level has nodes, take the deepest ripe one, or else the highest; for each vector of its nodes:
@@ -23,9 +23,9 @@ const MAX_LEFT: usize = 32;
 /// A level is swept when it has more nodes than this.
 const RIPE: usize = 1024;
 
-/// The length of a list, for sweeps of about `batch` nodes. A level can be all but ripe when a batch arrives, rounded up
-/// to whole vectors at both ends, and a vector is written past its end. The length is an odd number of cache lines, so
-/// that the lists do not compete for the same cache sets.
+/// The length of a list, for sweeps of about `batch` nodes. A level can be all but ripe when a batch arrives, rounded
+/// up to whole vectors at both ends, and a vector is written past its end. The length is an odd number of cache lines,
+/// so that the lists do not compete for the same cache sets.
 pub(super) const fn room(batch: usize) -> usize {
     RIPE + batch + 3 * MAX_LANES
 }

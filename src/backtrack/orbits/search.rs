@@ -58,7 +58,7 @@ impl Attacks {
 }
 
 /// Counts the symmetric solutions of one size.
-pub(super) struct OrbitSearch {
+struct OrbitSearch {
     size: usize,
     /// The attacks of each square's orbit, row by row.
     orbits: Vec<Attacks>,
@@ -67,7 +67,7 @@ pub(super) struct OrbitSearch {
 }
 
 impl OrbitSearch {
-    pub fn new(size: usize, turn: Turn) -> Self {
+    fn new(size: usize, turn: Turn) -> Self {
         let mut search = Self { size, orbits: vec![Attacks::default(); size * size], sound: [0; _] };
         for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
             let orbit = turn.orbit(size, row, column).try_fold(Attacks::default(), |held, (row, column)| {
@@ -87,7 +87,7 @@ impl OrbitSearch {
     }
 
     /// The symmetric solutions that begin with a prefix.
-    pub fn count(&self, prefix: &OrbitPrefix, cancel: &Cancel) -> Result<u128> {
+    fn count(&self, prefix: &OrbitPrefix, cancel: &Cancel) -> Result<u128> {
         let open = Vec::from_iter(prefix.open().iter().zip(self.sound).map(|(open, sound)| open & sound));
         // Every orbit has a queen in the upper half, or the middle row.
         let upper_rows = u64::from(low_bits(self.size.div_ceil(2)));

@@ -1,6 +1,7 @@
 //! Evaluates units on the CPU.
 //!
-//! May import: `split::frontier`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
+//! May import: `split::frontier`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`,
+//! `hash`, `error`, `types`.
 
 mod cells;
 mod cost;

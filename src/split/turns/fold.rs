@@ -1,4 +1,4 @@
-//! The board as a half turn folds it, and the plan `split-half-turn-1`: equal shares of its cells, in a scattered order.
+//! The board as a half turn folds it, and the plan `split-half-turn-1`: equal shares of its scattered cells.
 //!
 //! A half turn pairs the rows, and the columns. Each pair is a *line*, numbered from 0 at the centre of the board, and a
 //! symmetric solution gives each row line a column line of its own.

@@ -2,7 +2,8 @@
 //!
 //! `docs/plan-turns.md` has the mathematics, and specifies the two plans.
 //!
-//! May import: `split::frontier`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`, `error`, `types`.
+//! May import: `split::frontier`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `hash`,
+//! `error`, `types`.
 
 mod fold;
 mod half;

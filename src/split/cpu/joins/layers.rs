@@ -45,7 +45,7 @@ impl Layer {
 /// Those of a key's diagonals that a layer can share, as a [`KeyShortener`] chose them.
 pub(crate) type ShortKey = u16;
 
-pub(crate) const SHORT_KEY_BITS: usize = ShortKey::BITS as usize;
+const SHORT_KEY_BITS: usize = ShortKey::BITS as usize;
 
 /// The diagonals that make a short key.
 pub(crate) type KeyShortener = Windows<{ SHORT_KEY_BITS / 2 }>;

@@ -22,10 +22,10 @@ const PRESENT: u32 = 1 << ShortKey::BITS;
 /// As many parts of one bucket as the widest vector holds.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(crate) struct Group {
+struct Group {
     /// Zero where there is no part.
-    pub short_keys: [u32; MAX_LANES],
-    pub probes: [Probe; MAX_LANES],
+    short_keys: [u32; MAX_LANES],
+    probes: [Probe; MAX_LANES],
 }
 
 /// The parts of Y with one label.
@@ -50,7 +50,7 @@ impl Probes {
         2 * parts.div_ceil(MAX_LANES) * size_of::<Group>()
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         self.groups.clear();
         self.buckets.clear();
         self.ends.clear();
@@ -106,7 +106,7 @@ impl Probes {
     }
 
     #[inline(always)]
-    pub fn groups(&self, bucket: &Bucket) -> &[Group] {
+    fn groups(&self, bucket: &Bucket) -> &[Group] {
         &self.groups[bucket.groups.start as usize..bucket.groups.end as usize]
     }
 }
