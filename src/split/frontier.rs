@@ -119,12 +119,11 @@ impl<const ROOM: usize> Level<ROOM> {
         macro_rules! unrolled {
             ($($left:literal)*) => {
                 match left {
-                    $($left => if const { R::LEAF_ROWS < $left && $left <= R::UNROLLED } {
-                        return simd.vectorize(#[inline(always)] || self.step::<S, R, $left>(simd, rules, $left, next));
+                    $($left if const { R::LEAF_ROWS < $left && $left <= R::UNROLLED } => {
+                        simd.vectorize(#[inline(always)] || self.step::<S, R, $left>(simd, rules, $left, next))
                     })*
-                    _ => {}
+                    _ => simd.vectorize(#[inline(always)] || self.step::<S, R, MAX_LEFT>(simd, rules, left, next)),
                 }
-                simd.vectorize(#[inline(always)] || self.step::<S, R, MAX_LEFT>(simd, rules, left, next))
             };
         }
         unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24);
@@ -132,7 +131,6 @@ impl<const ROOM: usize> Level<ROOM> {
 
     /// The sweep of a level that has `left` rows, which are at most `MAX`.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "these unroll, and keep the rows in registers")]
     fn step<S: Simd, R: Rules, const MAX: usize>(&mut self, simd: S, rules: &R, left: usize, next: &mut Self) {
         let (lanes, zero, makes_leaves) = (S::ShortVector::LANES, simd.splat_short(0), left == R::LEAF_ROWS + 1);
         let (lists, next_lists) = (&mut self.lists[..=left], &mut next.lists[..left]);

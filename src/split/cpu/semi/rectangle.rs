@@ -109,7 +109,8 @@ impl<S: Simd> SemiJoin<'_, S> {
             visits.clear();
             visits.extend(odd.visits.iter().map(|it| it.map(usize::from)).filter_map(|it| visit([it[1], j], odd, it)));
             self.join::<E, W>(
-                (&keys[0], &own.y, stripe, table),
+                (&keys[0], &own.y, stripe),
+                table,
                 &visits,
                 kept,
                 #[inline(always)]
@@ -127,7 +128,8 @@ impl<S: Simd> SemiJoin<'_, S> {
             // columns of their parity, so it fits.
             let mut solutions = vec![[[[0u64; W]; 2]; 5]; width];
             self.join::<E, W>(
-                (&keys[1], &own.y, stripe, table),
+                (&keys[1], &own.y, stripe),
+                table,
                 &visits,
                 kept,
                 #[inline(always)]
@@ -161,7 +163,8 @@ impl<S: Simd> SemiJoin<'_, S> {
     /// Makes the table of a stripe of Y, and hands `take` the matches of each bucket with its row of the kept matrices.
     fn join<E: Word, const W: usize>(
         &self,
-        ((order, sums), y, stripe, memory): (&(KeyOrder, KeySums), &Buckets, &[u32], &mut [[E; W]]),
+        ((order, sums), y, stripe): (&(KeyOrder, KeySums), &Buckets, &[u32]),
+        memory: &mut [[E; W]],
         visits: &[Visit],
         kept: &mut [Sums<E, W>],
         mut take: impl FnMut(&Visit, &mut Sums<E, W>, &Sums<E, W>),
