@@ -2,6 +2,7 @@
 """Flips random bits in the heap of a running count, and reports what its self-checks catch. Needs Linux.
 
 It first makes a sound journal of the same count, for as long as a trial may last, to tell which units came out wrong.
+A trial is *caught* if its journal records a failure, so that none of its units counts.
 """
 
 import argparse
@@ -36,7 +37,7 @@ def resident_pages(process: int) -> list[int]:
     return pages
 
 
-def flip_bits(count: subprocess.Popen[str], rate: float, seconds: float, dice: random.Random) -> None:
+def flip_bits(count: subprocess.Popen[bytes], rate: float, seconds: float, dice: random.Random) -> None:
     """Goes on until the count ends, or the time is up."""
     end = time.monotonic() + seconds
     while count.poll() is None and time.monotonic() < end:
@@ -54,15 +55,17 @@ def run(command: list[str], rate: float, seconds: float, seed: int) -> tuple[str
     with tempfile.TemporaryDirectory() as folder:
         journal, began = Path(folder) / "journal", time.monotonic()
         command = [*command, "--journal", str(journal), "--quiet"]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as count:
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as count:
             with suppress(subprocess.TimeoutExpired):
                 flip_bits(count, rate, seconds, random.Random(seed)) if rate else count.wait(seconds)
             count.terminate()
-            errors = count.communicate()[1]
         records = [line.split() for line in journal.read_text(errors="replace").splitlines()]
     units = {fields[1]: fields[2:4] for fields in records if fields[:1] == ["unit"]}
-    ending = "went on" if count.returncode in (0, -signal.SIGTERM) else "crashed"
-    return "caught" if "counts wrongly" in errors else ending, time.monotonic() - began, units
+    if any(fields[:1] in (["failed"], ["crashed"]) for fields in records):
+        ending = "caught"
+    else:
+        ending = "went on" if count.returncode in (0, -signal.SIGTERM) else f"ended with status {count.returncode}"
+    return ending, time.monotonic() - began, units
 
 
 def main() -> None:

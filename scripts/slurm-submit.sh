@@ -86,15 +86,17 @@ last_record() {
 }
 
 as_shard() {
-    local nqueens=$1 folder=$2 shards=$3 index=$SLURM_ARRAY_TASK_ID count status=0 warned=no plan before
+    local nqueens=$1 folder=$2 shards=$3 index=$SLURM_ARRAY_TASK_ID count status=0 warned=no plan before failed
     local journal=$folder/$index-of-$shards.journal
     shift 3
     trap 'warned=yes' USR1
     plan=$(plan_of "$journal" "$folder"/*.journal)
     before=$(last_record "$journal")
+    # A machine that failed a check in another shard may have counted units of this one, which must then be counted again.
+    mapfile -t failed < <(grep -Eals '^(failed|crashed)' "$folder"/*.journal)
     # Bash runs a trap only between commands, so the count runs in the background and the script waits.
     "$nqueens" count --threads "${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" \
-        --shard "$index/$shards" --journal "$journal" ${plan:+--plan "$plan"} "$@" &
+        --shard "$index/$shards" --journal "$journal" ${plan:+--plan "$plan"} "$@" "${failed[@]/#/--after=}" &
     count=$!
     [[ $warned == yes ]] || wait "$count" || status=$?
     [[ $warned == yes ]] || return "$status"

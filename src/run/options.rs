@@ -1,7 +1,7 @@
 //! The settings that every kind of run shares.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -40,7 +40,10 @@ pub struct Options {
     pub(crate) cancel: Cancel,
     on_progress: Callback<Progress>,
     on_notice: Callback<Notice>,
+    pub(crate) on_run: Option<Arc<OnRun>>,
 }
+
+type OnRun = dyn Fn(&Path, &'static str) + Send + Sync;
 
 impl Options {
     /// All of the machine's threads, its best kernel, and the best engine for each board.
@@ -131,6 +134,14 @@ impl Options {
     /// Calls this with each [`Notice`].
     pub fn on_notice(self, callback: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
         Self { on_notice: Some(Arc::new(callback)), ..self }
+    }
+
+    /// Calls this as a run begins on a journal, with its path and the line that a handler of `SIGSEGV` should append.
+    ///
+    /// Faulty memory spoils units before it ends the program, so the line makes the crash count as a failed check. There
+    /// is no call while a device counts, since its driver may crash on a sound machine.
+    pub fn on_run(self, callback: impl Fn(&Path, &'static str) + Send + Sync + 'static) -> Self {
+        Self { on_run: Some(Arc::new(callback)), ..self }
     }
 
     pub(crate) fn chosen_threads(&self) -> Result<usize> {

@@ -70,9 +70,9 @@ pub fn exit_if_stopped() {
     }
 }
 
-/// Does some work, during which a segmentation fault appends a line to a file before the program dies.
+/// From now on, a segmentation fault appends a line to a file before the program dies.
 #[cfg(unix)]
-pub fn marking_a_crash<T>(path: &Path, line: Option<&'static str>, work: impl FnOnce() -> T) -> T {
+pub fn mark_a_crash(path: &Path, line: &'static str) {
     use std::fs::File;
     use std::io::Write;
 
@@ -86,16 +86,10 @@ pub fn marking_a_crash<T>(path: &Path, line: Option<&'static str>, work: impl Fn
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
 
-    let mark = || MARK.lock().unwrap_or_else(PoisonError::into_inner);
-    *mark() = File::options().append(true).open(path).ok().zip(line);
+    *MARK.lock().unwrap_or_else(PoisonError::into_inner) = File::options().append(true).open(path).ok().zip(Some(line));
     // SAFETY: the handler makes only calls that are safe in one, and does not return.
     unsafe { libc::signal(libc::SIGSEGV, on_fault as *const () as libc::sighandler_t) };
-    let result = work();
-    *mark() = None;
-    result
 }
 
 #[cfg(not(unix))]
-pub fn marking_a_crash<T>(_: &Path, _: Option<&'static str>, work: impl FnOnce() -> T) -> T {
-    work()
-}
+pub fn mark_a_crash(_: &Path, _: &'static str) {}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-use super::format::{CRASHED, Header, Record};
+use super::format::{Header, Record};
 use super::job::Job;
 use super::ledger::{Ledger, Planned};
 use super::locked_file::{LockedFile, is_same_file};
@@ -12,7 +12,7 @@ use super::reader::TextFile;
 use super::records::{Records, Votes, total_time, wall_times};
 use super::table::Entry;
 use super::writer::{OWN, Writer};
-use crate::error::{Error, FileFault, InFile, Result};
+use crate::error::{DeviceFault, Error, FileFault, InFile, Result};
 use crate::problem::Board;
 use crate::run::count::Count;
 use crate::run::options::Options;
@@ -146,13 +146,6 @@ impl Journal {
         &self.ledger
     }
 
-    /// What a handler of `SIGSEGV` should append to the file during [`finish`](Self::finish). Faulty memory spoils units
-    /// before it ends the program, so this makes the crash count as a failed check. There is nothing to append while a
-    /// device counts, since its driver may crash on a sound machine.
-    pub fn crash_line(&self) -> Option<&'static str> {
-        self.scheduler.processors.devices.is_empty().then_some(CRASHED)
-    }
-
     /// Does the units that are left, and records each. Whatever the error, those that were recorded stay so.
     ///
     /// A conflict that remains in the [`ledger`](Self::ledger) gives [`Error::Dispute`]. A failed check is recorded,
@@ -166,7 +159,14 @@ impl Journal {
                 let evaluate =
                     |units: &[usize], keep: &mut Keep| scheduler.evaluate_all(ledger.plan(), units, &done, keep);
                 if is_redo {
-                    return redo(&ledger.records, &to_do, writer, evaluate);
+                    // Where only devices count, they are to blame: the CPU's earlier work must stand.
+                    let blame = |error| match (error, scheduler.processors.devices.first()) {
+                        (Error::FailedCheck { evidence }, Some(device)) if scheduler.processors.threads == 0 => {
+                            Error::Device { device: device.clone().into(), fault: DeviceFault::Wrong { evidence } }
+                        }
+                        (error, _) => error,
+                    };
+                    return redo(&ledger.records, &to_do, writer, evaluate).map_err(blame);
                 }
                 evaluate(&to_do, &mut |batch| writer.append(batch.iter().map(Record::from))).map(|()| Vec::new())
             })?;

@@ -92,7 +92,7 @@ impl Contents {
                 // Journals that were joined end to end repeat their header.
                 None if header.is_some() && Header::parse(line.text).ok() == header => {}
                 None if line.text == CRASHED.trim().as_bytes() => {
-                    all_runs.add_failure_of(Fields(&last_run.1), "the program crashed");
+                    all_runs.add_failure_of(Fields(&last_run.1), written.wall_time, "the program crashed");
                 }
                 None if line.is_unended => {
                     torn = Some(Tail::Torn(line.offset));
@@ -102,7 +102,7 @@ impl Contents {
                     let holds = |word: &str| line.text.windows(word.len()).any(|it| it == word.as_bytes());
                     // A faulty machine may well damage the line that tells of its failure.
                     if holds("failed") || holds("evidence=") {
-                        all_runs.add_failure_of(Fields(&last_run.1), "its record is damaged");
+                        all_runs.add_failure_of(Fields(&last_run.1), written.wall_time, "its record is damaged");
                     }
                     // The records after a damaged start are not the last run's, or a sound copy would confirm them.
                     if holds("start") || holds("time=") {

@@ -96,9 +96,10 @@ impl Runs {
         });
     }
 
-    /// Takes the machine of a run to have failed in it, if the run says where and when it was.
-    pub fn add_failure_of(&mut self, start: Fields, evidence: &str) {
-        if let Some((time, host)) = start.get("time=").zip(start.get("host=")) {
+    /// Takes the machine of a run to have failed so long after its start, if the run says where and when it was.
+    pub fn add_failure_of(&mut self, start: Fields, after: Duration, evidence: &str) {
+        if let Some((time, host)) = start.time().zip(start.get("host=")) {
+            let time = time.saturating_add(after).as_micros();
             self.add_failure(Fields(&format!("time={time} host={host} evidence={evidence}")));
         }
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::format::{Header, Line, Record, Seal};
+use super::format::{CRASHED, Header, Line, Record, Seal};
 use super::ledger::Ledger;
 use super::locked_file::{LockedFile, is_same_file};
 use super::reader::TextFile;
@@ -52,6 +52,9 @@ impl<'a> Writer<'a> {
         let start = runs.new_start(task, self.options.chosen_kernel(), processors);
         self.file.keep_in_place(self.options).in_file(path)?;
         self.file.append(&self.seal.line(Line::Start(&start))).in_file(path)?;
+        if let Some(callback) = self.options.on_run.as_ref().filter(|_| processors.devices.is_empty()) {
+            callback(path, CRASHED);
+        }
         match work(&mut self) {
             // After a failed write, another could turn a torn last line into a damaged one.
             failed @ Err(Error::File { .. }) => failed,

@@ -13,7 +13,7 @@ use cpu_time::ThreadTime;
 use rayon::Yield;
 
 use super::checks::{Credit, repeating};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::{Crew, JobRunner, NewJobRunner, Outcome};
 
 /// Jobs are repeated once their task is this old. A shorter task is repeated whole, which checks what it prepares too.
@@ -68,7 +68,8 @@ impl Crew for Helpers<'_> {
         let each = self.expected.get().map(|share| share / jobs as f64);
         let credit = || credit.filter(|_| began.elapsed() > LONG_TASK);
         let work = &|hand: &mut JobRunner, job| {
-            let (outcome, time) = repeating(credit(), || hand(job))?;
+            // A failure leaves no job for the others.
+            let (outcome, time) = repeating(credit(), || hand(job)).inspect_err(|_| taken.store(jobs, Relaxed))?;
             *earned.lock().unwrap_or_else(PoisonError::into_inner) += time;
             each.into_iter().for_each(advance);
             Ok(outcome)
@@ -100,6 +101,8 @@ impl Crew for Helpers<'_> {
                 sums.push(sum);
                 self.helped.update(|helped| helped + time);
             }
+            // A stop must not hide a failed check.
+            sums.sort_by_key(|sum| matches!(sum, Err(Error::Cancelled)));
             sums.into_iter().sum()
         })
     }
@@ -112,7 +115,6 @@ mod tests {
     use super::super::checks::Checks;
     use super::super::threads::pool;
     use super::*;
-    use crate::error::Error;
 
     /// Shares 100 jobs with so many idle threads. The first job of each thread waits for all the others to have one.
     fn share(helpers: usize, helpers_fail: bool) -> Result<Outcome> {
@@ -162,6 +164,20 @@ mod tests {
         assert_eq!((share(&mut || 1).unwrap().value, *done.lock().unwrap()), (8, 0.5));
         let mut values = 0..;
         assert!(matches!(share(&mut || values.next().unwrap()), Err(Error::FailedCheck { .. })));
+    }
+
+    #[test]
+    fn a_stop_does_not_hide_the_failure_of_a_helper() {
+        let (idle, both_at_work) = (Idle(1.into()), &Barrier::new(2));
+        let fail = |error: fn() -> Error| {
+            move |_| {
+                both_at_work.wait();
+                Err(error())
+            }
+        };
+        let (mut own, helper) = (fail(|| Error::Cancelled), fail(|| Error::Overflow));
+        let share = || Helpers::new(&idle, None, &|_| ()).share(9, &mut own, &|| Box::new(helper));
+        assert!(matches!(pool(2).unwrap().install(share), Err(Error::Overflow)));
     }
 
     #[test]

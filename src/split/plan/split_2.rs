@@ -10,11 +10,11 @@ use crate::split::model::{Class, Parity, RowSet, Slice, bits, half_rank, leads, 
 
 pub(crate) const SPLIT_2: &str = "split-2";
 
-/// A half that weighs more is cut into slices. A weight is about a millisecond of a Zen 3 core.
-const MAX_WEIGHT: u64 = 4_800_000;
+/// A half is cut into slices until none weighs more. A weight is about a millisecond of a Zen 3 core.
+const MAX_WEIGHT: u64 = 6_000_000;
 
-/// No half has more slices. Only boards above N = 30 would want more.
-const MAX_SLICES: u64 = 96;
+/// Above N = 30 the cutting ends at this many slices, which keeps the plan small.
+const MAX_VAST_SLICES: usize = 32;
 
 /// The microseconds that a colour takes for a column set with every row set of an average half. A row is a board, from
 /// N = 24 on. Column i is for a colour with q queens, where (2q − N + 10)/2 = i.
@@ -58,9 +58,16 @@ impl Halves {
         for class in (0..=n / 2).map(|size| Class::new(problem, size)).filter(|class| class.is_possible()) {
             let costs = Costs::new(class);
             for odd in subsets(n / 2, class.half_size(Parity::Odd)).filter(|&odd| leads(n, odd)) {
-                let of = costs.unit(odd, Slice::WHOLE).weight.div_ceil(most).min(MAX_SLICES) as usize;
-                let slices = (0..of).map(|index| costs.unit(odd, Slice { index, of }));
-                units.extend(slices.filter(|unit| unit.columns > 0));
+                let max_slices = if n > 30 { MAX_VAST_SLICES } else { costs.columns.len() };
+                let mut slices = vec![costs.unit(odd, Slice::WHOLE)];
+                while let Some(heaviest) = slices.iter().map(|unit| unit.weight).max()
+                    && heaviest > most
+                    && slices.len() < max_slices
+                {
+                    let of = max_slices.min((slices.len() as u64 * heaviest).div_ceil(most) as usize);
+                    slices = (0..of).map(|index| costs.unit(odd, Slice { index, of })).collect();
+                }
+                units.extend(slices.into_iter().filter(|unit| unit.columns > 0));
             }
         }
         units.sort_by_key(|unit| Reverse(unit.weight));
@@ -184,5 +191,17 @@ impl RowSetPlan for Halves {
         let Unit { odd, columns, families, weight, .. } = self.units[unit];
         let half = Some(Half { columns: columns.into(), seconds: weight as f64 / 1000.0 });
         Outline { size: odd.count_ones() as usize, odd_halves: 1, families: families.into(), half }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_unit_is_too_heavy_up_to_thirty() {
+        for n in 27..=30 {
+            assert!(Halves::new(&Problem::free(n).unwrap()).weight(0) <= MAX_WEIGHT, "{n}");
+        }
     }
 }

@@ -175,6 +175,10 @@ impl Work for QuarterTurnPlan {
         reference::paired_solutions(self.size, &self.witness(unit, pick), cancel)
     }
 
+    fn recount(&self, unit: usize, pick: u64, _: Isa, cancel: &Cancel) -> Result<Option<u128>> {
+        self.reference(unit, pick, cancel).map(Some)
+    }
+
     fn memory(&self) -> Memory {
         Memory { least: 0, most: 0 }
     }

@@ -44,7 +44,8 @@ impl Resources {
         if let Some(budget) = self.memory {
             allocator::heed_budget(budget, self.threads);
         }
-        let mut options = Options::new().cancel(signals::cancel()).on_notice(|notice| console::warn(notice));
+        let mut options = Options::new().cancel(signals::cancel()).on_run(signals::mark_a_crash);
+        options = options.on_notice(|notice| console::warn(notice));
         options = self.threads.into_iter().fold(options, Options::threads);
         options = self.kernel.into_iter().fold(options, Options::kernel);
         self.memory.into_iter().fold(options, Options::memory)

@@ -195,7 +195,7 @@ impl OpenJournal {
         let Self { mut journal, path, after, shard } = self;
         let (began, resumed) = (Instant::now(), journal.units_held());
         let failures = journal.ledger().failures().count();
-        let count = match signals::marking_a_crash(&path, journal.crash_line(), || journal.finish()) {
+        let count = match journal.finish() {
             Err(Error::Dispute(_)) => {
                 remedy::report_conflicts(journal.ledger(), &path, &after);
                 return Ok(None);
