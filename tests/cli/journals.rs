@@ -164,6 +164,36 @@ fn a_default_journal_that_exists_is_resumed_however_short_the_count() {
 }
 
 #[test]
+fn a_failure_in_one_journal_of_a_folder_voids_the_others() {
+    let (sandbox, line) = (Sandbox::new(), "10 --by-first-column");
+    let [first, last] = [0, 4].map(|column| format!("nqueens-10-by-first-column/{column}.journal"));
+    std::fs::create_dir(sandbox.path("nqueens-10-by-first-column")).unwrap();
+    let expected = sandbox.run(line).exits(0).stdout;
+    sandbox.forge(&first, &first, 8);
+    sandbox.write(&last, &(sandbox.read(&last) + "crashed\n"));
+    sandbox.run(line).prints(expected.trim_end());
+}
+
+#[test]
+fn no_damage_shields_the_records_of_a_machine_that_failed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("10 --blocked c3,h6 --journal sound").prints("586");
+    sandbox.forge("sound", "forged", 8);
+    let forged = sandbox.read("forged");
+    let start = forged.lines().nth(1).unwrap();
+    for text in [
+        forged.clone() + "failed time=",
+        forged.replace(start, &start.replace("deal", "dell")) + "crashed\n",
+        forged.replace(start, &"\0".repeat(start.len())) + "crashed\n",
+    ] {
+        sandbox.write("j", &text);
+        sandbox.run("merge j").exits(3);
+        sandbox.run("10 --blocked c3,h6 --journal j").prints("586");
+        sandbox.run("merge j").prints("586");
+    }
+}
+
+#[test]
 fn a_flood_of_conflicts_gets_a_short_report_and_a_short_remedy() {
     let sandbox = Sandbox::new();
     sandbox.run("13 --engine backtrack --journal good").prints("73712");

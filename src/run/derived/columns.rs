@@ -7,7 +7,7 @@ use std::time::Instant;
 use crate::error::{Error, InFile, Result};
 use crate::problem::Board;
 use crate::run::count::Count;
-use crate::run::journal::Job;
+use crate::run::journal::{Job, share_failures};
 use crate::run::options::Options;
 use crate::run::scheduler::{Processors, least_memory};
 use crate::types::{Device, Engine, Square};
@@ -99,19 +99,13 @@ impl Options {
     pub(super) fn count_in(&self, folder: &Path, engine: Engine, boards: &[Board], stage: usize) -> Result<Count> {
         fs::create_dir_all(folder).in_file(folder)?;
         let path = |stage| folder.join(format!("{stage}.journal"));
-        let open = |stage, options| Job::new(path(stage)).open(&boards[stage], options);
+        if stage == 0 {
+            share_failures(&Vec::from_iter((0..boards.len()).map(path)), self)?;
+        }
         // A journal that is begun keeps its own engine.
         let options = if path(stage).exists() { self.clone() } else { self.clone().engine(engine) };
-        let mut journal = open(stage, &options)?;
-        let count = journal.finish();
-        if let Err(Error::FailedCheck { evidence }) = &count {
-            // The journals are never read together, so each has to record the failure.
-            let failure = || Err::<(), _>(Error::FailedCheck { evidence: evidence.clone() });
-            for other in (0..boards.len()).filter(|&other| other != stage && path(other).exists()) {
-                let _ = open(other, self).and_then(|mut other| other.run("shard=0/1 deal=0", |_, _, _| failure()));
-            }
-        }
-        count?.and_then(|_| journal.ledger().total())
+        let mut journal = Job::new(path(stage)).open(&boards[stage], &options)?;
+        journal.finish()?.and_then(|_| journal.ledger().total())
     }
 }
 

@@ -27,4 +27,4 @@ pub use ledger::{Ledger, Source};
 pub(crate) use reader::{TextFile, header_of};
 pub(crate) use records::{Records, Votes};
 pub(crate) use table::Entry;
-pub(crate) use writer::{Writer, with_journal};
+pub(crate) use writer::{Writer, share_failures, with_journal};

@@ -94,7 +94,7 @@ impl Contents {
                 None if line.text == CRASHED.trim().as_bytes() => {
                     all_runs.add_failure_of(Fields(&last_run.1), written.wall_time, "the program crashed");
                 }
-                None if line.is_unended => {
+                None if line.is_unended && !line.text.starts_with(b"failed") => {
                     torn = Some(Tail::Torn(line.offset));
                     options.notify(&Notice::TornLine(text.place(number)));
                 }
@@ -105,7 +105,7 @@ impl Contents {
                         all_runs.add_failure_of(Fields(&last_run.1), written.wall_time, "its record is damaged");
                     }
                     // The records after a damaged start are not the last run's, or a sound copy would confirm them.
-                    if holds("start") || holds("time=") {
+                    if holds("start") || holds("time=") || !["unit", "redo", "clock"].into_iter().any(holds) {
                         last_run = (UNNAMED, String::new());
                     }
                     options.notify(&Notice::DamagedLine(text.place(number)));

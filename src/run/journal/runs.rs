@@ -51,10 +51,13 @@ impl<'a> Fields<'a> {
     }
 
     /// Whether this failure voids a run: one that began on its machine before it, and used its device if it has one.
+    /// A run that names no machine may have been on any.
     fn voids(self, start: Fields) -> bool {
-        self.get("host=").is_some_and(|host| start.get("host=") == Some(host))
+        start.get("host=").is_none_or(|host| self.get("host=") == Some(host))
             && self.time().is_none_or(|time| start.time() <= Some(time))
-            && self.get("device=").is_none_or(|device| start.all("device=").any(|used| used == device))
+            && self
+                .get("device=")
+                .is_none_or(|device| start.0.is_empty() || start.all("device=").any(|used| used == device))
     }
 }
 
@@ -96,12 +99,11 @@ impl Runs {
         });
     }
 
-    /// Takes the machine of a run to have failed so long after its start, if the run says where and when it was.
+    /// Takes the machine of a run to have failed so long after its start.
     pub fn add_failure_of(&mut self, start: Fields, after: Duration, evidence: &str) {
-        if let Some((time, host)) = start.time().zip(start.get("host=")) {
-            let time = time.saturating_add(after).as_micros();
-            self.add_failure(Fields(&format!("time={time} host={host} evidence={evidence}")));
-        }
+        let place = start.time().zip(start.get("host="));
+        let place = place.map(|(time, host)| format!("time={} host={host} ", time.saturating_add(after).as_micros()));
+        self.add_failure(Fields(&format!("{}evidence={evidence}", place.unwrap_or_default())));
     }
 
     pub fn start(&self, run: usize) -> Fields<'_> {

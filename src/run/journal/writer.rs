@@ -1,13 +1,14 @@
 //! Writes journals: a run's lines, so that a crash at any moment leaves a file that resumes, and a whole merged one.
 
+use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::format::{CRASHED, Header, Line, Record, Seal};
 use super::ledger::Ledger;
 use super::locked_file::{LockedFile, is_same_file};
-use super::reader::TextFile;
+use super::reader::{TextFile, header_of};
 use super::records::{Records, wall_times};
 use super::runs::UNNAMED;
 use crate::error::{Error, FileFault, InFile, Result};
@@ -117,6 +118,30 @@ pub(crate) fn with_journal<T>(
     records.settle(options);
     file.mend(&records.files[OWN], header).in_file(path)?;
     Writer::new(&mut file, header, &records, options).run("shard=0/1 deal=0", processors, |it| work(&records, it))
+}
+
+/// Gives each of some journals the failures that the others record, since those of different boards are never read
+/// together. One that cannot be read is left for its own count to report.
+pub(crate) fn share_failures(paths: &[PathBuf], options: &Options) -> Result<()> {
+    let read = |path: &PathBuf| {
+        let (mut text, mut records) = (TextFile::open(path).ok()?, Records::default());
+        let header = header_of(&mut text).ok()??;
+        records.read(OWN, text, Some(&header), &Options::new()).ok()?;
+        Some((header, records.files.remove(OWN), records.runs.failures))
+    };
+    let journals = Vec::from_iter(paths.iter().filter_map(read));
+    let all = BTreeSet::from_iter(journals.iter().flat_map(|(_, _, failures)| failures.keys()));
+    for (header, contents, own) in &journals {
+        let (path, (_, seal)) = (&contents.path, header.line());
+        let lacking = all.iter().filter(|&&failure| !own.contains_key(failure));
+        let lines = String::from_iter(lacking.map(|failure| seal.line(Line::Failed(failure))));
+        if let Some(mut file) =
+            (!lines.is_empty()).then(|| LockedFile::open(path, options)).transpose().in_file(path)?.flatten()
+        {
+            file.mend(contents, header).and_then(|()| file.append(&lines)).in_file(path)?;
+        }
+    }
+    Ok(())
 }
 
 impl Ledger {
