@@ -9,7 +9,7 @@ use crate::error::{Claim, DeviceRefusal, Failure};
 use crate::types::Place;
 
 /// The pace is taken from the first work that gets done, since what comes before it is not done again. It is not told
-/// until it has held for this long.
+/// until it has held for this long, and for as long as that work took: threads that began together end together.
 const MIN_PACED: Duration = Duration::from_secs(3);
 
 /// The state of a run, as given to the callback of [`Options::on_progress`](crate::Options::on_progress).
@@ -46,7 +46,7 @@ impl Progress {
     /// The time left at the pace so far, once there is a pace.
     pub fn remaining(&self) -> Option<Duration> {
         let (first, since) = self.paced_from;
-        let paced = Some(self.elapsed - since).filter(|&paced| paced >= MIN_PACED)?;
+        let paced = Some(self.elapsed - since).filter(|&paced| paced >= MIN_PACED.max(since))?;
         Duration::try_from_secs_f64(paced.as_secs_f64() * (1.0 - self.fraction) / (self.fraction - first)).ok()
     }
 }

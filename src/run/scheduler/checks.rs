@@ -54,16 +54,16 @@ impl Credit {
 }
 
 /// Does some work that earns credit for repeats, if there is any to be earned, and again if that pays for it.
-/// Returns its value, and the time that it has earned for, with that of any repeat.
+/// It is told which of the two it is. Returns its value, and the time that it has earned for, with that of any repeat.
 pub(super) fn repeating<T: PartialEq>(
     credit: Option<&Credit>,
-    mut work: impl FnMut() -> Result<T>,
+    mut work: impl FnMut(bool) -> Result<T>,
 ) -> Result<(T, Duration)> {
-    let Some(credit) = credit else { return Ok((work()?, Duration::ZERO)) };
-    let (start, first) = (ThreadTime::now(), work()?);
+    let Some(credit) = credit else { return Ok((work(false)?, Duration::ZERO)) };
+    let (start, first) = (ThreadTime::now(), work(false)?);
     let time = start.elapsed();
     credit.earn(time);
-    credit.spend(time, || agree(&first, &work()?, |_, _| "the same piece of work gave two values".into()))?;
+    credit.spend(time, || agree(&first, &work(true)?, |_, _| "the same piece of work gave two values".into()))?;
     Ok((first, start.elapsed()))
 }
 

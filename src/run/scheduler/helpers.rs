@@ -40,6 +40,8 @@ pub(super) struct Helpers<'a> {
     idle: &'a Idle,
     /// For repeats, in a run that checks itself.
     credit: Option<&'a Credit>,
+    /// Whether a repeat gets the buffers of a helper.
+    pub repeats_afresh: bool,
     /// It is told each share of the unit that gets done.
     advance: &'a (dyn Fn(f64) + Sync),
     began: Instant,
@@ -54,7 +56,7 @@ pub(super) struct Helpers<'a> {
 impl<'a> Helpers<'a> {
     pub fn new(idle: &'a Idle, credit: Option<&'a Credit>, advance: &'a (dyn Fn(f64) + Sync)) -> Self {
         let (expected, helped, earned) = Default::default();
-        Self { idle, credit, advance, began: Instant::now(), expected, helped, earned }
+        Self { idle, credit, repeats_afresh: false, advance, began: Instant::now(), expected, helped, earned }
     }
 }
 
@@ -64,12 +66,14 @@ impl Crew for Helpers<'_> {
     }
 
     fn share<'a>(&self, jobs: usize, own: &mut JobRunner<'a>, helper: &NewJobRunner<'a>) -> Result<Outcome> {
-        let (taken, &Self { idle, credit, advance, began, ref earned, .. }) = (AtomicUsize::new(0), self);
+        let (taken, &Self { idle, credit, repeats_afresh, advance, began, ref earned, .. }) =
+            (AtomicUsize::new(0), self);
         let each = self.expected.get().map(|share| share / jobs as f64);
         let credit = || credit.filter(|_| began.elapsed() > LONG_TASK);
-        let work = &|hand: &mut JobRunner, job| {
+        let work = &|runner: &mut JobRunner, job| {
+            let run = |is_repeat| if is_repeat && repeats_afresh { helper()(job) } else { runner(job) };
             // A failure leaves no job for the others.
-            let (outcome, time) = repeating(credit(), || hand(job)).inspect_err(|_| taken.store(jobs, Relaxed))?;
+            let (outcome, time) = repeating(credit(), run).inspect_err(|_| taken.store(jobs, Relaxed))?;
             *earned.lock().unwrap_or_else(PoisonError::into_inner) += time;
             each.into_iter().for_each(advance);
             Ok(outcome)
@@ -82,9 +86,9 @@ impl Crew for Helpers<'_> {
                     let (results, left) = (results.clone(), &left);
                     scope.spawn(move |_| {
                         let start = ThreadTime::now();
-                        let mut hand = None;
-                        let sum: Result<Outcome> = left().map(|job| work(hand.get_or_insert_with(helper), job)).sum();
-                        drop(hand);
+                        let mut runner = None;
+                        let sum: Result<Outcome> = left().map(|job| work(runner.get_or_insert_with(helper), job)).sum();
+                        drop(runner);
                         results.send((sum, start.elapsed())).expect("the inbox outlives the helpers");
                         idle.add_one();
                     });

@@ -19,6 +19,9 @@ use crate::run::feedback::Meter;
 use crate::run::options::Options;
 use crate::simd::Isa;
 
+/// A worker of at most this size makes new buffers to repeat a job, which shows a table that has gone bad for good.
+const MAX_DOUBLED_BYTES: u64 = 8 << 20;
+
 /// The checked resources for work on one plan.
 #[derive(Clone)]
 pub(crate) struct Scheduler {
@@ -161,7 +164,7 @@ impl Scheduler {
         let repeats = Some(Checks::new().repeats).filter(|_| self.checks_itself);
         self.spread(
             jobs,
-            |job, cancel| unbroken(self.checks_itself, || Ok(repeating(repeats.as_ref(), || work(job, cancel))?.0)),
+            |job, cancel| unbroken(self.checks_itself, || Ok(repeating(repeats.as_ref(), |_| work(job, cancel))?.0)),
             collect,
         )
     }
@@ -205,7 +208,8 @@ impl<'a> Run<'a> {
 
         // 1. The work.
         let (began, start) = (Instant::now(), ThreadTime::now());
-        let crew = Helpers::new(&self.idle, checks.map(|checks| &checks.repeats), &advance);
+        let mut crew = Helpers::new(&self.idle, checks.map(|checks| &checks.repeats), &advance);
+        crew.repeats_afresh = scheduler.memory <= MAX_DOUBLED_BYTES;
         let outcome = worker.evaluate_with(task, pick, &crew, cancel)?;
         let time = if is_feeder { began.elapsed() } else { start.elapsed() + crew.helped.get() };
         if crew.expected.get().is_none() {
