@@ -6,23 +6,24 @@ use super::text::{self, Line, Pattern, marks, pattern, words};
 use crate::error::GridError;
 use crate::problem::board::Board;
 
+static CAMEL_CASE: Pattern = pattern!("([a-z])([A-Z])");
 static SIZES: [Pattern; 3] = [
-    pattern!(r"\b(\d+) *(?:x|\*|by) *(\d+)\b"),
-    pattern!(r#"(?:\bn["' ]*(?:[=:]|is )|(?:size|\border|dimensions?)\W*(?:is |of )?) *(\d+)"#),
-    pattern!(r"\b(\d+)-?queens"),
+    pattern!(r"(\d+)[ -]*(?:x|\*|by)[ -]*(\d+)"),
+    pattern!(r#"(?:\bn["' ]*(?:[=:]|is )|(?:size|width|\border|dimensions?)(?: of[ a-z]*)?\W*(?:is )?) *(\d+)"#),
+    pattern!(r"\b(\d+)-?queen|queens\((\d+)\)"),
 ];
-static QUEENS: Pattern = pattern!(r"\b(\d+) queens|queens *[:=] *(\d+) *$");
-/// Numbers that are no coordinates: dates, times of day, durations, and `1 of 4`.
+static QUEENS: Pattern = pattern!(r"\b(\d+) queens?|queens *[:=] *(\d+) *$");
+/// Numbers that are no coordinates: dates, times of day, durations, long fractions, `1 of 4` and `Figure 2.1`.
 static MEASURES: Pattern = pattern!(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([t ]\d\d?:\d\d(:\d\d)?)?|\d\d?:(\d\d:\d\d|0\d)",
-    r"|\b\d+(\.\d+)? ?(ms|s|sec|seconds?)\b|\bof \d+",
+    r"|\b(\d+m)?\d+(\.\d+)? ?(ms|s|secs?|seconds?)\b|\d+\.(0\d|\d{3})\d*|\bof \d+",
+    r"|\b(exercise|example|fig\.|figure|section|version) \d+\.\d+",
 );
-static DECIMALS: Pattern = pattern!(r"\d+\.\d+");
 static VARIANTS: Pattern = pattern!(r"\b(semi|super)(queens?)?\b|\btorus|\btoroidal");
 /// `c6`, `Qxc6`, `r3c3`; `c 6`; `6c`; `9, 9`; `row 3`; and labels that are not the board's.
 static SQUARES: Pattern = pattern!(
-    r"\b[a-z]{1,3}[0-3]?\d(\D|$)|\b[a-z][^\w.]{1,3}[0-3]?\d\b|\b\d\d?[a-h]\b|\b\d\d?[ ,;]+\d\d?\b",
-    r"|\b(row|col|column|rank|diagonal)s?\W+(\d\d?|[b-h])\b|abcd|dcba",
+    r"\b[a-z]{1,3}[0-3]?\d(\D|$)|\b[a-z]([^\w.]{1,3}|\.)[0-3]?\d\b|\b\d\d?[,;/-]?[a-h]\b|\b\d\d?[ ,;]+\d\d?\b",
+    r"|\b(row|col|column|rank|diagonal)s?(\W*\d\d?|\W+[b-h])\b|\d(st|nd|rd|th) (row|col|rank)|abcd|dcba",
 );
 /// A line that opens with a square or a move, which is no row.
 static MOVE: Pattern = pattern!(r"^\W*[a-z]{1,3}[0-3]?\d(\W|$)");
@@ -31,17 +32,20 @@ static COORDINATES: Pattern = pattern!(r"(\d+)|(?:^| )(?:[b-h] |[a-h](?:[,;]|$))
 /// The end of `row: 3`, which the next line may make a pair of.
 static VALUE: Pattern = pattern!(r"(?:^|[:=])\W*(\d\d?)\W*$");
 /// A barred sign that the text speaks of, as in `X = queen`.
-static LEGEND: Pattern = pattern!(r#"\bx\b|[*#]["' ]*([=:)]|is |marks |means )|["'(=][ ]?[*#]"#);
+pub(super) static BARRED_LEGEND: Pattern = pattern!(r#"\bx\b|[*#]["' ]*([=:)]|is |marks |means )|["'(=][ ]?[*#]"#);
+/// Likewise a digit of a matrix, as in `1 = blocked`.
+pub(super) static MATRIX_LEGEND: Pattern = pattern!(r#"\b[01]["' ]*(=|marks |means )|(^|\()\W*[01] *(:|- |is )"#);
 
 const SIZE: &str = "this states a size that is not the board's; mend the line or the board";
 const VARIANT: &str = "this names a variant, which a file cannot set; remove the line, and pass --variant";
 const SQUARE: &str = "this could name a square, but text around a board is not read; remove the line, and draw the \
     square or pass it with --queens or --blocked";
 const ROW: &str = "this could be another board, a row or labels that do not fit this one; mend or remove the line";
-const SIGN: &str = "this could say what a sign means; remove the line, or choose as in --signs barred=X or queen=X";
+const SIGN: &str =
+    "this could say what a sign means; remove the line, or state the signs as in --signs 'queen=X barred=#'";
 
-/// Refuses any line that could say something of the board. A legend could if `signs_are_open`.
-pub(super) fn check(above: &[Line], below: &[Line], board: &Board, signs_are_open: bool) -> Result<(), GridError> {
+/// Refuses any line that could say something of the board. `legend` is the form of one that could explain its signs.
+pub(super) fn check(above: &[Line], below: &[Line], board: &Board, legend: Option<&Pattern>) -> Result<(), GridError> {
     let (size, mut last_value) = (board.size(), None);
     for (index, line) in above.iter().chain(below).enumerate() {
         let refusal = |cause| Err(GridError::Ambiguous { line: line.number, cause });
@@ -50,9 +54,9 @@ pub(super) fn check(above: &[Line], below: &[Line], board: &Board, signs_are_ope
         if text::is_rule(line.text) || text::is_banner(line.text) || is_size_line {
             continue;
         }
-        let folded = String::from_iter(line.text.chars().map(fold));
+        let folded = String::from_iter(CAMEL_CASE.replace_all(line.text, "$1 $2").chars().map(fold));
         let Some(rest) = without_sizes(folded, board) else { return refusal(SIZE) };
-        let rest = DECIMALS.replace_all(&MEASURES.replace_all(&rest, " "), "0").into_owned();
+        let rest = MEASURES.replace_all(&rest, " ");
         let on_board = |digits: &str| digits.len() <= 2 && digits.parse().is_ok_and(|number: usize| number <= size);
         let found =
             Vec::from_iter(COORDINATES.captures_iter(&rest).map(|it| it.get(1).map(|it| on_board(it.as_str()))));
@@ -69,7 +73,7 @@ pub(super) fn check(above: &[Line], below: &[Line], board: &Board, signs_are_ope
             return refusal(ROW);
         } else if SQUARES.is_match(&rest) || is_pair || ends_pair {
             return refusal(SQUARE);
-        } else if signs_are_open && LEGEND.is_match(&rest) {
+        } else if legend.is_some_and(|legend| legend.is_match(&rest)) {
             return refusal(SIGN);
         }
     }
@@ -80,7 +84,8 @@ pub(super) fn check(above: &[Line], below: &[Line], board: &Board, signs_are_ope
 fn fold(character: char) -> char {
     match character {
         '_' | '\t' => ' ',
-        '×' | 'х' => 'x',
+        '×' | '✕' | '✖' | 'х' => 'x',
+        '‐'..='―' => '-',
         '\0'..='~' => character.to_ascii_lowercase(),
         '！'..='～' => fold(char::from((u32::from(character) - u32::from('！')) as u8 + b'!')),
         _ if character.is_numeric() => '1',

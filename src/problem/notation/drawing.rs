@@ -62,8 +62,11 @@ pub(super) fn read(lines: &[Line], signs: &Signs) -> Result<Board> {
     let board = board(&rows, style.alphabet)?;
     let is_text = |line: &Line| !files.into_iter().chain(&numbers).any(|labels| has_labels(line.text, labels));
     let [above, below] = [above, below].map(|lines| Vec::from_iter(lines.iter().copied().filter(is_text)));
-    let is_open = board.queens().len() == 0 && board.blocked().len() > 0 && !style.alphabet.is_stated(Cell::Barred);
-    captions::check(&above, &below, &board, is_open)?;
+    let (has_queen, barred) = (board.queens().len() > 0, board.blocked().len());
+    let is_open = barred > 0 && (!has_queen || 2 * barred > size * size) && !style.alphabet.is_stated(Cell::Barred);
+    let is_matrix = *signs == Signs::default() && style.alphabet.cell('1').is_some();
+    let legend = is_open.then_some(&captions::BARRED_LEGEND).or(is_matrix.then_some(&captions::MATRIX_LEGEND));
+    captions::check(&above, &below, &board, legend)?;
     Ok(board)
 }
 
@@ -89,7 +92,7 @@ fn has_no_sure_edge(layout: Layout, rows: &[Row], body: &[Line], around: &[Line]
             let mut in_table = around.iter().filter(|line| line.text.matches(delimiter).count() + 1 >= rows.len());
             in_table.any(|line| is_blank(line.text) || text::is_prose(line.text))
         }
-        _ => false,
+        _ => layout == Layout::Array && rows.len() == 1 && is_empty(&rows[0]),
     }
 }
 

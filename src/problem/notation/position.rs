@@ -24,7 +24,7 @@ pub(super) fn read(lines: &[Line]) -> Option<Result<Board>> {
         Some((index, fen.map(|(_, board)| board).or_else(|| permutation(&listed?))?))
     })?;
     Some(board.and_then(|board| {
-        captions::check(&lines[..index], &lines[index + 1..], &board, false)?;
+        captions::check(&lines[..index], &lines[index + 1..], &board, None)?;
         Ok(board)
     }))
 }
@@ -32,7 +32,8 @@ pub(super) fn read(lines: &[Line]) -> Option<Result<Board>> {
 /// A flat list of numbers. One kind of separator parts them, so that pairs are none.
 fn numbers(text: &str) -> Option<Vec<usize>> {
     let text = text.trim_matches(|c| is_separator(c) || "(){}".contains(c));
-    let gaps = Vec::from_iter(text.split(|c: char| c.is_ascii_digit()).filter(|gap| !gap.is_empty()).map(str::trim));
+    let gaps = text.split(|c: char| c.is_ascii_digit()).filter(|gap| !gap.is_empty());
+    let gaps = Vec::from_iter(gaps.map(|gap| gap.trim_matches(' ')));
     let is_flat = gaps.iter().all(|gap| *gap == gaps[0] && gap.chars().all(is_separator)) && !text.is_empty();
     words(text).map(|word| word.parse().ok()).collect::<Option<_>>().filter(|_| is_flat)
 }

@@ -304,6 +304,13 @@ fn a_file_that_could_mean_another_board_is_refused() {
         (".X..\n...X\nX...\n..X.", "line 1: the barred squares form a solution"),
         (".X..\n....\n....\n....\nX = queen", "line 5: this could say what a sign means"),
         ("4\n1 1 0 1\n1 1 1 1\n0 1 1 1\n1 1 1 1", "line 2: the matrix has more ones than rows"),
+        ("X = free\n.QXX\nXXXX\nXX.X\nXXXX", "line 1: this could say what a sign means"),
+        ("1 = blocked\n0100\n0000\n0000\n0000", "line 1: this could say what a sign means"),
+        ("0100\n0000\n0000\n0000\n(1: Wand)", "line 5: this could say what a sign means"),
+        ("[ ][Q][ ][ ]\n[ ][ ][ ][ ]\n[ ][ ][ ][ ]\n[ ][ ][ ][ ]", "line 1: the grid that starts here is not square"),
+        ("[[], [\"Q\"], [], []]", "line 1: the grid that starts here is not square"),
+        ("[],", "line 1: blanks could be"),
+        ("1 3\t2 4", "line 1: there is no board here"),
         ("2\n0 0\n1 1", "line 2: these numbers could be squares"),
         ("1\n2 2", "line 1: there is no board here"),
         ("One queen stands at\n2, 1", "line 1: there is no board here"),
@@ -368,7 +375,8 @@ fn plain_text_is_skipped() {
     let expected = Ok(board(5, &[(0, 2)], &[(2, 0), (4, 4)]));
     let captions = "blocks = X|letting n queens stand|1/2/2024|2024-03-05T01:02:03|Q = queen, X = barred|Nauck, 1850|\
         A superb seminar|Solution 2 of 4|Exercise 3.5|A puzzle for 5 queens, no. 2|4 queens to place|Size: 5x5|N=5|\
-        Found 2 solutions in 3 ms|Total: 14,200|Sheet1|Решение 1|**********|=== Board ===|sep=,|1850|OEIS A000170";
+        Found 2 solutions in 3 ms|Total: 14,200|Sheet1|Решение 1|**********|=== Board ===|sep=,|1850|OEIS A000170|\
+        real 0m0.003s|Time: 0.003|Solutions: 32|LeetCode 51|A board with 1 queen|Size of the board: 5";
     for caption in captions.split('|') {
         assert_eq!(read(&format!("{caption}\n{GRID}")), expected, "{caption}");
         assert_eq!(read(&format!("{GRID}{caption}")), expected, "{caption}");
@@ -379,10 +387,15 @@ fn plain_text_is_skipped() {
 
 #[test]
 fn text_that_could_state_a_constraint_is_refused() {
-    let squares = "Queen on c5|Qc3|At [c][3]|Also c-3|Spalte c, Zeile 3|Dame: ３，３|Ферзь: с3|Queen at 9, 9|Qd1-c2|Taken: 3c|Blocked_c3";
+    let squares = "Queen on c5|Qc3|At [c][3]|Also c-3|Spalte c, Zeile 3|Dame: ３，３|Ферзь: с3|Queen at 9, 9|Qd1-c2|\
+        Taken: 3c|Blocked_c3|queenAtC3|Blocked: 3.2|Dame auf 3.2|Blocked: c.3|Blocked: 3,c|column3 barred|Not the 3rd row";
     for line in squares.split('|') {
         assert_refused(&format!("{GRID}{line}"), "line 6: this could name a square");
     }
+    for line in "9✕9|9-by-9|board9x9|Size of the board: 9|width=9|9–Queens|9-queen problem|nQueens(9)".split('|') {
+        assert_refused(&format!("{line}\n{GRID}"), "line 1: this states a size");
+    }
+    assert_refused(&format!("isToroidal: true\n{GRID}"), "line 1: this names a variant");
     for variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::Queens) {
         for name in [variant.name(), variant.title(), &variant.name().to_uppercase()] {
             assert_refused(&format!("Piece: {name}\n{GRID}"), "line 1: this names a variant");
@@ -396,7 +409,7 @@ fn stated_signs_replace_the_usual_ones_of_their_kind() {
     for (text, signs) in [
         (".O..\n....\n....\nX...", "queen=O"),
         (".X..\n....\n....\n#...", "Queen=X"),
-        ("0100\n0000\n0000\n2000", "barred=2"),
+        ("1 = queen\n0100\n0000\n0000\n2000", "barred=2"),
         (".Q.#\n#.#.\n.#.#\nX.#.", "free=.#"),
         ("4 - Q - -\n3 - - - -\n2 - - - -\n1 X - - -\n  a b c d", "free=-"),
         ("*Q**\n****\n****\n.***", "free=*,barred=."),
