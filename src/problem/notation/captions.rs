@@ -12,7 +12,7 @@ static SIZES: [Pattern; 3] = [
     pattern!(r#"(?:\bn["' ]*(?:[=:]|is )|(?:size|width|\border|dimensions?)(?: of[ a-z]*)?\W*(?:is )?) *(\d+)"#),
     pattern!(r"\b(\d+)-?queen|queens\((\d+)\)"),
 ];
-static QUEENS: Pattern = pattern!(r"\b(\d+) queens?|queens *[:=] *(\d+) *$");
+static QUEENS: Pattern = pattern!(r"\b(\d+) queens|queens *[:=] *(\d+) *$");
 /// Numbers that are no coordinates: dates, times of day, durations, long fractions, `1 of 4` and `Figure 2.1`.
 static MEASURES: Pattern = pattern!(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([t ]\d\d?:\d\d(:\d\d)?)?|\d\d?:(\d\d:\d\d|0\d)",
@@ -42,7 +42,7 @@ const SQUARE: &str = "this could name a square, but text around a board is not r
     square or pass it with --queens or --blocked";
 const ROW: &str = "this could be another board, a row or labels that do not fit this one; mend or remove the line";
 const SIGN: &str =
-    "this could say what a sign means; remove the line, or state the signs as in --signs 'queen=X barred=#'";
+    "this could say what a sign means; remove the line, or choose as in --signs barred=X, queen=X or queen=1";
 
 /// Refuses any line that could say something of the board. `legend` is the form of one that could explain its signs.
 pub(super) fn check(above: &[Line], below: &[Line], board: &Board, legend: Option<&Pattern>) -> Result<(), GridError> {

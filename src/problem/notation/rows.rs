@@ -142,7 +142,7 @@ fn array<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> Vec<Row> {
     let holds_rows = items.iter().any(|(_, item)| marks(item).count() > 1);
     let (mut rows, mut open) = (Vec::new(), None);
     for (line, item) in items {
-        // Nothing between two commas or brackets is a blank cell, as in `[, Q, , ]` and `[ ][Q]`.
+        // Nothing between two commas or brackets is a blank cell, as in `[, Q, , ]` and `[[], [Q]]`.
         let is_left_out =
             !holds_rows && (item.contains('[') && item.ends_with([',', ']']) || open.is_some() && item.ends_with(','));
         if !is_blank(item) || item.contains(QUOTES) || is_left_out {

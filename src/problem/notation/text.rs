@@ -22,9 +22,10 @@ pub(super) use pattern;
 pub(super) type Pattern = LazyLock<Regex>;
 
 /// The text, with one kind of line end, space and bar, and without Markdown's code fences and bold type, or the
-/// decimal points of a matrix.
+/// decimal points of a matrix. Boxes such as `[ ][Q]` become ruled cells.
 pub(super) fn read(source: impl Read) -> Result<String, GridError> {
     static BOLD: Pattern = pattern!(r"\*\*([^*|]+)\*\*");
+    static BOXES: Pattern = pattern!(r"^[ \d]*(\[[^\[\],]\] *){2,}[ \d]*$");
     static BIT: Pattern = pattern!(r"\b([01])\.0*(e\+00)?");
     let is_bit = |word: &str| BIT.find(word).is_some_and(|found| found.len() == word.len());
     let mut bytes = Vec::new();
@@ -40,6 +41,7 @@ pub(super) fn read(source: impl Read) -> Result<String, GridError> {
     let plain = |Line { number, text }| match text.trim().strip_prefix("```") {
         _ if text.contains('\0') => Err(GridError::malformed(number, "a zero byte is no text; save the file as UTF-8")),
         Some(language) if language.chars().all(char::is_alphabetic) => Ok("\n".to_owned()),
+        _ if BOXES.is_match(text) => Ok(text.replacen('[', "|", 1).replace('[', " ").replace(']', "|") + "\n"),
         _ if words(text).all(is_bit) => Ok(format!("{}\n", BIT.replace_all(text, "$1"))),
         _ if text.matches('|').count() > 2 => Ok(format!("{}\n", BOLD.replace_all(text, "  $1  "))),
         _ => Ok(format!("{text}\n")),
