@@ -57,7 +57,7 @@ fn checkpoints_take_their_size_from_the_name_or_an_option() {
 fn an_audit_that_checks_nothing_does_not_pass() {
     let sandbox = Sandbox::new();
     sandbox.write("colorsplit_n25.ckpt", "63 2452088887160 1000 ok\n");
-    sandbox.run("audit colorsplit_n25.ckpt --budget 0.01").exits(3).says("raise --budget");
+    sandbox.run("audit colorsplit_n25.ckpt --budget 1ns").exits(3).says("raise --budget");
     sandbox.run("8 --shard 99/100 --journal idle").exits(0);
     sandbox.run("audit idle").exits(3).says("no finished work");
 }

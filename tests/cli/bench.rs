@@ -89,9 +89,10 @@ fn results_that_measure_different_things_are_refused_with_the_cause() {
 
 #[test]
 fn a_stress_test_counts_its_right_answers() {
-    let json = Sandbox::new().run("bench --stress 2s --threads 2 --json").exits(0).json();
+    let (seconds, ran) = Sandbox::new().stress("--threads 2 --json");
+    let json = ran.exits(0).json();
     assert!(json["counts"].as_u64().unwrap() > 0 && json["threads"] == 2);
-    assert!(json["seconds"].as_f64().unwrap() > 2.0);
+    assert!(json["seconds"].as_f64().unwrap() >= seconds);
 }
 
 #[test]

@@ -47,6 +47,15 @@ fn a_range_has_one_summary() {
 }
 
 #[test]
+fn a_wrong_total_in_a_range_still_gets_its_error() {
+    let sandbox = Sandbox::new();
+    sandbox.run("12 --engine split --journal good").prints("14200");
+    sandbox.forge("good", "nqueens-12.journal", 8);
+    let ran = sandbox.run("11..13").exits(1).says("WRONG RESULT: 14208 does not match").says("match for 2 of 3 sizes");
+    assert_eq!((&*ran.stdout, ran.stderr.matches("took ").count()), ("11 2680\n12 14208\n13 73712\n", 1));
+}
+
+#[test]
 fn json_has_counts_as_strings() {
     let json = run("12 --json --engine split --kernel portable --threads 3").exits(0).json();
     assert_eq!((&json["n"], &json["solutions"], &json["threads"]), (&12.into(), &"14200".into(), &3.into()));

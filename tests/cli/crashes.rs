@@ -122,7 +122,8 @@ mod unix {
     const TERM: i32 = 15;
 
     fn stop(sandbox: &Sandbox, child: Child, signal: i32) -> Ran {
-        sandbox.shell(&format!("kill -{signal} {}", child.id())).exits(0);
+        // It may be on hold.
+        sandbox.shell(&format!("kill -{signal} {0} && kill -CONT {0}", child.id())).exits(0);
         Ran::from(child.wait_with_output().unwrap()).dies_by(signal)
     }
 
@@ -134,6 +135,8 @@ mod unix {
             while !std::fs::read_to_string(sandbox.path("j")).is_ok_and(|text| text.contains("\nunit ")) {
                 sleep(Duration::from_millis(10));
             }
+            // On hold, it cannot finish while the others run.
+            sandbox.shell(&format!("kill -STOP {}", child.id())).exits(0);
             let (second_writer, reader) = (sandbox.run("20 --journal j"), sandbox.run("status j --json"));
             let follower = sandbox.run("20 --after j --shard 999999/1000000 --json");
 
@@ -172,11 +175,11 @@ mod unix {
         assert!(!stop(&sandbox, bench, TERM).stdout.contains("Seconds:"));
 
         let mut stress = spawn(&sandbox, "bench --stress 1h --threads 1 --json");
-        stress.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        let mut notes = BufReader::new(stress.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+        assert!(notes.any(|note| note.contains(" right after ") && !note.starts_with("0 ")));
         let json = stop(&sandbox, stress, INT).json();
-        assert!(
-            json["stopped"] == true && json["counts"].as_u64() > Some(0) && json["seconds"].as_f64() < Some(3600.0)
-        );
+        assert!(json["stopped"] == true && json["counts"].as_u64() > Some(0), "{json}");
+        assert!(json["seconds"].as_f64() < Some(3600.0), "it gives the time that it ran");
     }
 
     #[test]

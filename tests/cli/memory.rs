@@ -5,6 +5,10 @@ use crate::sandbox::{Ran, Sandbox};
 #[test]
 fn the_minimum_that_a_refusal_names_is_enough() {
     let sandbox = Sandbox::new();
+    let least_for = |line: &str| {
+        let refusal = sandbox.run(&format!("{line} --memory 1K")).refuses(2).stderr;
+        format!("--memory '{}'", refusal.split_once("at least ").unwrap().1.trim())
+    };
     for line in [
         "count 15 --engine split",
         "count 8..17",
@@ -12,12 +16,10 @@ fn the_minimum_that_a_refusal_names_is_enough() {
         "count 13 --by-first-column --engine backtrack",
         "list 6",
         "verify A000170 --up-to 12",
-        "bench --stress 1s --threads 3",
     ] {
-        let refusal = sandbox.run(&format!("{line} --memory 1K")).refuses(2).stderr;
-        let least = refusal.split_once("at least ").unwrap().1.trim();
-        sandbox.run(&format!("{line} --memory '{least}'")).exits(0);
+        sandbox.run(&format!("{line} {}", least_for(line))).exits(0);
     }
+    sandbox.stress(&format!("--threads 3 {}", least_for("bench --stress 1s --threads 3"))).1.exits(0);
 }
 
 #[test]

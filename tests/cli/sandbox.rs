@@ -16,15 +16,24 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// The binary with the arguments of a line, split as a shell would.
+    /// The binary with the arguments of a line, split as a shell would. An audit has all the time that it needs,
+    /// unless the line gives it a budget.
     pub fn command(&self, line: &str) -> Command {
+        let line = line.strip_prefix("audit ").map_or(line.into(), |rest| format!("audit --budget 1day {rest}"));
         let mut command = Command::new(BINARY);
-        command.args(shlex::split(line).unwrap()).current_dir(&self.0);
+        command.args(shlex::split(&line).unwrap()).current_dir(&self.0);
         command
     }
 
     pub fn run(&self, line: &str) -> Ran {
         self.command(line).output().unwrap().into()
+    }
+
+    /// Runs a stress test with these options, for as long as this machine needs to finish a count. Gives its seconds too.
+    pub fn stress(&self, options: &str) -> (f64, Ran) {
+        let run = |seconds| (seconds, self.run(&format!("bench --stress {seconds} {options}")));
+        let mut runs = (0..).map(|doublings| run(2f64.powi(doublings)));
+        runs.find(|(_, ran)| !ran.stderr.contains("no count finished")).unwrap()
     }
 
     /// Runs a script in `sh`, where `nqueens` is the binary.
@@ -91,13 +100,15 @@ pub fn add_to_value(body: &str, extra: u128) -> String {
 pub struct Ran {
     pub status: ExitStatus,
     pub stdout: String,
+    /// Without the lines of progress, which come only if the machine is slow enough.
     pub stderr: String,
 }
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status, stdout: text(output.stdout), stderr: text(output.stderr) }
+        let stderr = text(output.stderr).split_inclusive('\n').filter(|line| !line.contains("% done after")).collect();
+        Self { status: output.status, stdout: text(output.stdout), stderr }
     }
 }
 

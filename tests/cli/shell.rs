@@ -35,9 +35,12 @@ fn an_audit_reads_from_a_pipe() {
     let sandbox = Sandbox::new();
     sandbox.run("12 --journal good").prints("14200");
     sandbox.forge("good", "bad", 24);
-    sandbox.shell("cat good | nqueens audit /dev/stdin").exits(0);
-    sandbox.shell("cat bad | nqueens audit /dev/stdin").exits(1).says("unit 0 differs");
-    sandbox.shell("echo 4063 392 9 ok | nqueens audit /dev/stdin --size 25").exits(1).says("chunk 4063 differs");
+    sandbox.shell("cat good | nqueens audit /dev/stdin --budget 1day").exits(0);
+    sandbox.shell("cat bad | nqueens audit /dev/stdin --budget 1day").exits(1).says("unit 0 differs");
+    sandbox
+        .shell("echo 4063 392 9 ok | nqueens audit /dev/stdin --budget 1day --size 25")
+        .exits(1)
+        .says("chunk 4063 differs");
     sandbox.run("audit /dev/zero --size 25").refuses(2).says("neither");
 }
 

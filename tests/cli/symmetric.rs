@@ -13,7 +13,9 @@ fn both_engines_count_beyond_32() {
     sandbox.run("41..42 --symmetric quarter").prints("41 101492736\n42 0");
     sandbox.run("verify A033148 --up-to 33").exits(0).says("none differs");
     let estimate = sandbox.run("estimate 38 --symmetric half --budget 0.1 --json").exits(0).json();
-    assert!(estimate["core_seconds"].as_f64().unwrap() > 60.0 && estimate["symmetric"] == "half");
+    assert_eq!([&estimate["plan"], &estimate["symmetric"]], ["split-half-turn-1", "half"]);
+    let [low, core, high] = ["low", "core_seconds", "high"].map(|field| estimate[field].as_f64().unwrap());
+    assert!(0.0 < low && low < core && core < high, "{estimate}");
     assert!(sandbox.files().is_empty());
 }
 

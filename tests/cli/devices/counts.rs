@@ -27,10 +27,10 @@ fn a_journal_passes_between_cpu_and_device_and_each_audits_the_other() {
     sandbox.run("16 --journal j").prints(Q16).says("resuming");
     sandbox.forge("j", "forged", 8);
     for auditor in ["cpu", device] {
-        let audit = sandbox.run(&format!("audit j --device {auditor} --budget 1h --json")).exits(0).json();
+        let audit = sandbox.run(&format!("audit j --device {auditor} --json")).exits(0).json();
         assert_eq!(audit["engine"]["checked"], audit["present"]);
     }
-    sandbox.run(&format!("audit forged --device {device} --budget 1h")).exits(1).says("unit 0");
+    sandbox.run(&format!("audit forged --device {device}")).exits(1).says("unit 0");
 }
 
 #[test]
