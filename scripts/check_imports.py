@@ -105,7 +105,7 @@ def main() -> None:
     parser.add_argument("source", nargs="?", type=Path, default=Path(__file__).parent.parent / "src")
     source = parser.parse_args().source
     library, binary = Crate(source / "lib.rs"), Crate(source / "bin" / "nqueens" / "main.rs")
-    if faults := [*library.upward(), *library.circles(), *binary.circles()]:
+    if faults := [*library.upward(), *library.circles(), *binary.upward(), *binary.circles()]:
         sys.exit("\n".join(faults))
     print(f"{len(library.files) + len(binary.files)} files keep to their layers")
 

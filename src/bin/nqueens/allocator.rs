@@ -2,12 +2,11 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
-use std::num::NonZero;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::available_parallelism;
 
 use mimalloc::MiMalloc;
+use nqueens::Machine;
 
 use crate::exit::Status;
 
@@ -69,7 +68,7 @@ fn out_of_memory() -> ! {
 /// hold several megabytes a thread that no list uses.
 pub fn heed_budget(budget: u64, threads: Option<usize>) {
     const MIN_FOR_HUGE_PAGES: u64 = 32 << 20;
-    let threads = threads.unwrap_or_else(|| available_parallelism().map_or(1, NonZero::get));
+    let threads = threads.unwrap_or_else(Machine::threads);
     if budget < MIN_FOR_HUGE_PAGES * threads as u64 {
         // SAFETY: the call takes plain numbers.
         #[cfg(target_os = "linux")]

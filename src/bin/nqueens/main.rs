@@ -1,40 +1,23 @@
 //! The `nqueens` command: arguments, progress and output around the library. It uses only the public API.
 //!
-//! Each command is one module, which no other imports. They share `args` (options), `answer` (a result and its checks),
-//! `remedy` (what mends a set of journals), `console`, `progress`, `phrase`, `quote` and `svg` (output), `allocator`
-//! (memory), and `exit` and `signals` (how the program ends). No module imports this file.
+//! The `commands` share `args`, `results` and `output`. `exit` has how the program ends. No module imports this file.
 
 mod allocator;
-mod answer;
 mod args;
-mod audit;
-mod bench;
-mod chunk;
-mod completions;
-mod console;
-mod count;
-mod estimate;
+mod commands;
 mod exit;
-mod info;
-mod list;
-mod merge;
-mod phrase;
-mod progress;
-mod quote;
-mod remedy;
-mod rowset;
-mod signals;
-mod status;
-mod svg;
-mod verify;
+mod output;
+mod results;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 
+use crate::commands::Command;
 use crate::exit::Status;
+use crate::output::{console, quote};
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
@@ -63,59 +46,9 @@ struct Cli {
     command: Command,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Count the solutions; `nqueens N` is short for `nqueens count N`
-    Count(count::Args),
-    /// List the solutions, in lexicographic order
-    List(list::Args),
-    /// Measure how long a count would take, and how much memory
-    Estimate(estimate::Args),
-    /// Compute one of the 4096 partial sums that ColorSplit publishes
-    Chunk(chunk::Args),
-    /// Compute the value of one row set of the colour split
-    Rowset(rowset::Args),
-    /// Print the sum of the values of the row sets with one odd half
-    Half(rowset::Args),
-    /// Add up journals, if they are whole and agree
-    Merge(merge::Args),
-    /// Show how much work journals hold, and how much is left
-    Status(status::Args),
-    /// Recompute a sample of journals, or of ColorSplit's checkpoints
-    Audit(audit::Args),
-    /// Show the CPU, and the kernels, threads, memory and devices that a count can use
-    Info(info::Args),
-    /// Recompute published sequences, and compare each term
-    Verify(verify::Args),
-    /// Time this CPU, or stress it, on counts of known value
-    Bench(bench::Args),
-    /// Print a script that lets a shell complete commands and options
-    Completions(completions::Args),
-}
-
-impl Command {
-    fn run(self) -> anyhow::Result<Status> {
-        match self {
-            Self::Count(args) => count::run(args),
-            Self::List(args) => list::run(args),
-            Self::Estimate(args) => estimate::run(args),
-            Self::Chunk(args) => chunk::run(args),
-            Self::Rowset(args) => rowset::run(args, false),
-            Self::Half(args) => rowset::run(args, true),
-            Self::Merge(args) => merge::run(args),
-            Self::Status(args) => status::run(args),
-            Self::Audit(args) => audit::run(args),
-            Self::Info(args) => info::run(args),
-            Self::Verify(args) => verify::run(args),
-            Self::Bench(args) => bench::run(args),
-            Self::Completions(args) => completions::run(args, Cli::command()),
-        }
-    }
-}
-
 fn main() -> ExitCode {
     let cli = parse(&with_command(std::env::args_os().collect()));
-    exit::finish(signals::watch().and_then(|()| cli.command.run()))
+    exit::finish(exit::watch_signals().and_then(|()| cli.command.run(Cli::command)))
 }
 
 fn parse(arguments: &[OsString]) -> Cli {

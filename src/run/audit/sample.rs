@@ -74,7 +74,7 @@ pub struct Audit {
 }
 
 /// How much one method checked.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct Coverage {
     /// The number of units or chunks.

@@ -1,22 +1,20 @@
 //! Options and values that several commands take.
 //!
-//! This file has the resources, the device, the engine, the plan and the parsers of values; `constraints` has the board,
-//! `symmetry` its turn, and `grouping` the classes of solutions. This folder imports the other shared modules, and no command.
+//! This file has what a count runs on and by which method, and the parsers of values. `problem` has what is counted.
+//!
+//! May import: `results`, `allocator`, `exit`, `output`.
 
-mod constraints;
-mod grouping;
-mod symmetry;
+mod problem;
 
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-pub use constraints::Constraints;
-pub use grouping::{Grouping, need_classes, need_free_board};
 use nqueens::{Device, Engine, Kernel, MAX_SIZE, MAX_THREADS, Options, Turn};
-pub use symmetry::{Symmetry, any_size};
+pub use problem::{Constraints, Grouping, Problem, any_size, need_classes, need_free_board};
 
-use crate::{allocator, console, signals};
+use crate::output::console::{self, Console};
+use crate::{allocator, exit};
 
 /// An option's value, where `None` stands for `auto`. Under another name, clap does not take it for "optional".
 pub type OrAuto<T> = Option<T>;
@@ -44,7 +42,7 @@ impl Resources {
         if let Some(budget) = self.memory {
             allocator::heed_budget(budget, self.threads);
         }
-        let mut options = Options::new().cancel(signals::cancel()).on_run(signals::mark_a_crash);
+        let mut options = Options::new().cancel(exit::cancel()).on_run(exit::mark_a_crash);
         options = options.on_notice(|notice| console::warn(notice));
         options = self.threads.into_iter().fold(options, Options::threads);
         options = self.kernel.into_iter().fold(options, Options::kernel);
@@ -52,46 +50,41 @@ impl Resources {
     }
 }
 
-/// The choice of device, for the commands whose work one can do.
+/// The options of every command whose work a device can do.
 #[derive(Clone, Copy, clap::Args)]
-#[command(next_help_heading = "Resources")]
-pub struct DeviceChoice {
+pub struct Setup {
+    #[command(flatten)]
+    pub resources: Resources,
+
     /// What counts: cpu, gpu (every GPU), all (both), or opencl:I (one device, or a list such as opencl:0,1, as `nqueens info` numbers them)
-    #[arg(long, default_value = "cpu")]
+    #[arg(long, default_value = "cpu", help_heading = "Resources")]
     pub device: Device,
+
+    #[command(flatten)]
+    pub console: Console,
 }
 
-impl DeviceChoice {
-    pub fn apply(self, options: Options) -> Options {
-        options.device(self.device)
+impl Setup {
+    pub fn options(self) -> Options {
+        self.console.with_progress(self.resources.options().device(self.device))
     }
 }
 
-/// The choice of engine.
-#[derive(Clone, Copy, clap::Args)]
-pub struct EngineChoice {
+/// The choice of engine and plan.
+#[derive(clap::Args)]
+pub struct Method {
     /// Method of counting
     #[arg(long, default_value = "auto", value_parser = engine())]
-    pub engine: OrAuto<Engine>,
-}
+    engine: OrAuto<Engine>,
 
-impl EngineChoice {
-    pub fn apply(self, options: Options) -> Options {
-        self.engine.into_iter().fold(options, Options::engine)
-    }
-}
-
-/// The choice of plan.
-#[derive(Clone, clap::Args)]
-pub struct PlanChoice {
     /// Cut the count into units by this plan, such as split-1 [default: that of its journals, or else the quickest]
     #[arg(long, value_name = "NAME")]
     plan: Option<String>,
 }
 
-impl PlanChoice {
+impl Method {
     pub fn apply(&self, options: Options) -> Options {
-        self.plan.iter().fold(options, Options::plan)
+        self.plan.iter().fold(self.engine.into_iter().fold(options, Options::engine), Options::plan)
     }
 }
 
@@ -125,7 +118,8 @@ fn memory(text: &str) -> Result<u64, String> {
     text.parse().map(|size: ByteSize| size.as_u64()).map_err(|_| "expected a size such as 512M or 4GiB".into())
 }
 
-fn engine() -> impl TypedValueParser<Value = OrAuto<Engine>> {
+/// Parses the name of an engine, or `auto`.
+pub fn engine() -> impl TypedValueParser<Value = OrAuto<Engine>> {
     auto_or(Engine::ALL, Engine::name)
 }
 
