@@ -1,4 +1,6 @@
 //! How the terms of each published sequence are computed.
+//!
+//! Nothing here reads a published value, so a term that matches one has been computed afresh.
 
 use crate::backtrack::solutions;
 use crate::error::Result;
