@@ -32,7 +32,7 @@ CHUNKS = [(24, 365), (24, 1083), (25, 63)]
 SPLITS = [(17, "--variant semi"), (19, "--variant semi"), (32, "--symmetric half"), (49, "--symmetric quarter")]
 REPLAYS = [(20, "0/1", 256), (21, "0/1", 256), (24, "0/64", 8)]
 SCALING_SIZES = {"split": 20, "backtrack": 18}
-ROW_SET = (29, "59bca1d")
+PARTS = [("rowset 29 59bca1d", 29), ("half 25 b13", 25)]
 START_LINE = re.compile(r"^start .* kernel=(?P<kernel>\S+) .*? cpu=(?P<cpu>.*) [0-9a-f]{8}$", re.MULTILINE)
 
 # A short command gets the best of several runs, and a long one runs once.
@@ -207,9 +207,9 @@ def listing(args: argparse.Namespace) -> None:
 
 
 def scaling(args: argparse.Namespace) -> None:
-    """both engines and one row set of a big board, on one thread and on all"""
+    """both engines, and a row set and a half of big boards, on one thread and on all"""
     jobs = [(f"count {size} --engine {engine} --no-journal", size) for engine, size in SCALING_SIZES.items()]
-    for job, size in [*jobs, ("rowset {} {}".format(*ROW_SET), ROW_SET[0])]:
+    for job, size in jobs + PARTS:
         # In turn, so that both meet the same spells of noise.
         counts = sorted({1, machine()["threads"]})
         rounds = [[run(f"nqueens {job} --threads {threads} --quiet") for threads in counts] for _ in range(MOST_RUNS)]
