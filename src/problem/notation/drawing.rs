@@ -11,7 +11,7 @@ use crate::problem::board::Board;
 use crate::types::Square;
 
 /// The least size above 1 that has a solution. A smaller board is more likely an accident than what was meant.
-pub(super) const LEAST_USUAL_SIZE: usize = 4;
+pub(super) const MIN_USUAL_SIZE: usize = 4;
 
 pub(super) fn read(lines: &[Line], signs: &Signs) -> Result<Board> {
     // 1. Find the rows.
@@ -78,7 +78,7 @@ fn without_padding(rows: &[Row]) -> Option<Vec<Row>> {
         let cells = row.cells.iter().enumerate().filter(|(column, _)| filled.contains(column));
         Row { cells: cells.map(|(_, &cell)| cell).collect(), ..*row }
     }));
-    let is_sparse = inner.len() < LEAST_USUAL_SIZE || inner.iter().any(|row| row.cells.contains(&BLANK));
+    let is_sparse = inner.len() < MIN_USUAL_SIZE || inner.iter().any(|row| row.cells.contains(&BLANK));
     (!is_sparse || inner == rows || check_square(rows).is_err()).then_some(inner)
 }
 
@@ -107,7 +107,7 @@ fn both_ways(labels: impl DoubleEndedIterator<Item = String> + Clone) -> [String
 
 /// Whether a line is these labels, perhaps after a heading for the ranks.
 fn has_labels(text: &str, labels: &str) -> bool {
-    let is_heading = |word: &str| labels.len() >= LEAST_USUAL_SIZE && !word.contains(|c: char| c.is_ascii_digit());
+    let is_heading = |word: &str| labels.len() >= MIN_USUAL_SIZE && !word.contains(|c: char| c.is_ascii_digit());
     let skipped = 0..=usize::from(words(text).next().is_some_and(is_heading));
     skipped.into_iter().any(|count| String::from_iter(words(text).skip(count)).eq_ignore_ascii_case(labels))
 }

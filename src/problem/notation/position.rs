@@ -5,7 +5,7 @@ use std::iter;
 use serde::Deserialize;
 
 use super::captions;
-use super::drawing::{self, LEAST_USUAL_SIZE};
+use super::drawing::{self, MIN_USUAL_SIZE};
 use super::rows::Row;
 use super::signs::{Alphabet, Signs};
 use super::text::{self, Line, Pattern, is_separator, pattern, words};
@@ -17,9 +17,9 @@ use crate::types::{MAX_SIZE, Square};
 /// it could be a date or a count, and so must `1 2 3 4`, which could be labels. Two numbers could always be a square.
 pub(super) fn read(lines: &[Line]) -> Option<Result<Board>> {
     let is_alone = lines.iter().filter(|line| !text::is_blank(line.text)).count() == 1;
-    let is_plain = |numbers: &[usize]| numbers.len() >= LEAST_USUAL_SIZE && !drawing::is_run(numbers);
+    let is_plain = |numbers: &[usize]| numbers.len() >= MIN_USUAL_SIZE && !drawing::is_run(numbers);
     let (index, board) = lines.iter().enumerate().find_map(|(index, &line)| {
-        let fen = fen(line).filter(|(ranks, board)| *ranks >= LEAST_USUAL_SIZE || is_alone && board.is_ok());
+        let fen = fen(line).filter(|(ranks, board)| *ranks >= MIN_USUAL_SIZE || is_alone && board.is_ok());
         let listed = numbers(line.text).filter(|it| is_plain(it) || is_alone && it.len() != 2);
         Some((index, fen.map(|(_, board)| board).or_else(|| permutation(&listed?))?))
     })?;
