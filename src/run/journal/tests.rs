@@ -385,7 +385,7 @@ fn a_failure_voids_the_earlier_runs_of_its_machine_or_its_device_in_every_file()
         ("time=4 device=opencl:0:X device=opencl:1:X host=a", [false, false]),
         ("time=6 device=opencl:1:X host=a", [true, true]),
         ("time=4 device=opencl:1:X host=b", [true, true]),
-        ("time=4", [true, true]),
+        ("time=4", [false, true]),
     ] {
         for (failure, survives) in [machine, card].into_iter().zip(survives) {
             assert_votes(&[&on(start), failure], &[8][..survives.into()], false);
@@ -438,12 +438,14 @@ fn a_redo_that_changes_a_value_computes_it_twice() {
         });
         assert_eq!(results.next(), None);
         let (ledger, vote) = (journal.ledger(), |entry: &super::Entry| (entry.round(), entry.outcome().value));
-        (Vec::from_iter(ledger.records.of_unit(0).unwrap().0.iter().map(vote)), ledger.failures().count())
+        let entries = ledger.records.of_unit(0).into_iter().flat_map(|votes| votes.0);
+        (Vec::from_iter(entries.map(vote)), ledger.failures().count())
     };
     assert_eq!(redo_with(&[Some(8)]), (vec![(1, 8), (0, 8)], 0));
     assert_eq!(redo_with(&[Some(9), Some(9)]), (vec![(1, 9), (0, 8), (0, 9)], 0));
     assert_eq!(redo_with(&[Some(9), None]), (vec![(0, 8), (0, 9)], 0));
-    assert_eq!(redo_with(&[Some(9), Some(7)]), (vec![(0, 8)], 1));
+    // The first record is from no run, so it may be the faulty machine's too.
+    assert_eq!(redo_with(&[Some(9), Some(7)]), (vec![], 1));
 }
 
 #[test]

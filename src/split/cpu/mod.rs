@@ -4,7 +4,6 @@
 //! `hash`, `error`, `types`.
 
 mod cells;
-mod cost;
 mod joins;
 mod method;
 mod parts;
@@ -14,8 +13,7 @@ mod stars;
 mod tests;
 mod worker;
 
-pub(crate) use cost::{expected_seconds, seconds_by_halves};
-pub(crate) use method::{Method, crew_size, memory, tasks};
+pub(crate) use method::{Method, crew_size, expected_seconds, memory, seconds_by_halves, tasks};
 #[cfg(feature = "gpu")]
 pub(crate) use worker::{CellValuer, cell_valuer};
 pub(crate) use worker::{by_cells, worker};
