@@ -18,7 +18,6 @@ PLOT = ROOT / "docs" / "times.svg"
 BLOCK = re.compile(r"(<!-- results: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 UNITS = [(plot.YEAR, "years"), (86400, "days"), (3600, "hours"), (60, "min"), (1, "s")]
 ENGINES = {"textbook": "Textbook search", "backtrack": "Backtracker", "split": "Colour split"}
-HEADLINE_SIZES = {16, 18, 20, 21}
 NO_DATA = "Not measured: run `scripts/measure.py`."
 
 Columns = dict[str, Callable[[Row], str]]
@@ -60,8 +59,8 @@ def table(rows: list[Row], columns: Columns, sources: list[Row] | None = None) -
             sys.exit(f"a table mixes {mixed}: measure all of it again")
 
 
-def engines(wanted: Callable[[int], bool] = lambda size: True) -> str:
-    sources = [row for row in load("engines") if wanted(int(row["n"]))]
+def engines() -> str:
+    sources = load("engines")
     by_size: dict[int, Row] = {}
     for row in sources:
         by_size.setdefault(int(row["n"]), dict(row))[row["engine"]] = row["cpu_seconds"]
@@ -136,8 +135,6 @@ def block(name: str, page: Path) -> str:
                 if load("engines")
                 else NO_DATA
             )
-        case "headline":
-            return engines(lambda size: size in HEADLINE_SIZES)
         case "engines":
             return engines()
         case _:
