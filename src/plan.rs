@@ -45,9 +45,10 @@ pub(crate) trait Work: Plan {
     /// The value of that piece by a plain search that shares no code with the kernels.
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128>;
 
-    /// The value of that piece by a second method that takes seconds at most, if there is one.
-    fn recount(&self, _unit: usize, _pick: u64, _isa: Isa, _cancel: &Cancel) -> Result<Option<u128>> {
-        Ok(None)
+    /// The value of that piece by a second method that takes seconds at most, if there is one. A plan whose pieces take
+    /// the reference longer must say otherwise.
+    fn recount(&self, unit: usize, pick: u64, _isa: Isa, cancel: &Cancel) -> Result<Option<u128>> {
+        self.reference(unit, pick, cancel).map(Some)
     }
 
     /// The number of tasks to cut a unit into, at least 1. The threads would like at least `wanted`, to end together.
@@ -101,6 +102,12 @@ pub(crate) struct Memory {
     pub least: u64,
     /// It takes no more than this, however much it is offered.
     pub most: u64,
+}
+
+impl Memory {
+    pub fn exactly(bytes: u64) -> Self {
+        Self { least: bytes, most: bytes }
+    }
 }
 
 /// The buffers of one thread, kept from task to task.

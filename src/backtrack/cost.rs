@@ -24,18 +24,9 @@ const STEERED_PATHS_PER_ROW: usize = 12;
 /// Paths for each undecided row, shared among the sectors. A free board comes within about a third.
 const PATHS_PER_ROW: usize = 48;
 
-/// Seeded random choices.
-pub(crate) struct Dice(u64);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(seed)
-    }
-
-    /// A random open square.
-    pub fn square_of(&mut self, line: Line) -> Option<(usize, usize)> {
-        line.squares().nth((((hash::next(&mut self.0) >> 32) * line.choices() as u64) >> 32) as usize)
-    }
+/// An open square of a line, drawn by a seed.
+pub(super) fn random_square(line: Line, seed: &mut u64) -> Option<(usize, usize)> {
+    line.squares().nth((((hash::next(seed) >> 32) * line.choices() as u64) >> 32) as usize)
 }
 
 /// The rough core time of [`PrefixPlan::new`]. It depends on the problem alone, and takes milliseconds at most.
@@ -51,7 +42,7 @@ pub(crate) fn tightest_first_seconds(problem: &Problem) -> f64 {
 fn plan_seconds(tree: &Tree) -> f64 {
     let of_root = |root| {
         if tree.is_constrained() {
-            steered_mean(&tree.board, |dice| plan_seconds_by_one_path(tree, root, dice))
+            steered_mean(&tree.board, |seed| plan_seconds_by_one_path(tree, root, seed))
         } else {
             seconds(tree, &root)
         }
@@ -59,33 +50,37 @@ fn plan_seconds(tree: &Tree) -> f64 {
     tree.roots().map(of_root).sum()
 }
 
-fn steered_mean(region: &Region, mut by_one_path: impl FnMut(&mut Dice) -> f64) -> f64 {
-    let (paths, mut dice) = (1 + STEERED_PATHS_PER_ROW * region.undecided(), Dice::new(0));
-    (0..paths).map(|_| by_one_path(&mut dice)).sum::<f64>() / paths as f64
+fn steered_mean(region: &Region, by_one_path: impl FnMut(&mut u64) -> f64) -> f64 {
+    mean(1 + STEERED_PATHS_PER_ROW * region.undecided(), by_one_path)
+}
+
+fn mean(paths: usize, mut by_one_path: impl FnMut(&mut u64) -> f64) -> f64 {
+    let mut seed = 0;
+    (0..paths).map(|_| by_one_path(&mut seed)).sum::<f64>() / paths as f64
 }
 
 /// Follows a plan's order down to a unit, which is not free to choose its first lines, and the steering from there.
-fn plan_seconds_by_one_path(tree: &Tree, mut branch: Branch, dice: &mut Dice) -> f64 {
+fn plan_seconds_by_one_path(tree: &Tree, mut branch: Branch, seed: &mut u64) -> f64 {
     let (enough, mut width, mut seconds) = (PrefixPlan::enough(tree), 1, 0.0);
     while !enough(branch.depth(), width)
         && let Some(line) = tree.next_line(&branch)
     {
         width *= line.choices();
         seconds += width as f64 * STEERED_NODE_SECONDS;
-        match dice.square_of(line).map(|square| tree.child(branch, square)) {
+        match random_square(line, seed).map(|square| tree.child(branch, square)) {
             Some(child) if tree.is_live(&child) => branch = child,
             _ => return seconds,
         }
     }
-    seconds + width as f64 * (UNIT_SECONDS + steered_seconds_by_one_path(branch.region, dice))
+    seconds + width as f64 * (UNIT_SECONDS + steered_seconds_by_one_path(branch.region, seed))
 }
 
-fn steered_seconds_by_one_path(region: Region, dice: &mut Dice) -> f64 {
+fn steered_seconds_by_one_path(region: Region, seed: &mut u64) -> f64 {
     let Some(region) = region.settled() else { return 0.0 };
     match Move::best_for(&region, LeafSize::FOR_ALL_SOLUTIONS) {
-        Move::Search(leaf) => LEAF_SECONDS + FRONTIER_NODE_SECONDS * nodes_by_one_path(leaf.region, dice),
-        Move::Fill(line) => dice.square_of(line).map_or(0.0, |(row, column)| {
-            let child = steered_seconds_by_one_path(region.with_queen(row, column), dice);
+        Move::Search(leaf) => LEAF_SECONDS + FRONTIER_NODE_SECONDS * nodes_by_one_path(leaf.region, seed),
+        Move::Fill(line) => random_square(line, seed).map_or(0.0, |(row, column)| {
+            let child = steered_seconds_by_one_path(region.with_queen(row, column), seed);
             line.choices() as f64 * (STEERED_NODE_SECONDS + child)
         }),
     }
@@ -95,18 +90,16 @@ fn steered_seconds_by_one_path(region: Region, dice: &mut Dice) -> f64 {
 pub(crate) fn seconds(tree: &Tree, branch: &Branch) -> f64 {
     let Some(region) = branch.region.settled() else { return 0.0 };
     if tree.is_constrained() {
-        return steered_mean(&region, |dice| steered_seconds_by_one_path(region, dice));
+        return steered_mean(&region, |seed| steered_seconds_by_one_path(region, seed));
     }
     let paths = 1 + PATHS_PER_ROW * region.undecided() / tree.sectors.len();
-    let mut dice = Dice::new(0);
-    let nodes = (0..paths).map(|_| nodes_by_one_path(region, &mut dice)).sum::<f64>() / paths as f64;
-    nodes * FRONTIER_NODE_SECONDS
+    mean(paths, |seed| nodes_by_one_path(region, seed)) * FRONTIER_NODE_SECONDS
 }
 
-fn nodes_by_one_path(mut region: Region, dice: &mut Dice) -> f64 {
+fn nodes_by_one_path(mut region: Region, seed: &mut u64) -> f64 {
     let (mut width, mut nodes) = (1.0, 0.0);
     while let Some(line) = bits(region.unplaced()).next().map(|row| Line::row(&region, row))
-        && let Some((row, column)) = dice.square_of(line)
+        && let Some((row, column)) = random_square(line, seed)
     {
         width *= line.choices() as f64;
         nodes += width;

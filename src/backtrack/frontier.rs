@@ -99,24 +99,24 @@ pub(crate) struct Frontier<const RECORDED: usize> {
 
 /// Numbers of solutions. They are found one by one, so 128 bits cannot wrap.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
+pub(crate) struct MarkedCount {
     pub all: u128,
     pub marked: u128,
 }
 
 impl Frontier<0> {
     /// Counts the solutions of a settled region, and those whose bottom queen is in a `marked` column.
-    pub fn count(&mut self, region: &Region, marked: u32, cancel: &Cancel) -> Result<Tally> {
+    pub fn count(&mut self, region: &Region, marked: u32, cancel: &Cancel) -> Result<MarkedCount> {
         let bottom = region.rows().last().map_or(0, |open| open & marked);
         // Where the bottom row has a choice, it is the last level. Where it has none, the leaves lie in another row.
         let is_forced = region.rows().last().is_some_and(|open| open.is_power_of_two());
-        let mut tally = Tally::default();
+        let mut count = MarkedCount::default();
         self.search(&Levels::new(region), cancel, &mut |leaves| {
             let queens = &leaves.nodes.untried[..leaves.len];
-            tally.all += queens.len() as u128;
-            tally.marked += queens.iter().filter(|&queen| queen & bottom != 0).count() as u128;
+            count.all += queens.len() as u128;
+            count.marked += queens.iter().filter(|&queen| queen & bottom != 0).count() as u128;
         })?;
-        Ok(if is_forced && bottom != 0 { Tally { marked: tally.all, ..tally } } else { tally })
+        Ok(if is_forced && bottom != 0 { MarkedCount { marked: count.all, ..count } } else { count })
     }
 }
 
@@ -124,7 +124,7 @@ impl Frontier<{ Placement::WORDS }> {
     /// The solutions of a settled region with at most [`Placement::LEVELS`] rows unplaced, in no order.
     pub fn placements(&mut self, region: &Region, cancel: &Cancel) -> Result<Vec<Placement>> {
         let levels = &Levels::new(region);
-        let (mut placements, last) = (Vec::new(), levels.len().saturating_sub(1));
+        let (mut placements, last) = (Vec::new(), levels.len.saturating_sub(1));
         let mut take_leaves = |leaves: &Stack<_>| {
             let leaves = (0..leaves.len).map(|at| leaves.load(Portable, at));
             placements
@@ -166,7 +166,7 @@ impl<const RECORDED: usize> Frontier<RECORDED> {
         cancel: &Cancel,
         take_leaves: &mut dyn FnMut(&Stack<RECORDED>),
     ) -> Result<()> {
-        let depth = levels.len().max(1);
+        let depth = levels.len.max(1);
         if self.stacks.len() < depth {
             self.stacks = vec![Stack::EMPTY; depth];
         }
@@ -196,7 +196,7 @@ impl<S: Simd, const RECORDED: usize, const VARIANT: usize> FrontierSearch<'_, S,
             return Ok(());
         }
         self.cancel.check()?;
-        let level = self.levels.len() - 1 - below.len();
+        let level = self.levels.len - 1 - below.len();
         while stack.len > if finish { 0 } else { CAPACITY / 4 } {
             // A longer sight costs as much as it saves, except near the end, where most nodes die. Looking ahead at all
             // saves two fifths of the steps.

@@ -26,7 +26,7 @@ pub(crate) const fn variant(number: usize) -> Variant {
 
 /// The unplaced rows of a settled region, from the top. Each is a *level* of the search.
 pub(crate) struct Levels {
-    len: usize,
+    pub len: usize,
     rows: [u32; MAX_SIZE],
     open: [u32; MAX_SIZE],
     /// For each level, the columns that no later one may use.
@@ -49,10 +49,6 @@ impl Levels {
             later |= open[level];
         }
         Self { len: levels, rows, open, due, taken: !later, size: region.size() as u32, variant: region.variant() }
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
     }
 
     pub fn root(&self) -> Node<u32> {
@@ -115,6 +111,7 @@ pub(crate) struct Child<V> {
 impl<V: WordVector, const SIGHT: usize> Step<V, SIGHT> {
     #[inline(always)]
     pub fn child<const VARIANT: usize>(&self, parent: Node<V>, queen: V) -> Child<V> {
+        // 1. Find the squares that the queens leave on the next level.
         let columns = parent.columns | queen;
         let (mut rightward, mut leftward) = self.lower::<VARIANT>(0, parent.rightward | queen, parent.leftward | queen);
         let mut untried = self.open_squares::<VARIANT>(0, columns, rightward, leftward);
@@ -124,6 +121,7 @@ impl<V: WordVector, const SIGHT: usize> Step<V, SIGHT> {
             untried = untried.without(parent.leaps | wide & self.leaps[0] | narrow & self.leaps[1]);
         }
         let node = Node { columns, rightward, leftward, untried, leaps };
+        // 2. Follow them through the other levels in sight, for a row or a column with no square.
         let (mut room, mut reached) = (untried.least(queen), columns | untried);
         for ahead in 1..SIGHT {
             (rightward, leftward) = self.lower::<VARIANT>(ahead, rightward, leftward);

@@ -50,14 +50,14 @@ pub(crate) struct Walk {
     /// What is left, the last region first.
     ahead: Vec<Region>,
     /// See [`FIRST_MAX_LEAVES`].
-    most_leaves: usize,
+    max_leaves: usize,
 }
 
 impl Walk {
     /// A walk through regions that follow each other.
     pub fn new(mut regions: Vec<Region>) -> Self {
         regions.reverse();
-        Self { found: Vec::new(), ahead: regions, most_leaves: FIRST_MAX_LEAVES }
+        Self { found: Vec::new(), ahead: regions, max_leaves: FIRST_MAX_LEAVES }
     }
 
     pub fn is_over(&self) -> bool {
@@ -65,7 +65,7 @@ impl Walk {
     }
 
     /// Goes on with the parts that a settled region's top row cuts it into.
-    fn enter(&mut self, region: &Region, kind: Kind) {
+    fn enter(&mut self, region: &Region, kind: ListingKind) {
         let first = self.ahead.len();
         self.ahead.extend(parts(region, kind));
         self.ahead[first..].reverse();
@@ -78,8 +78,8 @@ fn top_row(region: &Region) -> Line {
 }
 
 /// The parts that a settled region's top row cuts it into, in order.
-fn parts(region: &Region, kind: Kind) -> impl Iterator<Item = Region> {
-    let turn = if let Kind::Symmetric(turn) = kind { Some(turn) } else { None };
+fn parts(region: &Region, kind: ListingKind) -> impl Iterator<Item = Region> {
+    let turn = if let ListingKind::Symmetric(turn) = kind { Some(turn) } else { None };
     top_row(region).squares().map(move |(row, column)| {
         let mut part = *region;
         part.place_orbit(turn, row, column);
@@ -89,7 +89,7 @@ fn parts(region: &Region, kind: Kind) -> impl Iterator<Item = Region> {
 
 /// What is listed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ListingKind {
     Free,
     /// The least solution of each class of a free board.
     Unique,
@@ -101,11 +101,11 @@ pub(crate) enum Kind {
 /// The buffers that turn walks into solutions.
 pub(crate) struct Lister {
     frontier: Frontier<{ Placement::WORDS }>,
-    kind: Kind,
+    kind: ListingKind,
 }
 
 impl Lister {
-    pub fn new(isa: Isa, kind: Kind) -> Self {
+    pub fn new(isa: Isa, kind: ListingKind) -> Self {
         Self { frontier: Frontier::new(isa), kind }
     }
 
@@ -129,7 +129,7 @@ impl Lister {
 
     /// Whether the next step of a walk has to search for a solution.
     fn searches_next(&self, walk: &Walk) -> bool {
-        self.kind == Kind::Constrained
+        self.kind == ListingKind::Constrained
             && walk.ahead.last().and_then(|next| next.settled()).is_some_and(|next| !has_few_solutions(&next))
     }
 
@@ -157,27 +157,27 @@ impl Lister {
     /// Visits one node, and gives its settled region if that is small enough to list at once.
     fn step(&mut self, walk: &mut Walk, cancel: &Cancel) -> Result<Option<Region>> {
         let Some(region) = walk.ahead.pop().and_then(Region::settled) else { return Ok(None) };
-        let is_constrained = self.kind == Kind::Constrained;
+        let is_constrained = self.kind == ListingKind::Constrained;
         let is_last_cut = match self.kind {
-            Kind::Free | Kind::Unique => is_small(&region),
-            Kind::Constrained => has_few_solutions(&region),
-            Kind::Symmetric(_) => region.unplaced().count_ones() <= FEW_SYMMETRIC_ROWS,
+            ListingKind::Free | ListingKind::Unique => is_small(&region),
+            ListingKind::Constrained => has_few_solutions(&region),
+            ListingKind::Symmetric(_) => region.unplaced().count_ones() <= FEW_SYMMETRIC_ROWS,
         };
         if is_last_cut {
             return Ok(Some(region));
         }
-        if !is_constrained || self.may_have_solution(region, &mut walk.most_leaves, cancel)? {
+        if !is_constrained || self.may_have_solution(region, &mut walk.max_leaves, cancel)? {
             walk.enter(&region, self.kind);
         }
         Ok(None)
     }
 
-    fn may_have_solution(&mut self, region: Region, most_leaves: &mut usize, cancel: &Cancel) -> Result<bool> {
+    fn may_have_solution(&mut self, region: Region, max_leaves: &mut usize, cancel: &Cancel) -> Result<bool> {
         let (is_limited, mut leaves) = (!is_tight(&region, &region.transposed()), 0);
         let mut look = |leaf: Leaf| {
             leaves += 1;
-            if is_limited && leaves > *most_leaves {
-                *most_leaves += *most_leaves / 2;
+            if is_limited && leaves > *max_leaves {
+                *max_leaves += *max_leaves / 2;
                 return Ok(ControlFlow::Break(()));
             }
             let is_dead = self.frontier.placements(&leaf.region, cancel)?.is_empty();
@@ -188,7 +188,7 @@ impl Lister {
 
     /// A small region's solutions, the last first, unless there are too many after all.
     fn gather(&mut self, region: &Region, cancel: &Cancel) -> Result<Option<Vec<Solution>>> {
-        if let Kind::Symmetric(_) = self.kind {
+        if let ListingKind::Symmetric(_) = self.kind {
             let (mut found, mut ahead) = (Vec::new(), vec![*region]);
             while let Some(region) = ahead.pop() {
                 match region.unplaced() {
@@ -198,11 +198,13 @@ impl Lister {
             }
             return Ok(Some(found));
         }
-        if self.kind != Kind::Constrained {
+        if self.kind != ListingKind::Constrained {
             let mut placements = self.frontier.placements(region, cancel)?;
             placements.sort_unstable();
             let all = solutions(Leaf { region: *region, orientation: Orientation::default() }, placements).rev();
-            return Ok(Some(all.filter(|solution| self.kind == Kind::Free || solution.is_least_of_class()).collect()));
+            return Ok(Some(
+                all.filter(|solution| self.kind == ListingKind::Free || solution.is_least_of_class()).collect(),
+            ));
         }
         let mut found = Vec::new();
         let outcome = for_each_leaf(*region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut |leaf| {
@@ -274,7 +276,7 @@ mod tests {
     #[test]
     fn a_stretch_is_cut_off_before_the_next_search() {
         let (small, large) = (Region::free(6), Region::free(32));
-        let mut lister = Lister::new(Isa::fastest(), Kind::Constrained);
+        let mut lister = Lister::new(Isa::fastest(), ListingKind::Constrained);
         let mut walk = Walk::new(vec![small, small, large]);
         let stretch = lister.cut(&mut walk, 100, &Cancel::new()).unwrap();
         assert_eq!((stretch.ahead.len(), walk.ahead.len()), (2, 1));
@@ -286,11 +288,11 @@ mod tests {
         let loose = Region::new(&Problem::free(16).unwrap().with_variant(Variant::Torus));
         let mut tight = loose;
         tight.close(15, !0b11);
-        let mut lister = Lister::new(Isa::fastest(), Kind::Constrained);
+        let mut lister = Lister::new(Isa::fastest(), ListingKind::Constrained);
         for (region, expected) in [(loose, (true, 3)), (tight, (false, 2))] {
-            let mut most_leaves = 2;
-            let is_entered = lister.may_have_solution(region, &mut most_leaves, &Cancel::new()).unwrap();
-            assert_eq!((is_entered, most_leaves), expected);
+            let mut max_leaves = 2;
+            let is_entered = lister.may_have_solution(region, &mut max_leaves, &Cancel::new()).unwrap();
+            assert_eq!((is_entered, max_leaves), expected);
         }
     }
 }

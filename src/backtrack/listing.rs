@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 use std::{fmt, vec};
 
-use super::lister::{Kind, Lister, Walk};
+use super::lister::{Lister, ListingKind, Walk};
 use super::model::{Region, Tree};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -36,7 +36,7 @@ pub fn solutions(board: &Board) -> Solutions {
         return symmetric_solutions(board.size(), turn).expect("a listed board is no bigger than a solution");
     }
     let problem = board.problem();
-    let kind = if problem.is_unconstrained() { Kind::Free } else { Kind::Constrained };
+    let kind = if problem.is_unconstrained() { ListingKind::Free } else { ListingKind::Constrained };
     Solutions::new(Vec::from_iter((!problem.is_ruled_out_by_size()).then(|| Region::new(problem))), kind)
 }
 
@@ -55,7 +55,7 @@ pub fn unique_solutions_of(board: &Board) -> Result<Solutions> {
     board.check_classes()?;
     // The sectors are in lexicographic order, and hold the least board of every class.
     let sectors = Tree::new(board.problem()).sectors;
-    Ok(Solutions::new(sectors.iter().map(|sector| sector.region).collect(), Kind::Unique))
+    Ok(Solutions::new(sectors.iter().map(|sector| sector.region).collect(), ListingKind::Unique))
 }
 
 /// The solutions of a free board that a turn leaves unchanged, in lexicographic order.
@@ -79,7 +79,7 @@ pub(crate) fn unchanged_by(turn: Turn, problem: &Problem) -> Solutions {
             region.close(row, 1 << column);
         }
     }
-    Solutions::new(Vec::from_iter(turn.can_fill(size).then_some(region)), Kind::Symmetric(turn))
+    Solutions::new(Vec::from_iter(turn.can_fill(size).then_some(region)), ListingKind::Symmetric(turn))
 }
 
 /// Every solution of a free board as rows of `.` and `Q`, as the classic exercise asks.
@@ -104,7 +104,7 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    fn new(regions: Vec<Region>, kind: Kind) -> Self {
+    fn new(regions: Vec<Region>, kind: ListingKind) -> Self {
         Self { ready: Vec::new().into_iter(), walk: Walk::new(regions), lister: Lister::new(Isa::fastest(), kind) }
     }
 }
@@ -134,25 +134,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::backtrack::tests::{constrained_boards, images, nearly_full, with_tight_rows};
+    use crate::backtrack::tests::*;
     use crate::{oracle, seeded};
-
-    fn columns(solutions: impl Iterator<Item = Solution>) -> Vec<Vec<usize>> {
-        solutions.map(|solution| solution.columns().iter().map(|&column| column.into()).collect()).collect()
-    }
-
-    fn assert_listed_in_order_on_every_kernel(problem: &Problem) {
-        let (board, expected) = (&Board::of(problem.clone()), oracle::solutions(problem));
-        for isa in Isa::all() {
-            let mut listing = solutions(board);
-            listing.lister = listing.lister.fork(isa);
-            assert_eq!(columns(listing), expected, "{board:?} on {isa:?}");
-        }
-    }
 
     #[test]
     fn free_boards_equal_the_oracle() {
-        (0..=10).for_each(|size| assert_listed_in_order_on_every_kernel(&Problem::free(size).unwrap()));
+        (0..=10).for_each(|size| _ = assert_listed_in_order_on_every_kernel(&Problem::free(size).unwrap()));
     }
 
     #[test]

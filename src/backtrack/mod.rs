@@ -16,7 +16,6 @@ mod orbits;
 mod plan;
 mod reference;
 mod steering;
-mod tally;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -29,4 +28,3 @@ pub(crate) use listing::unchanged_by;
 pub use listing::{Solutions, boards, solutions, symmetric_solutions, unique_solutions, unique_solutions_of};
 pub(crate) use orbits::{HALF_TURN_1, OrbitPlan, QUARTER_TURN_1};
 pub(crate) use plan::{BACKTRACK_1, PrefixPlan, TIGHTEST_1, plan_name};
-pub(crate) use tally::SquareTally;

@@ -1,5 +1,11 @@
 //! Steers the search of a constrained region, so that its cost does not depend on which way up it lies.
 //!
+//! ```text
+//! steer(region): place its forced queens, and give up if some line has no square
+//!     if the forecast of its nodes is small: hand it to the kernel
+//!     else for each square of its tightest line: steer(region with a queen there)
+//! ```
+//!
 //! The kernel fills rows from the top and sees only a few ahead, so it would try every filling of the loose rows before
 //! it met a tight one. Here the tightest row or column is filled first, one queen at a time. That is hundreds of times
 //! slower for each node, so it stops as soon as the rest is small, and hands the kernel the *leaf*, best way up.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::cost::{expected_seconds, tightest_first_seconds};
+use super::listing::solutions;
 use super::model::{Orientation, Region, Tree, bits};
 use super::orbits::OrbitPlan;
 use super::plan::PrefixPlan;
@@ -14,7 +15,7 @@ use crate::error::Error;
 use crate::hash;
 use crate::oracle;
 use crate::plan::{Plan, Task, Work};
-use crate::problem::{Problem, Turn, low_bits};
+use crate::problem::{Board, Problem, Solution, Turn, low_bits};
 use crate::seeded;
 use crate::simd::Isa;
 
@@ -33,6 +34,21 @@ pub(crate) fn total(plan: &dyn Work, isa: Isa) -> u128 {
     }
     assert_eq!(sum % plan.divisor(), 0);
     sum / plan.divisor()
+}
+
+pub(crate) fn columns(solutions: impl Iterator<Item = Solution>) -> Vec<Vec<usize>> {
+    solutions.map(|solution| solution.columns().iter().map(|&column| column.into()).collect()).collect()
+}
+
+/// Gives the number of solutions.
+pub(crate) fn assert_listed_in_order_on_every_kernel(problem: &Problem) -> usize {
+    let (board, expected) = (&Board::of(problem.clone()), oracle::solutions(problem));
+    for isa in Isa::all() {
+        let mut listing = solutions(board);
+        listing.lister = listing.lister.fork(isa);
+        assert_eq!(columns(listing), expected, "{board:?} on {isa:?}");
+    }
+    expected.len()
 }
 
 /// Small boards with a quarter of the squares barred, and some rows down to one square.

@@ -2,10 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::listing::solutions;
 use super::model::Tree;
 use super::plan::PrefixPlan;
-use super::tests::{constrained_boards, total};
+use super::tests::{assert_listed_in_order_on_every_kernel, constrained_boards, total};
 use super::worker::PrefixWorker;
 use crate::cancel::Cancel;
 use crate::plan::{Plan, Work};
@@ -29,16 +28,11 @@ fn small_size(variant: Variant) -> usize {
 
 /// Counts and lists on every kernel, and gives the number of solutions.
 fn assert_equals_the_oracle(problem: &Problem) -> usize {
-    let expected = oracle::solutions(problem);
+    let expected = assert_listed_in_order_on_every_kernel(problem);
     for isa in Isa::all() {
-        assert_eq!(total(&PrefixPlan::new(problem), isa), expected.len() as u128, "{problem:?} on {isa:?}");
-        let mut listing = solutions(&Board::of(problem.clone()));
-        listing.lister = listing.lister.fork(isa);
-        let listed =
-            listing.map(|solution| Vec::from_iter(solution.columns().iter().map(|&column| usize::from(column))));
-        assert!(listed.eq(expected.iter().cloned()), "{problem:?} on {isa:?}");
+        assert_eq!(total(&PrefixPlan::new(problem), isa), expected as u128, "{problem:?} on {isa:?}");
     }
-    expected.len()
+    expected
 }
 
 #[test]

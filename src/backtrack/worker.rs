@@ -1,10 +1,11 @@
-//! One thread's evaluation of prefixes: a free board's by cases, and a constrained one's by steering.
+//! One thread's evaluation of prefixes: a free board's by cases, and a constrained one's by steering. A *tally*
+//! visits their solutions, to count them by square.
 
 use std::ops::ControlFlow;
 
-use super::cost::Dice;
-use super::frontier::{Frontier, Tally};
-use super::model::{Branch, Line, Order, Prefix, Region, Sector};
+use super::frontier::{Frontier, MarkedCount};
+use super::lister::solutions;
+use super::model::{Branch, Line, Order, Prefix, Region, Sector, Tree};
 use super::plan::PrefixPlan;
 use super::steering::{Leaf, LeafSize, for_each_leaf};
 use super::{cost, reference};
@@ -12,6 +13,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
 use crate::plan::{Crew, Memory, Outcome, Task, Work, Worker};
+use crate::problem::Problem;
 use crate::simd::Isa;
 use crate::timing::Timing;
 
@@ -55,7 +57,7 @@ struct Case {
 
 impl Case {
     /// The worth of the solutions, counted with that column marked.
-    fn value(&self, Tally { all, marked }: Tally) -> u128 {
+    fn value(&self, MarkedCount { all, marked }: MarkedCount) -> u128 {
         (all - marked) * self.worth + marked * self.tied_worth
     }
 }
@@ -76,20 +78,19 @@ const MAX_WHOLE_ROWS: usize = 14;
 pub(crate) struct PrefixWorker<'a> {
     plan: &'a PrefixPlan,
     isa: Isa,
-    is_constrained: bool,
     frontier: Frontier<0>,
 }
 
 impl<'a> PrefixWorker<'a> {
     pub fn new(plan: &'a PrefixPlan, isa: Isa) -> Self {
-        Self { plan, isa, is_constrained: plan.tree.is_constrained(), frontier: Frontier::new(isa) }
+        Self { plan, isa, frontier: Frontier::new(isa) }
     }
 
     /// The worth of the solutions under a branch.
     pub fn value(&mut self, branch: &Branch, cancel: &Cancel) -> Result<u128> {
         cancel.check()?;
         let sector = self.plan.tree.sector(&branch.prefix);
-        if !self.is_constrained {
+        if !self.plan.tree.is_constrained() {
             let value = |case: Case| Ok(case.value(self.frontier.count(&case.region, case.last_tie, cancel)?));
             return sector.cases(branch.region).map(value).sum();
         }
@@ -107,7 +108,7 @@ impl<'a> PrefixWorker<'a> {
         let children = |prefix: &Prefix| {
             let branch = tree.branch(prefix);
             let tightest = || Line::tightest(&branch.region, &branch.region.transposed());
-            match if self.is_constrained { tightest() } else { tree.next_line(&branch) } {
+            match if tree.is_constrained() { tightest() } else { tree.next_line(&branch) } {
                 Some(line) => line.squares().map(|square| tree.child(branch, square).prefix).collect(),
                 None => vec![*prefix],
             }
@@ -123,11 +124,11 @@ impl<'a> PrefixWorker<'a> {
 
     /// A random branch under this one that stands for at least `share` like it, unless the tree ends first, and the
     /// number that it does stand for.
-    fn sample(&self, mut branch: Branch, share: f64, dice: &mut Dice) -> (Branch, f64) {
+    fn sample(&self, mut branch: Branch, share: f64, mut seed: u64) -> (Branch, f64) {
         let mut stands_for = 1.0;
         while stands_for < share
             && let Some(line) = self.plan.tree.next_line(&branch)
-            && let Some(square) = dice.square_of(line)
+            && let Some(square) = cost::random_square(line, &mut seed)
         {
             stands_for *= line.choices() as f64;
             branch = self.plan.tree.child(branch, square);
@@ -161,7 +162,7 @@ impl Worker for PrefixWorker<'_> {
             return self.evaluate(Task::whole(unit), hash::pick(unit), cancel).map(drop);
         }
         timing.project(|seed| {
-            let (sample, stands_for) = self.sample(branch, expected / sample_seconds, &mut Dice::new(hash::next(seed)));
+            let (sample, stands_for) = self.sample(branch, expected / sample_seconds, hash::next(seed));
             self.value(&sample, cancel).map(|_| stands_for)
         })
     }
@@ -181,13 +182,8 @@ impl Work for PrefixPlan {
         reference::value(self.tree.sector(&piece), &Vec::from_iter(piece.queens()), cancel)
     }
 
-    fn recount(&self, unit: usize, pick: u64, _: Isa, cancel: &Cancel) -> Result<Option<u128>> {
-        self.reference(unit, pick, cancel).map(Some)
-    }
-
     fn memory(&self) -> Memory {
-        let bytes = (self.tree.size() * Frontier::<0>::LEVEL_BYTES) as u64;
-        Memory { least: bytes, most: bytes }
+        Memory::exactly((self.tree.size() * Frontier::<0>::LEVEL_BYTES) as u64)
     }
 
     fn worker(&self, isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
@@ -195,11 +191,44 @@ impl Work for PrefixPlan {
     }
 }
 
+impl PrefixPlan {
+    /// Units that each give a number for every square. Their sum, over the plan's divisor, becomes the true table once
+    /// each square is given the mean of its images under the problem's symmetries.
+    pub fn for_tally(problem: &Problem) -> Self {
+        // Unlike the plan `tightest-1`, this keeps the board the way up that it was given.
+        let unturned = || Tree { order: Order::TightestFirst, ..Tree::whole(Region::new(problem)) };
+        let is_plain = problem.is_unconstrained() || problem.is_ruled_out_by_size();
+        Self::of(if is_plain { Tree::new(problem) } else { unturned() })
+    }
+
+    /// For each square in reading order, the worth of a unit's solutions with a queen on it.
+    pub fn tally(&self, unit: usize, isa: Isa, cancel: &Cancel) -> Result<Vec<u128>> {
+        let (branch, size) = (self.unit(unit), self.tree.size());
+        let sector = self.tree.sector(&branch.prefix);
+        // A table for each number of ties. Entries go up one at a time, so they cannot wrap.
+        let mut tables = vec![vec![0u64; size * size]; 1 + sector.ties.len()];
+        let mut frontier = Frontier::new(isa);
+        let _ = for_each_leaf(branch.region, LeafSize::FOR_TALLY, cancel, &mut |leaf: Leaf| {
+            let placements = frontier.placements(&leaf.region, cancel)?;
+            for solution in solutions(leaf, placements) {
+                let columns = solution.columns();
+                let ties = sector.ties.iter().filter(|&&(row, column)| usize::from(columns[row]) == column);
+                let table = &mut tables[ties.count()];
+                columns.iter().enumerate().for_each(|(row, &column)| table[row * size + usize::from(column)] += 1);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let worth = |square: usize| {
+            tables.iter().zip(1..).map(|(table, sharers)| u128::from(table[square]) * (sector.worth / sharers)).sum()
+        };
+        Ok((0..size * size).map(worth).collect())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::plan::Plan;
-    use crate::problem::Problem;
     use crate::types::Variant;
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::error::{Claim, DeviceRefusal, Failure};
+use crate::error::{Claim, DeviceRefusal, Dispute, Failure};
 use crate::types::Place;
 
 /// The pace is taken from the first work that gets done, since what comes before it is not done again. It is not told
@@ -121,6 +121,9 @@ pub enum Notice {
     },
     /// A journal records this failed check, and units are missing because of it or of another.
     Failed(Failure),
+    /// Records in the journal of a count by square conflict, which shows a faulty machine. This is the first such unit,
+    /// and the result rests on a fresh count of them all.
+    Recounted(Dispute),
     /// This journal was deleted or moved during the run, and has been written afresh.
     Rewritten(PathBuf),
     /// Under [`Device::All`](crate::Device::All), no GPU takes part, for this reason.
@@ -146,6 +149,7 @@ impl fmt::Display for Notice {
                 write!(f, ": a redo supersedes {}, so one of the two machines is faulty", old.place)
             }
             Self::Failed(failure) => write!(f, "{failure}, so its work until then counts as missing"),
+            Self::Recounted(dispute) => write!(f, "{dispute}, so a machine is faulty, and only a fresh count is used"),
             Self::Rewritten(path) => write!(f, "{} was deleted or moved, and has been written afresh", path.display()),
             Self::CpuAlone(reason) => write!(f, "the CPU counts alone, because {reason}"),
             Self::OverBudget => write!(f, "this board needs longer than the budget for a sound estimate"),

@@ -51,8 +51,8 @@ impl Options {
         prepare: impl Fn(Vec<Solution>) -> T + Sync,
         mut consume: impl FnMut(T) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let (isa, need) = (self.isa()?, Memory { least: THREAD_BYTES, most: THREAD_BYTES });
-        let (threads, _) = fit(self, 0, need, self.chosen_threads()?)?;
+        let isa = self.isa()?;
+        let (threads, _) = fit(self, 0, Memory::exactly(THREAD_BYTES), self.chosen_threads()?)?;
         let Solutions { ready, walk, lister } = solutions;
         let prepare = &|batch: Vec<Solution>| (!batch.is_empty()).then(|| prepare(batch));
         let mut next = prepare(ready.collect());
@@ -77,10 +77,12 @@ impl Options {
         pool(threads)?.in_place_scope(|scope| {
             let _stop_on_exit = StopOnDrop(stop);
             loop {
+                // 1. Hand over the batch that came last.
                 self.cancel.check()?;
                 if let Some(stop @ ControlFlow::Break(_)) = next.take().map(&mut consume) {
                     return Ok(stop);
                 }
+                // 2. Set each idle lister to cut a stretch and list it.
                 while !is_all_cut && let Some(mut lister) = idle.pop() {
                     let (sender, receiver) = mpsc::sync_channel(1);
                     queue.send(sender).expect("the queue outlives the scope");
@@ -91,6 +93,7 @@ impl Options {
                         }
                     });
                 }
+                // 3. Wait for the oldest batch. What is left of its stretch stays at the front.
                 match in_flight.front().map(|receiver| receiver.recv_timeout(TICK)) {
                     Some(Ok((lister, rest, is_last, later_steps, prepared))) => {
                         in_flight.pop_front();

@@ -71,35 +71,35 @@ const PLANS: &[Released] = &[
     Released {
         name: HALF_TURN_1,
         engine: Engine::Backtrack,
-        is_for: |problem| is_symmetric(problem, Turn::Half),
+        is_for: |problem| is_of(problem, Variant::Queens, Some(Turn::Half)),
         make: |problem| Box::new(OrbitPlan::new(problem.size(), Turn::Half)),
         seconds: |problem| OrbitPlan::expected_seconds(problem.size(), Turn::Half),
     },
     Released {
         name: SPLIT_HALF_TURN_1,
         engine: Engine::Split,
-        is_for: |problem| is_symmetric(problem, Turn::Half),
+        is_for: |problem| is_of(problem, Variant::Queens, Some(Turn::Half)),
         make: |problem| Box::new(HalfTurnPlan::new(problem.size())),
         seconds: |problem| HalfTurnPlan::expected_seconds(problem.size()),
     },
     Released {
         name: QUARTER_TURN_1,
         engine: Engine::Backtrack,
-        is_for: |problem| is_symmetric(problem, Turn::Quarter),
+        is_for: |problem| is_of(problem, Variant::Queens, Some(Turn::Quarter)),
         make: |problem| Box::new(OrbitPlan::new(problem.size(), Turn::Quarter)),
         seconds: |problem| OrbitPlan::expected_seconds(problem.size(), Turn::Quarter),
     },
     Released {
         name: SPLIT_QUARTER_TURN_1,
         engine: Engine::Split,
-        is_for: |problem| is_symmetric(problem, Turn::Quarter),
+        is_for: |problem| is_of(problem, Variant::Queens, Some(Turn::Quarter)),
         make: |problem| Box::new(QuarterTurnPlan::new(problem.size())),
         seconds: |problem| QuarterTurnPlan::expected_seconds(problem.size()),
     },
-    variant_prefixes(Variant::Semi, |problem| is_all_of(problem, Variant::Semi)),
-    variant_prefixes(Variant::Super, |problem| is_all_of(problem, Variant::Super)),
-    variant_prefixes(Variant::Torus, |problem| is_all_of(problem, Variant::Torus)),
-    variant_prefixes(Variant::TorusSemi, |problem| is_all_of(problem, Variant::TorusSemi)),
+    variant_prefixes(Variant::Semi, |problem| is_of(problem, Variant::Semi, None)),
+    variant_prefixes(Variant::Super, |problem| is_of(problem, Variant::Super, None)),
+    variant_prefixes(Variant::Torus, |problem| is_of(problem, Variant::Torus, None)),
+    variant_prefixes(Variant::TorusSemi, |problem| is_of(problem, Variant::TorusSemi, None)),
 ];
 
 const fn variant_prefixes(variant: Variant, is_for: fn(&Problem) -> bool) -> Released {
@@ -107,17 +107,13 @@ const fn variant_prefixes(variant: Variant, is_for: fn(&Problem) -> bool) -> Rel
     Released { name, engine: Engine::Backtrack, is_for, make: prefixes, seconds: backtrack::expected_seconds }
 }
 
-/// Whether a problem is about all the solutions of this variant.
-fn is_all_of(problem: &Problem, variant: Variant) -> bool {
-    problem.variant() == variant && problem.turn().is_none()
+/// Whether a problem is about this variant's solutions that a turn leaves unchanged, or with no turn about them all.
+fn is_of(problem: &Problem, variant: Variant, turn: Option<Turn>) -> bool {
+    problem.variant() == variant && problem.turn() == turn
 }
 
 fn prefixes(problem: &Problem) -> Box<dyn Work> {
     Box::new(PrefixPlan::new(problem))
-}
-
-fn is_symmetric(problem: &Problem, turn: Turn) -> bool {
-    problem.variant() == Variant::Queens && problem.turn() == Some(turn)
 }
 
 /// Whether a board may differ from its turns and reflections, which have as many solutions.

@@ -93,6 +93,14 @@ impl Region {
         Self { open: self.open.map(|open| self.reversed(open)), ..self }
     }
 
+    /// The one of its images that they all share: the least, by the masks of its rows from the top, of those whose
+    /// pieces still attack as the variant's do.
+    pub fn least_image(&self) -> Self {
+        let suits = |way: &Orientation| self.variant.is_mirror_symmetric() || way.upside_down == way.mirrored;
+        let images = Orientation::all().filter(suits).map(|way| way.image(self));
+        images.min_by(|a, b| a.rows().cmp(b.rows())).expect("there are at least four")
+    }
+
     fn reversed(&self, mask: u32) -> u32 {
         mask.reverse_bits().unbounded_shr((MAX_SIZE - self.size) as u32)
     }
@@ -219,11 +227,6 @@ impl Orientation {
         (0..8).map(|steps| Self { transposed: steps & 1 != 0, upside_down: steps & 2 != 0, mirrored: steps & 4 != 0 })
     }
 
-    /// Whether the pieces of an image still attack as the variant's do.
-    pub fn suits(self, variant: Variant) -> bool {
-        variant.is_mirror_symmetric() || self.upside_down == self.mirrored
-    }
-
     pub fn image(self, region: &Region) -> Region {
         let region = if self.transposed { region.transposed() } else { *region };
         let region = if self.upside_down { region.upside_down() } else { region };
@@ -235,15 +238,5 @@ impl Orientation {
         let column = if self.mirrored { size - 1 - column } else { column };
         let row = if self.upside_down { size - 1 - row } else { row };
         if self.transposed { (column, row) } else { (row, column) }
-    }
-}
-
-impl Region {
-    /// The one of its images that they all share: the least that suits its variant, by the masks of its rows from the top.
-    pub fn least_image(&self) -> Self {
-        let images = Orientation::all()
-            .filter(|orientation| orientation.suits(self.variant()))
-            .map(|orientation| orientation.image(self));
-        images.min_by(|a, b| a.rows().cmp(b.rows())).expect("there are at least four")
     }
 }

@@ -22,13 +22,6 @@ pub(crate) struct Sector {
     pub effort: u64,
 }
 
-impl Sector {
-    /// A region whose solutions each count once.
-    pub fn whole(region: Region) -> Self {
-        Self { region, worth: 1, ties: Vec::new(), effort: 1 }
-    }
-}
-
 /// Sectors whose solutions are together worth [`THIRDS`] times the count of a free board of size 2 or more.
 pub(crate) fn sectors(board: Region) -> Vec<Sector> {
     let corners = (2..board.size()).map(|second| corner(board, second));

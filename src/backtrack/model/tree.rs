@@ -71,8 +71,10 @@ impl Tree {
         Self { order: Order::TightestFirst, ..Self::whole(Region::new(problem).least_image()) }
     }
 
+    /// One sector, whose solutions each count once.
     pub fn whole(board: Region) -> Self {
-        Self { board, sectors: vec![Sector::whole(board)], divisor: 1, order: Order::TopDown }
+        let sector = Sector { region: board, worth: 1, ties: Vec::new(), effort: 1 };
+        Self { board, sectors: vec![sector], divisor: 1, order: Order::TopDown }
     }
 
     pub fn size(&self) -> usize {

@@ -48,36 +48,28 @@ impl OrbitPlan {
             if enough(depth, plan.units.len()) {
                 break;
             }
-            plan.units = plan.units.iter().flat_map(|columns| plan.live_children(columns)).collect();
+            let children = (0..plan.units.len()).flat_map(|unit| plan.unit(unit).live_children());
+            plan.units = children.map(|child| child.columns().into()).collect();
         }
         plan
     }
 
-    fn live_children(&self, columns: &[u8]) -> impl Iterator<Item = Box<[u8]>> {
-        self.prefix(columns).live_children().map(move |(column, _)| [columns, &[column]].concat().into())
-    }
-
-    pub(super) fn columns(&self, unit: usize) -> &[u8] {
-        &self.units[unit]
-    }
-
-    pub(super) fn prefix(&self, columns: &[u8]) -> OrbitPrefix {
+    pub(super) fn unit(&self, unit: usize) -> OrbitPrefix {
         let mut prefix = OrbitPrefix::empty(self.size, self.turn);
-        columns.iter().for_each(|&column| prefix.extend(column));
+        self.units[unit].iter().for_each(|&column| prefix.extend(column));
         prefix
     }
 
     /// The piece of a unit that `pick` selects: its digits, in a mixed radix, choose the further queens.
-    pub(super) fn witness(&self, unit: usize, mut pick: u64) -> Vec<u8> {
-        let mut columns = self.columns(unit).to_vec();
-        let (least_depth, mut piece) = (columns.len() + WITNESS_EXTRA_ROWS, self.prefix(&columns));
-        while (piece.depth() < least_depth || piece.undecided() > WITNESS_UNDECIDED)
-            && let Some((column, radix)) = piece.extend_by(pick)
+    pub(super) fn witness(&self, unit: usize, mut pick: u64) -> OrbitPrefix {
+        let mut piece = self.unit(unit);
+        let least_depth = piece.depth + WITNESS_EXTRA_ROWS;
+        while (piece.depth < least_depth || piece.undecided() > WITNESS_UNDECIDED)
+            && let Some(radix) = piece.extend_by(pick)
         {
-            columns.push(column);
             pick /= radix;
         }
-        columns
+        piece
     }
 }
 
@@ -94,7 +86,7 @@ impl Plan for OrbitPlan {
     }
 
     fn identity(&self, unit: usize) -> Vec<u64> {
-        self.columns(unit).iter().map(|&column| column.into()).collect()
+        self.units[unit].iter().map(|&column| column.into()).collect()
     }
 }
 
@@ -105,6 +97,7 @@ pub(super) struct OrbitPrefix {
     turn: Turn,
     size: usize,
     depth: usize,
+    columns: [u8; MAX_SYMMETRIC_SIZE],
     open: [u64; MAX_SYMMETRIC_SIZE],
 }
 
@@ -116,7 +109,7 @@ impl OrbitPrefix {
             // Their mirror images are symmetric too, and a middle column belongs to the queen in the centre.
             open[0] = low_bits(size / 2);
         }
-        Self { turn, size, depth: 0, open }
+        Self { turn, size, depth: 0, columns: [0; _], open }
     }
 
     /// What each solution counts for.
@@ -124,8 +117,9 @@ impl OrbitPrefix {
         if self.size >= 2 { 2 } else { 1 }
     }
 
-    pub fn depth(&self) -> usize {
-        self.depth
+    /// The column of each top row's queen.
+    pub fn columns(&self) -> &[u8] {
+        &self.columns[..self.depth]
     }
 
     pub fn open(&self) -> &[u64] {
@@ -155,29 +149,29 @@ impl OrbitPrefix {
                 *open &= if gap == 0 { queen } else { !(queen | queen << gap | queen >> gap) };
             }
         }
+        self.columns[self.depth] = column;
         self.depth += 1;
     }
 
-    /// The live prefixes with a queen in the next row, each with her column.
-    fn live_children(self) -> impl Iterator<Item = (u8, Self)> {
+    /// The live prefixes with a queen in the next row.
+    fn live_children(self) -> impl Iterator<Item = Self> {
         self.choices().filter_map(move |column| {
             let mut child = self.clone();
             child.extend(column);
-            child.is_live().then_some((column, child))
+            child.is_live().then_some(child)
         })
     }
 
     /// Those with queens in the next two rows.
     pub fn grandchildren(&self) -> Vec<Self> {
-        self.clone().live_children().flat_map(|(_, child)| child.live_children()).map(|(_, it)| it).collect()
+        self.clone().live_children().flat_map(Self::live_children).collect()
     }
 
-    /// Extends it by the square that `pick` selects, unless there is none. Gives the column, and the number of choices.
-    pub fn extend_by(&mut self, pick: u64) -> Option<(u8, u64)> {
+    /// Extends it by the square that `pick` selects, unless there is none. Gives the number of choices.
+    pub fn extend_by(&mut self, pick: u64) -> Option<u64> {
         let choices = self.choices().count() as u64;
-        let column = self.choices().nth(pick.checked_rem(choices)? as usize)?;
-        self.extend(column);
-        Some((column, choices))
+        self.extend(self.choices().nth(pick.checked_rem(choices)? as usize)?);
+        Some(choices)
     }
 }
 

@@ -81,24 +81,19 @@ impl OrbitSearch {
         search
     }
 
-    /// What the table takes.
-    fn bytes(size: usize) -> usize {
-        size * size * size_of::<Attacks>()
-    }
-
-    /// The symmetric solutions that begin with a prefix.
+    /// The worth of the symmetric solutions that begin with a prefix.
     fn count(&self, prefix: &OrbitPrefix, cancel: &Cancel) -> Result<u128> {
         let open = Vec::from_iter(prefix.open().iter().zip(self.sound).map(|(open, sound)| open & sound));
         // Every orbit has a queen in the upper half, or the middle row.
         let upper_rows = u64::from(low_bits(self.size.div_ceil(2)));
         let count = if prefix.is_live() {
-            let queen = |row: usize| self.orbit(row, prefix.open()[row].trailing_zeros() as u8);
-            let placed = (0..prefix.depth()).fold(0, |rows, row| rows | queen(row).rows);
+            let orbits = prefix.columns().iter().enumerate().map(|(row, &column)| self.orbit(row, column));
+            let placed = orbits.fold(0, |rows, orbit| rows | orbit.rows);
             self.extend(&open, upper_rows & !placed, Attacks::default(), cancel)
         } else {
             0
         };
-        cancel.check().map(|()| count)
+        cancel.check().map(|()| prefix.worth() * count)
     }
 
     fn orbit(&self, row: usize, column: u8) -> Attacks {
@@ -140,21 +135,16 @@ impl OrbitPlan {
 
 impl Work for OrbitPlan {
     fn piece(&self, unit: usize, pick: u64) -> String {
-        format!("prefix {:?}", self.witness(unit, pick))
+        format!("prefix {:?}", self.witness(unit, pick).columns())
     }
 
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
-        let solutions = reference::symmetric_solutions(self.size, self.turn, &self.witness(unit, pick), cancel)?;
-        Ok(self.prefix(&[]).worth() * solutions)
-    }
-
-    fn recount(&self, unit: usize, pick: u64, _: Isa, cancel: &Cancel) -> Result<Option<u128>> {
-        self.reference(unit, pick, cancel).map(Some)
+        let piece = self.witness(unit, pick);
+        Ok(piece.worth() * reference::symmetric_solutions(self.size, self.turn, piece.columns(), cancel)?)
     }
 
     fn memory(&self) -> Memory {
-        let bytes = OrbitSearch::bytes(self.size) as u64;
-        Memory { least: bytes, most: bytes }
+        Memory::exactly((self.size * self.size * size_of::<Attacks>()) as u64)
     }
 
     fn worker(&self, _isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
@@ -173,26 +163,23 @@ impl Worker for OrbitWorker<'_> {
         if !plan.turn.can_fill(plan.size) {
             return Ok(Outcome::default());
         }
-        let count = &|search: &mut OrbitSearch, prefix: &OrbitPrefix| {
-            search.count(prefix, cancel).map(|it| prefix.worth() * it)
-        };
-        let whole = plan.prefix(plan.columns(task.unit));
+        let whole = plan.unit(task.unit);
         let jobs = if whole.undecided() > plan.rows_of(MAX_WHOLE_ORBITS) { whole.grandchildren() } else { vec![whole] };
-        let job = |search: &mut OrbitSearch, job: usize| Ok(Outcome { value: count(search, &jobs[job])?, witness: 0 });
+        let job = |own: &mut OrbitSearch, job| Ok(Outcome { value: own.count(&jobs[job], cancel)?, witness: 0 });
         crew.expect(1.0);
         let outcome = crew.share_in(jobs.len(), &mut self.search, || OrbitSearch::new(plan.size, plan.turn), job)?;
-        Ok(Outcome { witness: count(&mut self.search, &plan.prefix(&plan.witness(task.unit, pick)))?, ..outcome })
+        Ok(Outcome { witness: self.search.count(&plan.witness(task.unit, pick), cancel)?, ..outcome })
     }
 
     fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
-        let whole = self.plan.prefix(self.plan.columns(unit));
+        let whole = self.plan.unit(unit);
         if !self.plan.turn.can_fill(self.plan.size) {
             return Ok(());
         }
         timing.project(|seed| {
             let (mut sample, mut stands_for) = (whole.clone(), 1.0);
             while sample.undecided() > self.plan.rows_of(TIMED_ORBITS)
-                && let Some((_, choices)) = sample.extend_by(hash::next(seed))
+                && let Some(choices) = sample.extend_by(hash::next(seed))
             {
                 stands_for *= choices as f64;
             }
@@ -211,7 +198,7 @@ mod tests {
         for (size, turn) in [(12, Turn::Half), (13, Turn::Half), (20, Turn::Quarter), (21, Turn::Quarter)] {
             let (plan, search) = (OrbitPlan::new(size, turn), OrbitSearch::new(size, turn));
             let count = |prefix: &OrbitPrefix| search.count(prefix, &Cancel::new()).unwrap();
-            let units = Vec::from_iter((0..plan.units()).map(|unit| plan.prefix(plan.columns(unit))));
+            let units = Vec::from_iter((0..plan.units()).map(|unit| plan.unit(unit)));
             assert!(units.iter().any(|unit| count(unit) > 0));
             for unit in units {
                 assert_eq!(unit.grandchildren().iter().map(count).sum::<u128>(), count(&unit));

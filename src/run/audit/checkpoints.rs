@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::sample::{Audit, Basis, Difference, Sample, until};
+use super::sample::{Audit, Basis, Difference, Sample, within};
 use crate::error::{FileFault, InFile, Result};
 use crate::plan::Plan;
 use crate::published::Sequence;
@@ -84,14 +84,14 @@ impl Options {
     }
 
     fn chunk_in_time(&self, chunk: &Chunk, began: Instant, budget: Duration) -> Result<Option<u128>> {
-        if until(began, budget).is_break() {
+        if within(began, budget).is_break() {
             return Ok(None);
         }
         let plan = Listed::chunk(chunk.size, chunk.index)?;
         let (scheduler, mut values) = (Scheduler::new(self, &plan)?, Vec::new());
-        scheduler.evaluate(&plan, &Vec::from_iter(0..plan.units()), |finished| {
+        scheduler.evaluate(&plan, &Vec::from_iter(0..plan.units()), None, |finished| {
             values.extend(finished.iter().map(|unit| unit.outcome.value));
-            Ok(until(began, budget))
+            Ok(within(began, budget))
         })?;
         (values.len() == plan.units()).then(|| sum(values)).transpose()
     }

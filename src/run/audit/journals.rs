@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
 
-use super::sample::{Audit, Basis, Difference, Sample, until};
+use super::sample::{Audit, Basis, Difference, Sample, within};
 use crate::cancel::Cancel;
 use crate::error::{Error, FileFault, InFile, Result};
 use crate::hash;
@@ -114,15 +114,15 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
         scheduler.spread(&units, witness, |batch| {
             batch.into_iter().flatten().for_each(|(unit, witness)| findings.add_piece(unit, witness, &basis));
             writer.iter_mut().try_for_each(|writer| writer.append([]))?;
-            Ok(until(began, sample.budget / 6 * sixths))
+            Ok(within(began, sample.budget / 6 * sixths))
         })?;
     }
 
     // 3. Recompute them whole.
-    scheduler.evaluate(plan, &units, |finished| {
+    scheduler.evaluate(plan, &units, None, |finished| {
         finished.iter().for_each(|finished| findings.add_unit(finished.unit, finished.outcome));
         writer.iter_mut().try_for_each(|writer| writer.append(finished.iter().map(Record::from)))?;
-        Ok(until(began, sample.budget))
+        Ok(within(began, sample.budget))
     })?;
     Ok(findings.finish())
 }

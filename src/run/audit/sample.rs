@@ -51,7 +51,8 @@ impl Sample {
     }
 }
 
-pub(crate) fn until(began: Instant, budget: Duration) -> ControlFlow<()> {
+/// Goes on while the budget lasts.
+pub(super) fn within(began: Instant, budget: Duration) -> ControlFlow<()> {
     if began.elapsed() < budget { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 

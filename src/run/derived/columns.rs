@@ -9,7 +9,7 @@ use crate::problem::Board;
 use crate::run::count::Count;
 use crate::run::journal::{Job, share_failures};
 use crate::run::options::Options;
-use crate::run::scheduler::{Processors, least_memory};
+use crate::run::scheduler::Processors;
 use crate::types::{Device, Engine, Square};
 
 impl Options {
@@ -72,9 +72,8 @@ impl Options {
         let for_all_boards = |error| match error {
             Error::Memory { budget, least } => {
                 let options = self.clone().engine(engine).device(Device::Cpu);
-                let plan = |board: &Board| Some((options.chosen_plan(board).ok()?.make)(board.problem()));
-                let needs = boards.iter().filter_map(plan).map(|plan| least_memory(plan.as_ref()));
-                Error::Memory { budget, least: needs.fold(least, u64::max) }
+                let for_all = options.least_for(boards, |board, options| options.count(board));
+                Error::Memory { budget, least: least.max(for_all) }
             }
             error => error,
         };

@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::columns::with_a_queen_on_each;
-use crate::backtrack::SquareTally;
+use crate::backtrack::PrefixPlan;
 use crate::error::{Error, InFile, Result};
-use crate::plan::{Memory, Outcome};
+use crate::plan::{Memory, Outcome, Plan};
 use crate::problem::{Board, Problem};
 use crate::run::count::{Count, exact_quotient};
 use crate::run::feedback::Meter;
@@ -95,15 +95,14 @@ impl Options {
 
     /// The solutions with a queen on one square of each orbit.
     fn tally(&self, board: &Board, orbits: &[Vec<usize>]) -> Result<Count<Vec<u128>>> {
-        let (began, tally, isa) = (Instant::now(), SquareTally::new(board.problem()), self.isa()?);
-        let (plan, need) = (tally.plan(), Memory { least: THREAD_BYTES, most: THREAD_BYTES });
-        let (threads, _) = fit(self, least_memory(plan), need, self.chosen_threads()?)?;
+        let (began, plan, isa) = (Instant::now(), &PrefixPlan::for_tally(board.problem()), self.isa()?);
+        let (threads, _) = fit(self, least_memory(plan), Memory::exactly(THREAD_BYTES), self.chosen_threads()?)?;
         let scheduler = Scheduler::new(&self.clone().threads(threads), plan)?;
         let (units, length) = (Vec::from_iter(0..plan.units()), plan.units().div_ceil(MAX_BANDS).max(1));
         let records_of = |band: usize| band * orbits.len()..(band + 1) * orbits.len();
 
         let add_up = |records: &Records, mut writer: Option<&mut Writer>| {
-            // 1. For each band, the units that it lacks, and its sums so far.
+            // 1. For each band, the units that it lacks, and its sums so far. A band in conflict lacks them all.
             let stored =
                 |record| Some(records.of_unit(record).filter(|it| !it.is_disputed())?.latest().outcome().value);
             let begin = |(band, units): (usize, &[usize])| match records_of(band).map(stored).collect() {
@@ -116,7 +115,7 @@ impl Options {
             // 2. Tally the rest, and record each band once it is whole.
             let meter = Meter::new(weight(plan, &done), weight(plan, &to_do));
             let evaluate = |&unit: &usize, cancel: &_| {
-                let table = tally.evaluate(unit, isa, cancel)?;
+                let table = plan.tally(unit, isa, cancel)?;
                 Ok((unit, Vec::from_iter(orbits.iter().map(|orbit| orbit.iter().map(|&at| table[at]).sum::<u128>()))))
             };
             let scheduler = if writer.is_some() { scheduler.clone().checking() } else { scheduler.clone() };
@@ -179,7 +178,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{Cancel, Turn, Variant, oracle, seeded};
+    use crate::run::tests::listening;
+    use crate::{Cancel, Notice, Turn, Variant, oracle, seeded};
 
     fn assert_equals_the_oracle(problem: &Problem) {
         let mut expected = vec![vec![0; problem.size()]; problem.size()];
@@ -242,6 +242,25 @@ mod tests {
                 assert!(fifths < 5 || records() == whole, "finished work was done again");
             }
             assert_eq!(fs::read_dir(&folder).unwrap().count(), paths.len());
+        }
+    }
+
+    #[test]
+    fn a_conflict_in_a_tally_is_told_of_and_counted_again() {
+        let (folder, board, (options, notices)) = (tempfile::tempdir().unwrap(), Board::new(9).unwrap(), listening());
+        let options = options.threads(1).engine(Engine::Backtrack).journal_folder(folder.path());
+        let (expected, path) = (options.by_square(&board).unwrap().value(), folder.path().join(TALLY_JOURNAL));
+        let text = fs::read_to_string(&path).unwrap();
+        let (_, seal) = Header::parse(text.lines().next().unwrap().as_bytes()).unwrap().line();
+        // Beside the true record, a false one conflicts at once. In a band with a gap, it does so with the new count.
+        let is_kept = |line: &&str| !line.starts_with("unit 0 ") && !line.starts_with("unit 1 ");
+        for true_lines in [text.clone(), text.split_inclusive('\n').filter(is_kept).collect()] {
+            fs::write(&path, true_lines + &seal.line("unit 1 999999 0 0")).unwrap();
+            assert_eq!(options.by_square(&board).unwrap().value(), expected);
+            let notices = std::mem::take(&mut *notices.lock().unwrap());
+            let [Notice::Recounted(dispute)] = &notices[..] else { panic!("{notices:?}") };
+            assert_eq!((dispute.unit, dispute.claims.len()), (1, 2));
+            assert!(dispute.claims.iter().any(|claim| claim.value == 999_999 && claim.place.path == path));
         }
     }
 

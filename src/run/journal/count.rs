@@ -6,7 +6,7 @@ use std::{fmt, io};
 
 use super::format::{Header, Record};
 use super::job::Job;
-use super::ledger::{Ledger, Planned};
+use super::ledger::{Ledger, PlannedCount};
 use super::locked_file::{LockedFile, is_same_file};
 use super::reader::TextFile;
 use super::records::{Records, Votes, total_time, wall_times};
@@ -78,7 +78,8 @@ impl Job {
         let mut file = LockedFile::open(path, options).in_file(path)?;
         let own = file.as_mut().map_or(Ok(TextFile::new(path, io::empty())), |file| file.text(path).in_file(path));
         let adopt = |header| adopt(header, board, options);
-        let ledger = Ledger::gather([own].into_iter().chain(others), adopt, || new_plan(board, options), options)?;
+        let begin = || Ok(PlannedCount::new(board, options.chosen_plan(board)?));
+        let ledger = Ledger::gather([own].into_iter().chain(others), adopt, begin, options)?;
 
         if let Some(&unit) = self.redo.last().filter(|&&unit| unit >= ledger.units()) {
             return Err(Error::NoSuchUnit { unit, units: ledger.units() });
@@ -91,19 +92,13 @@ impl Job {
     }
 }
 
-fn new_plan(board: &Board, options: &Options) -> Result<Planned> {
-    let chosen = options.chosen_plan(board)?;
-    let plan = (chosen.make)(board.problem());
-    Ok(Planned::new(Header::new(board, plan.as_ref()), chosen.engine, plan))
-}
-
 /// The plan of an existing journal, if that is for this board, and for any plan or engine that was asked for.
-fn adopt(header: Header, board: &Board, options: &Options) -> Result<Planned, FileFault> {
+fn adopt(header: Header, board: &Board, options: &Options) -> Result<PlannedCount, FileFault> {
     header.expect_board(board)?;
     if let Some(asked) = options.plan.clone().filter(|asked| *asked != header.plan) {
         return Err(FileFault::OtherPlan { found: header.plan, expected: asked });
     }
-    let planned = Planned::of(header)?;
+    let planned = PlannedCount::of(header)?;
     match options.engine {
         Some(asked) if asked != planned.engine => Err(FileFault::OtherEngine { found: planned.engine, asked }),
         _ => Ok(planned),

@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use crate::error::FileFault;
 use crate::hash;
-use crate::plan::{Outcome, Plan, Work};
+use crate::plan::{Outcome, Plan};
 use crate::problem::{Board, Problem, Turn};
-use crate::run::registry::named_plan;
 use crate::run::scheduler::Finished;
-use crate::types::{Engine, Variant};
+use crate::types::Variant;
 
 /// The line that ends a run which has crashed. It needs no checksum, since nothing can be computed by then.
 pub(super) const CRASHED: &str = "\ncrashed\n";
@@ -43,13 +42,6 @@ impl Header {
         let (units, divisor) = (plan.units(), plan.divisor());
         let board = Board::of(board.problem().clone());
         Self { board, plan: plan.name().into(), units, divisor, fingerprint: fingerprint(plan) }
-    }
-
-    /// The engine and the plan that the header names, if this program has that plan and the header is true to it.
-    pub fn plan(&self) -> Result<(Engine, Box<dyn Work>), FileFault> {
-        let named = named_plan(&self.plan, self.board.problem()).map(|it| (it.engine, (it.make)(self.board.problem())));
-        let exact = named.filter(|(_, plan)| *self == Self::new(&self.board, plan.as_ref()));
-        exact.ok_or_else(|| FileFault::UnknownPlan(self.plan.clone()))
     }
 
     /// The header as a line, and the seal of the lines that follow it.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::format::Header;
-use super::reader::{Contents, TextFile, header_of};
+use super::reader::{FileSummary, TextFile, header_of};
 use super::records::{Records, total_time, wall_times};
 use super::runs::Fields;
 use crate::error::{Dispute, Error, Failure, FileFault, InFile, Result};
@@ -16,6 +16,7 @@ use crate::plan::Work;
 use crate::problem::Board;
 use crate::run::count::{exact_quotient, sum};
 use crate::run::options::Options;
+use crate::run::registry::{Released, named_plan};
 use crate::run::shard::Shard;
 use crate::types::{Engine, Square};
 
@@ -38,32 +39,35 @@ use crate::types::{Engine, Square};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Ledger {
-    pub(super) planned: Planned,
+    pub(super) planned: PlannedCount,
     pub(crate) records: Records,
 }
 
 /// A header, and the plan that it truly describes.
 #[derive(Clone)]
-pub(super) struct Planned {
+pub(super) struct PlannedCount {
     pub header: Header,
     pub engine: Engine,
     /// A plan never changes, so no panic can leave it broken.
     plan: Arc<AssertUnwindSafe<Box<dyn Work>>>,
 }
 
-impl Planned {
-    pub fn new(header: Header, engine: Engine, plan: Box<dyn Work>) -> Self {
-        Self { header, engine, plan: Arc::new(AssertUnwindSafe(plan)) }
+impl PlannedCount {
+    pub fn new(board: &Board, released: &Released) -> Self {
+        let plan = (released.make)(board.problem());
+        let header = Header::new(board, plan.as_ref());
+        Self { header, engine: released.engine, plan: Arc::new(AssertUnwindSafe(plan)) }
     }
 
-    /// Rebuilds the plan of a header that was read, which takes seconds on the largest boards.
+    /// Rebuilds the plan of a header that was read, if this program has that plan and the header is true to it. That
+    /// takes seconds on the largest boards.
     pub fn of(header: Header) -> Result<Self, FileFault> {
-        let (engine, plan) = header.plan()?;
-        Ok(Self::new(header, engine, plan))
+        let named = named_plan(&header.plan, header.board.problem()).map(|it| Self::new(&header.board, it));
+        named.filter(|named| named.header == header).ok_or(FileFault::UnknownPlan(header.plan))
     }
 }
 
-impl fmt::Debug for Planned {
+impl fmt::Debug for PlannedCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(&self.header, f)
     }
@@ -90,15 +94,15 @@ impl Ledger {
     }
 
     pub(crate) fn of_files(files: impl Iterator<Item = Result<TextFile>>, options: &Options) -> Result<Self> {
-        Self::gather(files, Planned::of, || Err(Error::NoJournal), options)
+        Self::gather(files, PlannedCount::of, || Err(Error::NoJournal), options)
     }
 
     /// Reads files in turn. The first header is given to `adopt`, and all others must equal it. If no file has one, the
     /// plan is that of `otherwise`.
     pub(super) fn gather(
         files: impl Iterator<Item = Result<TextFile>>,
-        adopt: impl Fn(Header) -> Result<Planned, FileFault>,
-        otherwise: impl FnOnce() -> Result<Planned>,
+        adopt: impl Fn(Header) -> Result<PlannedCount, FileFault>,
+        otherwise: impl FnOnce() -> Result<PlannedCount>,
         options: &Options,
     ) -> Result<Self> {
         let (mut planned, mut records) = (None, Records::default());
@@ -165,7 +169,7 @@ impl Ledger {
 
     /// The units whose records disagree, one at a time, which takes no memory however many there are.
     pub fn each_dispute(&self) -> impl Iterator<Item = Dispute> {
-        self.records.disputed().map(|votes| self.records.dispute(votes))
+        self.records.disputes()
     }
 
     /// The number of solutions, if every unit is present and no two records disagree.
@@ -215,6 +219,41 @@ impl Ledger {
         let chosen = self.records.units().filter(|votes| is_chosen(votes.unit()));
         sum(chosen.map(|votes| votes.latest().outcome().value))
     }
+
+    /// The journals, in the order in which they were given.
+    pub fn sources(&self) -> Vec<Source> {
+        // A deal takes a pass over all of the units, and a thousand journals may share it.
+        let (mut deals, is_whole) = (HashMap::new(), self.missing() == 0);
+        let mut missing = |shard: Shard| {
+            let of_deal = deals.entry((shard.count, shard.seed));
+            let of_deal =
+                of_deal.or_insert_with(|| if is_whole { HashMap::new() } else { self.missing_by_share(shard) });
+            of_deal.get(&shard.index).copied().unwrap_or(0)
+        };
+        let source = |file: &FileSummary| {
+            let (start, wall_time) = (Fields(&file.last_run.1), file.runs[&file.last_run.0].wall_time);
+            let sound = file.runs.iter().filter(|(run, _)| !self.records.runs.is_void(**run));
+            Source {
+                path: file.path.clone(),
+                done: file.units.min(sound.map(|(_, written)| written.records).sum()),
+                shard: start.shard(),
+                deal: start.shard().map(|shard| shard.seed),
+                missing: start.shard().map(&mut missing),
+                host: start.get("host=").map(String::from),
+                cpu: start.last("cpu=").map(String::from),
+                last_write: start.time().and_then(|time| SystemTime::UNIX_EPOCH.checked_add(time + wall_time)),
+            }
+        };
+        self.records.files.iter().map(source).collect()
+    }
+
+    fn missing_by_share(&self, shard: Shard) -> HashMap<usize, usize> {
+        let mut missing = HashMap::new();
+        for (_, share) in shard.deal_out(self.plan()).filter(|&(unit, _)| !self.records.holds(unit)) {
+            *missing.entry(share).or_default() += 1;
+        }
+        missing
+    }
 }
 
 /// One journal of a [`Ledger`], and its last run. What the journal does not say is `None`.
@@ -248,41 +287,4 @@ pub struct Source {
     pub cpu: Option<String>,
     /// When the run last wrote, by that machine's clock. A run that is at work writes at least once a minute.
     pub last_write: Option<SystemTime>,
-}
-
-impl Ledger {
-    /// The journals, in the order in which they were given.
-    pub fn sources(&self) -> Vec<Source> {
-        // A deal takes a pass over all of the units, and a thousand journals may share it.
-        let (mut deals, is_whole) = (HashMap::new(), self.missing() == 0);
-        let mut missing = |shard: Shard| {
-            let of_deal = deals.entry((shard.count, shard.seed));
-            let of_deal =
-                of_deal.or_insert_with(|| if is_whole { HashMap::new() } else { self.missing_by_share(shard) });
-            of_deal.get(&shard.index).copied().unwrap_or(0)
-        };
-        let source = |file: &Contents| {
-            let (start, wall_time) = (Fields(&file.last_run.1), file.runs[&file.last_run.0].wall_time);
-            let sound = file.runs.iter().filter(|(run, _)| !self.records.runs.is_void(**run));
-            Source {
-                path: file.path.clone(),
-                done: file.units.min(sound.map(|(_, written)| written.records).sum()),
-                shard: start.shard(),
-                deal: start.shard().map(|shard| shard.seed),
-                missing: start.shard().map(&mut missing),
-                host: start.get("host=").map(String::from),
-                cpu: start.last("cpu=").map(String::from),
-                last_write: start.time().and_then(|time| SystemTime::UNIX_EPOCH.checked_add(time + wall_time)),
-            }
-        };
-        self.records.files.iter().map(source).collect()
-    }
-
-    fn missing_by_share(&self, shard: Shard) -> HashMap<usize, usize> {
-        let mut missing = HashMap::new();
-        for (_, share) in shard.deal_out(self.plan()).filter(|&(unit, _)| !self.records.holds(unit)) {
-            *missing.entry(share).or_default() += 1;
-        }
-        missing
-    }
 }

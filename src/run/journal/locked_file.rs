@@ -11,7 +11,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::format::Header;
-use super::reader::{Contents, Tail, TextFile};
+use super::reader::{FileSummary, Tail, TextFile};
 use crate::error::{FileFault, InFile, Result};
 use crate::run::feedback::Notice;
 use crate::run::options::Options;
@@ -96,8 +96,8 @@ impl LockedFile {
     }
 
     /// Leaves the file with a header and whole lines only, given what it holds now.
-    pub fn mend(&mut self, contents: &Contents, header: &Header) -> Result<(), FileFault> {
-        match contents.tail {
+    pub fn mend(&mut self, summary: &FileSummary, header: &Header) -> Result<(), FileFault> {
+        match summary.tail {
             Tail::Clean => {}
             Tail::Unended => self.append("\n")?,
             Tail::Torn(offset) => {
@@ -106,7 +106,7 @@ impl LockedFile {
                 self.ending = Ending::of(&self.file)?;
             }
         }
-        if !contents.has_header {
+        if !summary.has_header {
             self.append(&header.line().0)?;
             self.sync()?;
         }

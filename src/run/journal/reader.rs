@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::format::{CRASHED, Header, Line};
 use super::runs::{Fields, Runs, UNNAMED};
-use super::table::{Entry, Table};
+use super::table::{Entry, EntryTable};
 use crate::error::{FileFault, InFile, Result};
 use crate::run::feedback::Notice;
 use crate::run::options::Options;
@@ -17,20 +17,20 @@ use crate::types::Place;
 
 /// What one file holds beside its records.
 #[derive(Clone, Debug)]
-pub(super) struct Contents {
+pub(super) struct FileSummary {
     pub path: PathBuf,
     pub has_header: bool,
     /// The number of units that it has records of.
     pub units: usize,
     /// What each run has written here, by its number.
-    pub runs: BTreeMap<usize, Written>,
+    pub runs: BTreeMap<usize, RunSummary>,
     /// The number of the last run, and its start as the file has it.
     pub last_run: (usize, String),
     pub tail: Tail,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Written {
+pub(super) struct RunSummary {
     pub records: usize,
     pub wall_time: Duration,
 }
@@ -56,21 +56,21 @@ pub(crate) fn header_of(text: &mut TextFile) -> Result<Option<Header>> {
     }
 }
 
-impl Contents {
+impl FileSummary {
     /// Adds a file's records to a table, as those of number `file`, and tells of the lines that are left out. A header
     /// other than the `expected` one is refused.
     pub fn read(
         mut text: TextFile,
         expected: Option<&Header>,
         file: usize,
-        table: &mut Table,
+        table: &mut EntryTable,
         all_runs: &mut Runs,
         options: &Options,
     ) -> Result<Self> {
         let (path, header) = (text.path.clone(), header_of(&mut text)?);
         header.iter().zip(expected).try_for_each(|(header, expected)| header.expect(expected)).in_file(&path)?;
         let sealed = header.as_ref().map(|header| (header.units, header.line()));
-        let (mut runs, mut last_run, mut torn) = (BTreeMap::<_, Written>::new(), (UNNAMED, String::new()), None);
+        let (mut runs, mut last_run, mut torn) = (BTreeMap::<_, RunSummary>::new(), (UNNAMED, String::new()), None);
         let mut held = vec![0u64; header.as_ref().map_or(0, |header| header.units.div_ceil(64))];
 
         while let Some(line) = text.next_line()? {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::format::Header;
-use super::reader::{Contents, TextFile};
+use super::reader::{FileSummary, TextFile};
 use super::runs::{Runs, UNNAMED};
-use super::table::{Entry, Table};
+use super::table::{Entry, EntryTable};
 use crate::error::{Claim, Dispute, Result};
 use crate::plan::Outcome;
 use crate::run::feedback::Notice;
@@ -62,9 +62,9 @@ impl<'a> Votes<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Records {
-    pub(super) files: Vec<Contents>,
+    pub(super) files: Vec<FileSummary>,
     pub(super) runs: Runs,
-    table: Table,
+    table: EntryTable,
 }
 
 impl Records {
@@ -80,10 +80,10 @@ impl Records {
         if file < self.files.len() {
             self.table.retain(|entry| entry.file() != file);
         }
-        let contents = Contents::read(text, header, file, &mut self.table, &mut self.runs, options)?;
+        let summary = FileSummary::read(text, header, file, &mut self.table, &mut self.runs, options)?;
         match self.files.get_mut(file) {
-            Some(earlier) => *earlier = contents,
-            None => self.files.push(contents),
+            Some(earlier) => *earlier = summary,
+            None => self.files.push(summary),
         }
         Ok(())
     }
@@ -119,8 +119,9 @@ impl Records {
         self.units().filter(|votes| votes.is_disputed())
     }
 
-    pub(super) fn dispute(&self, votes: Votes) -> Dispute {
-        Dispute { unit: votes.unit(), claims: votes.standing().map(|entry| self.claim(entry)).collect() }
+    pub fn disputes(&self) -> impl Iterator<Item = Dispute> {
+        let claims = |votes: Votes| votes.standing().map(|entry| self.claim(entry)).collect();
+        self.disputed().map(move |votes| Dispute { unit: votes.unit(), claims: claims(votes) })
     }
 
     pub fn place(&self, entry: &Entry) -> Place {
@@ -148,9 +149,9 @@ impl Records {
 }
 
 /// The wall time of each run by its number, once each however many files repeat it.
-pub(super) fn wall_times(files: &[Contents]) -> BTreeMap<usize, Duration> {
+pub(super) fn wall_times(files: &[FileSummary]) -> BTreeMap<usize, Duration> {
     let mut times = BTreeMap::new();
-    for (&run, written) in files.iter().flat_map(|contents| &contents.runs) {
+    for (&run, written) in files.iter().flat_map(|summary| &summary.runs) {
         let time: &mut Duration = times.entry(run).or_default();
         *time = written.wall_time.max(*time);
     }

@@ -97,11 +97,11 @@ impl Entry {
 
 /// Entries without repeats: by unit, within a unit from the latest round down, and then by file and line.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Table {
+pub(super) struct EntryTable {
     pages: Vec<Page>,
 }
 
-impl Table {
+impl EntryTable {
     /// Adds an entry. The table is then out of order until it is [sorted](Self::sort).
     pub fn push(&mut self, entry: Entry) -> io::Result<()> {
         let index = entry.unit() / PAGE_UNITS;
@@ -185,8 +185,8 @@ mod tests {
     const UNITS: usize = 5 * PAGE_UNITS;
 
     /// The table of whole files in random orders. Each adds its own error to every value.
-    fn table_of(errors: &[u128]) -> Table {
-        let mut table = Table::default();
+    fn table_of(errors: &[u128]) -> EntryTable {
+        let mut table = EntryTable::default();
         for (file, error) in errors.iter().enumerate() {
             let mut order = Vec::from_iter(0..UNITS);
             order.sort_by_key(|&unit| hash::draw(file as u64, unit));
@@ -201,11 +201,11 @@ mod tests {
         table
     }
 
-    fn kept(table: &Table) -> impl Iterator<Item = (usize, u128, usize)> {
+    fn kept(table: &EntryTable) -> impl Iterator<Item = (usize, u128, usize)> {
         table.units().flatten().map(|entry| (entry.unit(), entry.outcome().value, entry.file()))
     }
 
-    fn bytes(table: &Table) -> usize {
+    fn bytes(table: &EntryTable) -> usize {
         table.pages.iter().map(|page| page.entries.capacity() * size_of::<Entry>()).sum()
     }
 

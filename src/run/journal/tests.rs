@@ -10,7 +10,7 @@ use tempfile::{TempDir, tempdir};
 use super::count::{Sum, redo};
 use super::format::{Header, Line, Record};
 use super::job::Job;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, PlannedCount};
 use super::locked_file::heed_lock;
 use crate::error::{Error, FileFault, Result};
 use crate::plan::Outcome;
@@ -78,7 +78,7 @@ impl Fixture {
 }
 
 fn header_for(board: &Board, engine: Engine) -> Header {
-    Header::new(board, (Options::new().engine(engine).chosen_plan(board).unwrap().make)(board.problem()).as_ref())
+    PlannedCount::new(board, Options::new().engine(engine).chosen_plan(board).unwrap()).header
 }
 
 fn record(unit: usize, value: u128, round: u32) -> Record {

@@ -12,6 +12,7 @@ use super::reader::{TextFile, header_of};
 use super::records::{Records, wall_times};
 use super::runs::UNNAMED;
 use crate::error::{Error, FileFault, InFile, Result};
+use crate::run::feedback::Notice;
 use crate::run::options::Options;
 use crate::run::scheduler::Processors;
 
@@ -105,6 +106,8 @@ impl<'a> Writer<'a> {
 }
 
 /// Makes a run on a journal whose header is no released plan's, so that nothing takes its sum for a total.
+///
+/// The `work` must do again what is in conflict. A conflict gets a notice, even one that only this run brings about.
 pub(crate) fn with_journal<T>(
     path: &Path,
     header: &Header,
@@ -113,11 +116,24 @@ pub(crate) fn with_journal<T>(
     work: impl FnOnce(&Records, &mut Writer) -> Result<T>,
 ) -> Result<T> {
     let file = LockedFile::open(path, options).transpose().unwrap_or_else(|| LockedFile::create(path, options));
-    let (mut file, mut records) = (file.in_file(path)?, Records::default());
-    records.read(OWN, file.text(path).in_file(path)?, Some(header), options)?;
-    records.settle(options);
+    let mut file = file.in_file(path)?;
+    let read = |file: &mut LockedFile, options: &Options| -> Result<Records> {
+        let mut records = Records::default();
+        records.read(OWN, file.text(path).in_file(path)?, Some(header), options)?;
+        records.settle(options);
+        Ok(records)
+    };
+    let warn = |records: &Records| records.disputes().next().map(|first| options.notify(&Notice::Recounted(first)));
+
+    let records = read(&mut file, options)?;
+    let has_warned = warn(&records).is_some();
     file.mend(&records.files[OWN], header).in_file(path)?;
-    Writer::new(&mut file, header, &records, options).run("shard=0/1 deal=0", processors, |it| work(&records, it))
+    let writer = Writer::new(&mut file, header, &records, options);
+    let value = writer.run("shard=0/1 deal=0", processors, |writer| work(&records, writer))?;
+    if !has_warned {
+        warn(&read(&mut file, &Options::new())?);
+    }
+    Ok(value)
 }
 
 /// Gives each of some journals the failures that the others record, since those of different boards are never read
@@ -131,14 +147,14 @@ pub(crate) fn share_failures(paths: &[PathBuf], options: &Options) -> Result<()>
     };
     let journals = Vec::from_iter(paths.iter().filter_map(read));
     let all = BTreeSet::from_iter(journals.iter().flat_map(|(_, _, failures)| failures.keys()));
-    for (header, contents, own) in &journals {
-        let (path, (_, seal)) = (&contents.path, header.line());
+    for (header, summary, own) in &journals {
+        let (path, (_, seal)) = (&summary.path, header.line());
         let lacking = all.iter().filter(|&&failure| !own.contains_key(failure));
         let lines = String::from_iter(lacking.map(|failure| seal.line(Line::Failed(failure))));
-        if let Some(mut file) =
-            (!lines.is_empty()).then(|| LockedFile::open(path, options)).transpose().in_file(path)?.flatten()
+        if !lines.is_empty()
+            && let Some(mut file) = LockedFile::open(path, options).in_file(path)?
         {
-            file.mend(contents, header).and_then(|()| file.append(&lines)).in_file(path)?;
+            file.mend(summary, header).and_then(|()| file.append(&lines)).in_file(path)?;
         }
     }
     Ok(())

@@ -5,7 +5,7 @@
 //! fault that comes back every time.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
@@ -36,20 +36,30 @@ impl Checks {
 
 impl Credit {
     pub fn earn(&self, work: Duration) {
-        *self.seconds.lock().unwrap_or_else(PoisonError::into_inner) += self.share * work.as_secs_f64();
+        *self.seconds() += self.share * work.as_secs_f64();
     }
 
-    /// Does a check, if there is credit for the time that it is expected to take.
-    pub fn spend(&self, expected: Duration, check: impl FnOnce() -> Result<()>) -> Result<()> {
-        let (lock, expected) = (|| self.seconds.lock().unwrap_or_else(PoisonError::into_inner), expected.as_secs_f64());
-        match &mut *lock() {
+    /// Computes a value `again`, if there is credit for the time that this is expected to take. The check fails unless
+    /// it gets the `first` value, and the `evidence` is then given the other.
+    pub fn confirm<T: PartialEq>(
+        &self,
+        first: &T,
+        expected: Duration,
+        again: impl FnOnce() -> Result<T>,
+        evidence: impl FnOnce(T) -> String,
+    ) -> Result<()> {
+        let expected = expected.as_secs_f64();
+        match &mut *self.seconds() {
             seconds if *seconds > expected => *seconds -= expected,
             _ => return Ok(()),
         }
-        let start = ThreadTime::now();
-        let checked = check();
-        *lock() -= start.elapsed().as_secs_f64() - expected;
-        checked
+        let (start, second) = (ThreadTime::now(), again()?);
+        *self.seconds() -= start.elapsed().as_secs_f64() - expected;
+        if second == *first { Ok(()) } else { Err(Error::FailedCheck { evidence: evidence(second) }) }
+    }
+
+    fn seconds(&self) -> MutexGuard<'_, f64> {
+        self.seconds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -63,20 +73,15 @@ pub(super) fn repeating<T: PartialEq>(
     let (start, first) = (ThreadTime::now(), work(false)?);
     let time = start.elapsed();
     credit.earn(time);
-    credit.spend(time, || agree(&first, &work(true)?, |_, _| "the same piece of work gave two values".into()))?;
+    credit.confirm(&first, time, || work(true), |_| "the same piece of work gave two values".into())?;
     Ok((first, start.elapsed()))
 }
 
 /// Faulty memory tends to break an index before a check meets it. So where work is checked, a panic is a failed check.
-pub(super) fn unbroken<T>(is_checked: bool, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn catching_panics<T>(is_checked: bool, work: impl FnOnce() -> Result<T>) -> Result<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(result) => result,
         Err(_) if is_checked => Err(Error::FailedCheck { evidence: "the search found its own data corrupt".into() }),
         Err(panic) => resume_unwind(panic),
     }
-}
-
-/// Fails unless two computations of something agree.
-pub(super) fn agree<T: PartialEq>(first: T, second: T, evidence: impl FnOnce(T, T) -> String) -> Result<()> {
-    if first == second { Ok(()) } else { Err(Error::FailedCheck { evidence: evidence(first, second) }) }
 }

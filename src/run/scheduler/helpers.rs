@@ -13,7 +13,8 @@ use cpu_time::ThreadTime;
 use rayon::Yield;
 
 use super::checks::{Credit, repeating};
-use crate::error::{Error, Result};
+use super::threads::graver;
+use crate::error::Result;
 use crate::plan::{Crew, JobRunner, NewJobRunner, Outcome};
 
 /// Jobs are repeated once their task is this old. A shorter task is repeated whole, which checks what it prepares too.
@@ -95,19 +96,21 @@ impl Crew for Helpers<'_> {
                 }
                 work(own, job)
             };
-            let mut sums: Vec<Result<Outcome>> = vec![left().map(hire_and_work).sum()];
+            results.send((left().map(hire_and_work).sum(), Duration::ZERO)).expect("the inbox is this thread's");
 
             // Rayon does not promise to wake a thread for each helper, so those that have not begun end here.
             while rayon::yield_local() == Some(Yield::Executed) {}
             // Left to wait in the scope, this thread would take up other tasks' helpers, and hold up its own unit.
             drop(results);
+            let (mut total, mut failure) = (Outcome::default(), None);
             for (sum, time) in &inbox {
-                sums.push(sum);
                 self.helped.update(|helped| helped + time);
+                match sum {
+                    Ok(sum) => total += sum,
+                    Err(error) => failure = Some(graver(failure, error)),
+                }
             }
-            // A stop must not hide a failed check.
-            sums.sort_by_key(|sum| matches!(sum, Err(Error::Cancelled)));
-            sums.into_iter().sum()
+            failure.map_or(Ok(total), Err)
         })
     }
 }
@@ -119,11 +122,12 @@ mod tests {
     use super::super::checks::Checks;
     use super::super::threads::pool;
     use super::*;
+    use crate::error::Error;
 
     /// Shares 100 jobs with so many idle threads. The first job of each thread waits for all the others to have one.
     fn share(helpers: usize, helpers_fail: bool) -> Result<Outcome> {
         let (idle, all_at_work) = (Idle(helpers.into()), &Barrier::new(helpers + 1));
-        let hand = |fails: bool| {
+        let runner = |fails: bool| {
             move |job| {
                 if job <= helpers {
                     all_at_work.wait();
@@ -132,7 +136,7 @@ mod tests {
             }
         };
         let share =
-            || Helpers::new(&idle, None, &|_| ()).share(100, &mut hand(false), &|| Box::new(hand(helpers_fail)));
+            || Helpers::new(&idle, None, &|_| ()).share(100, &mut runner(false), &|| Box::new(runner(helpers_fail)));
         let sum = pool(helpers + 1).unwrap().install(share);
         assert_eq!(idle.hire(usize::MAX), helpers, "every helper is idle again");
         sum

@@ -3,7 +3,6 @@
 use std::error::Error as StdError;
 use std::iter::successors;
 
-use super::tasks::most_busy;
 use crate::error::{Error, Result};
 use crate::plan::{Memory, Work};
 use crate::run::feedback::Notice;
@@ -81,7 +80,7 @@ impl Options {
     }
 
     /// The smallest budget in which every stage runs.
-    fn least_for<S, T, E: AsRef<dyn StdError>>(
+    pub(crate) fn least_for<S, T, E: AsRef<dyn StdError>>(
         &self,
         stages: impl IntoIterator<Item = S>,
         call: impl Fn(S, &Self) -> Result<T, E>,
@@ -142,14 +141,6 @@ impl Budget {
 
 fn share(bytes: u64, share: f64) -> u64 {
     (bytes as f64 * share) as u64
-}
-
-/// The threads that a run can have within its budget beside what devices hold, and the bytes for each.
-pub(crate) fn share_out(options: &Options, plan: &dyn Work, for_devices: u64) -> Result<(usize, u64)> {
-    let wanted = options.chosen_threads()?;
-    let busy = most_busy(plan, wanted);
-    let (fitting, memory) = fit(options, shared_bytes(plan) + for_devices, plan.memory(), busy)?;
-    Ok((if fitting < busy { fitting } else { wanted }, memory))
 }
 
 /// How many of `threads` fit in every budget beside the `shared` bytes, and the bytes for each.

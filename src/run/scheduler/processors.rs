@@ -53,9 +53,13 @@ impl Processors {
         self.feeders() + self.threads
     }
 
+    pub(super) fn is_feeder(&self, thread: usize) -> bool {
+        thread < self.feeders()
+    }
+
     /// The device that the thread with this number feeds, if it feeds one.
     pub(super) fn device_at(&self, thread: usize) -> Option<&OpenClDevice> {
-        (thread < self.feeders()).then(|| &self.devices[thread % self.devices.len()])
+        self.is_feeder(thread).then(|| &self.devices[thread % self.devices.len()])
     }
 
     /// Those that each work at a pace of their own: the CPU, and then every device. A device has one feeder here,
@@ -99,11 +103,6 @@ impl Options {
             }
             devices => Ok(devices?),
         }
-    }
-
-    /// Whether the CPU's threads count too. They always check.
-    pub(super) fn counts_on_cpu(&self) -> bool {
-        matches!(self.device, Device::Cpu | Device::All)
     }
 }
 

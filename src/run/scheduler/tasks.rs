@@ -55,7 +55,7 @@ impl<'a> TaskQueue<'a> {
 
     /// The next task for the thread with this number.
     pub fn next_for(&mut self, thread: usize) -> Option<Task> {
-        let is_feeder = thread < self.processors.feeders();
+        let is_feeder = self.processors.is_feeder(thread);
         let task = self.next[usize::from(is_feeder)].or_else(|| self.cut_unit(is_feeder))?;
         self.next[usize::from(is_feeder)] = Some(Task { index: task.index + 1, ..task }).filter(|it| it.index < it.of);
         Some(task)

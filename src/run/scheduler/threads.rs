@@ -75,7 +75,7 @@ pub(crate) fn spread<J, S, R: Send>(
 }
 
 /// The first failure, except that a stop hides none, and nothing hides a wrong result.
-fn graver(first: Option<Error>, second: Error) -> Error {
+pub(super) fn graver(first: Option<Error>, second: Error) -> Error {
     let gravity = |error: &Error| match error {
         Error::Cancelled => 0,
         Error::Device { fault: DeviceFault::Wrong { .. }, .. } | Error::FailedCheck { .. } => 2,

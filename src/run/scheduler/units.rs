@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-use super::checks::{Checks, agree, repeating, unbroken};
+use super::checks::{Checks, catching_panics, repeating};
 use super::helpers::{Helpers, Idle};
-use super::memory::{fit, share_out, shared_bytes};
+use super::memory::{fit, shared_bytes};
 use super::processors::Processors;
 use super::tasks::{Finished, InFlight, TaskQueue, most_busy, weight};
 use super::threads::spread;
@@ -18,6 +18,7 @@ use crate::plan::{Memory, Outcome, Task, Work, Worker};
 use crate::run::feedback::Meter;
 use crate::run::options::Options;
 use crate::simd::Isa;
+use crate::types::Device;
 
 /// A worker of at most this size makes new buffers to repeat a job, which shows a table that has gone bad for good.
 const MAX_DOUBLED_BYTES: u64 = 8 << 20;
@@ -38,10 +39,16 @@ pub(crate) struct Scheduler {
 impl Scheduler {
     pub fn new(options: &Options, plan: &dyn Work) -> Result<Self> {
         let (isa, mut processors) = (options.isa()?, Processors::on(options.chosen_devices(plan)?));
-        let (threads, memory) = if options.counts_on_cpu() {
-            share_out(options, plan, processors.feeder_bytes()).inspect(|&(threads, _)| processors.threads = threads)?
+        let shared = shared_bytes(plan) + processors.feeder_bytes();
+        let (threads, memory) = if matches!(options.device, Device::Cpu | Device::All) {
+            let wanted = options.chosen_threads()?;
+            let busy = most_busy(plan, wanted);
+            let (fitting, memory) = fit(options, shared, plan.memory(), busy)?;
+            processors.threads = if fitting < busy { fitting } else { wanted };
+            (processors.threads, memory)
         } else {
-            fit(options, shared_bytes(plan) + processors.feeder_bytes(), Memory { least: 0, most: 0 }, 1)?;
+            // The CPU's threads only check.
+            fit(options, shared, Memory::exactly(0), 1)?;
             (options.chosen_threads()?, 0)
         };
         Ok(Self { options: options.clone(), isa, threads, memory, processors, checks_itself: false })
@@ -83,7 +90,7 @@ impl Scheduler {
         mut keep: impl FnMut(&[Finished]) -> Result<()>,
     ) -> Result<()> {
         let (meter, mut left) = (Meter::new(weight(plan, done), weight(plan, to_do)), to_do.len());
-        self.evaluate_metered(plan, to_do, &meter, |finished| {
+        self.evaluate(plan, to_do, Some(&meter), |finished| {
             keep(finished)?;
             left -= finished.len();
             self.options.report(&if left == 0 { meter.end() } else { meter.progress() });
@@ -96,41 +103,31 @@ impl Scheduler {
         &self,
         plan: &dyn Work,
         to_do: &[usize],
-        collect: impl FnMut(&[Finished]) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        self.evaluate_metered(plan, to_do, &Meter::new(0, 0), collect)
-    }
-
-    fn evaluate_metered(
-        &self,
-        plan: &dyn Work,
-        to_do: &[usize],
-        meter: &Meter,
+        meter: Option<&Meter>,
         mut collect: impl FnMut(&[Finished]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (processors, mut in_flight) = (&self.processors, InFlight::default());
-        let (mut queue, mut dry_run) =
-            (TaskQueue::new(plan, to_do, processors), TaskQueue::new(plan, to_do, processors));
-        let run =
-            Run { scheduler: self, plan, meter, idle: Idle::default(), checks: self.checks_itself.then(Checks::new) };
-        let is_feeder = |thread| thread < processors.feeders();
-        let crew_size =
-            |thread| dry_run.next_for(thread).map(|task| if is_feeder(thread) { 1 } else { plan.crew_size(task.unit) });
+        let (processors, idle, checks) = (&self.processors, &Idle::default(), Checks::new());
+        let [mut queue, mut dry_run] = [(); 2].map(|()| TaskQueue::new(plan, to_do, processors));
+        let crew_size = |thread| {
+            let task = dry_run.next_for(thread)?;
+            Some(if processors.is_feeder(thread) { 1 } else { plan.crew_size(task.unit) })
+        };
+        let mut in_flight = InFlight::default();
         spread(
             (0..processors.all_threads()).map_while(crew_size).sum::<usize>().min(processors.all_threads()),
             &self.options.cancel,
             |thread| {
                 let task = queue.next_for(thread);
-                if task.is_none() && !is_feeder(thread) {
-                    run.idle.add_one();
+                if task.is_none() && !processors.is_feeder(thread) {
+                    idle.add_one();
                 }
                 task
             },
-            |thread| (self.worker(plan, thread), thread),
-            |(worker, thread), task, cancel| {
-                let is_checked = self.checks_itself && !is_feeder(*thread);
-                Ok((task, unbroken(is_checked, || run.evaluate(worker, *thread, task, cancel))?))
+            |thread| {
+                let checks = (self.checks_itself && !processors.is_feeder(thread)).then_some(&checks);
+                Evaluator { scheduler: self, plan, meter, idle, checks, thread, worker: self.worker(plan, thread) }
             },
+            |own, task, cancel| Ok((task, catching_panics(own.checks.is_some(), || own.evaluate(task, cancel))?)),
             |batch| {
                 let ended = batch.into_iter().filter_map(|(task, (outcome, time))| in_flight.add(task, outcome, time));
                 collect(&Vec::from_iter(ended))
@@ -161,12 +158,9 @@ impl Scheduler {
         work: impl Fn(&J, &Cancel) -> Result<R> + Sync,
         collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let repeats = Some(Checks::new().repeats).filter(|_| self.checks_itself);
-        self.spread(
-            jobs,
-            |job, cancel| unbroken(self.checks_itself, || Ok(repeating(repeats.as_ref(), |_| work(job, cancel))?.0)),
-            collect,
-        )
+        let repeats = self.checks_itself.then(|| Checks::new().repeats);
+        let repeated = |job: &J, cancel: &Cancel| Ok(repeating(repeats.as_ref(), |_| work(job, cancel))?.0);
+        self.spread(jobs, |job, cancel| catching_panics(self.checks_itself, || repeated(job, cancel)), collect)
     }
 
     /// Runs any jobs on all threads, each with its worker for a plan.
@@ -183,35 +177,32 @@ impl Scheduler {
     }
 }
 
-/// What the threads of one evaluation share.
-struct Run<'a> {
+/// One thread of an evaluation.
+struct Evaluator<'a> {
     scheduler: &'a Scheduler,
     plan: &'a dyn Work,
-    meter: &'a Meter,
-    idle: Idle,
-    checks: Option<Checks>,
+    meter: Option<&'a Meter>,
+    idle: &'a Idle,
+    /// A feeder has none, since its worker checks the device.
+    checks: Option<&'a Checks>,
+    thread: usize,
+    worker: Box<dyn Worker + 'a>,
 }
 
-impl<'a> Run<'a> {
+impl Evaluator<'_> {
     /// A task's outcome, and the CPU time of its crew. On a device it is the time on the wall.
-    fn evaluate(
-        &self,
-        worker: &mut Box<dyn Worker + 'a>,
-        thread: usize,
-        task: Task,
-        cancel: &Cancel,
-    ) -> Result<(Outcome, Duration)> {
-        let (&Self { scheduler, plan, meter, .. }, unit) = (self, task.unit);
-        let (pick, is_feeder) = (hash::pick(unit), scheduler.processors.device_at(thread).is_some());
-        let checks = self.checks.as_ref().filter(|_| !is_feeder);
-        let advance = |share| meter.advance(share * plan.weight(unit) as f64);
+    fn evaluate(&mut self, task: Task, cancel: &Cancel) -> Result<(Outcome, Duration)> {
+        let Self { scheduler, plan, meter, idle, checks, thread, .. } = *self;
+        let (unit, pick) = (task.unit, hash::pick(task.unit));
+        let advance = |share| meter.iter().for_each(|meter| meter.advance(share * plan.weight(unit) as f64));
 
         // 1. The work.
         let (began, start) = (Instant::now(), ThreadTime::now());
-        let mut crew = Helpers::new(&self.idle, checks.map(|checks| &checks.repeats), &advance);
+        let mut crew = Helpers::new(idle, checks.map(|checks| &checks.repeats), &advance);
         crew.repeats_afresh = scheduler.memory <= MAX_DOUBLED_BYTES;
-        let outcome = worker.evaluate_with(task, pick, &crew, cancel)?;
-        let time = if is_feeder { began.elapsed() } else { start.elapsed() + crew.helped.get() };
+        let outcome = self.worker.evaluate_with(task, pick, &crew, cancel)?;
+        let in_crew = start.elapsed() + crew.helped.get();
+        let time = if scheduler.processors.is_feeder(thread) { began.elapsed() } else { in_crew };
         if crew.expected.get().is_none() {
             advance(1.0 / task.of as f64);
         }
@@ -219,21 +210,20 @@ impl<'a> Run<'a> {
 
         // 2. A repeat, with new buffers. The jobs of a long task leave no credit for it.
         repeats.earn(time.saturating_sub(crew.earned.into_inner().unwrap_or_default()));
-        repeats.spend(time, || {
-            *worker = scheduler.worker(plan, thread);
-            let evidence = |first, second| format!("a part of unit {unit} gave {first}, and then {second}");
-            agree(outcome, worker.evaluate(task, pick, cancel)?, evidence)
-        })?;
+        let repeat = || {
+            self.worker = scheduler.worker(plan, thread);
+            self.worker.evaluate(task, pick, cancel)
+        };
+        let evidence = |other| format!("a part of unit {unit} gave {outcome}, and then {other}");
+        repeats.confirm(&outcome, time, repeat, evidence)?;
 
-        // 3. A recount, if the task has the whole of the witness.
+        // 3. A recount, if the task has the whole of the witness. With no second method, that stands as it is.
         if task.of == 1 {
             recounts.earn(time);
-            recounts.spend(Duration::ZERO, || {
-                let Some(witness) = scheduler.recount(plan, unit, cancel)? else { return Ok(()) };
-                let piece = plan.piece(unit, pick);
-                let evidence = |own, other| format!("{piece} of unit {unit} is {own}, and by another method {other}");
-                agree(outcome.witness, witness, evidence)
-            })?;
+            let (own, piece) = (outcome.witness, || plan.piece(unit, pick));
+            let recount = || Ok(scheduler.recount(plan, unit, cancel)?.unwrap_or(own));
+            let evidence = |other| format!("{} of unit {unit} is {own}, and by another method {other}", piece());
+            recounts.confirm(&own, Duration::ZERO, recount, evidence)?;
         }
         Ok((outcome, time))
     }

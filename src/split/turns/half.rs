@@ -27,33 +27,35 @@ const ONE_SIDE: u16 = 0x5555;
 
 /// The buffers of one thread.
 pub(super) struct FoldCounter {
-    colours: Colours,
+    placer: ColourPlacer,
     /// An entry grows by one at a time, so 64 bits would last for centuries.
     table: Vec<u64>,
 }
 
-struct Colours {
+struct ColourPlacer {
     fold: Fold,
-    strikes: [Strikes; 2],
+    tables: [AttackTables; 2],
     isa: Isa,
     frontier: ShortFrontier<ROOM>,
 }
 
 impl FoldCounter {
     pub fn new(fold: Fold, isa: Isa) -> Self {
-        let strikes = [Parity::Even, Parity::Odd].map(|colour| Strikes::new(fold, colour));
-        let colours = Colours { fold, strikes, isa, frontier: ShortFrontier::new(fold.lines()) };
-        Self { colours, table: vec![0; 1 << fold.loose().len()] }
+        let tables = [Parity::Even, Parity::Odd].map(|colour| AttackTables::new(fold, colour));
+        let placer = ColourPlacer { fold, tables, isa, frontier: ShortFrontier::new(fold.lines()) };
+        Self { placer, table: vec![0; 1 << fold.loose().len()] }
     }
 
     pub fn bytes(fold: Fold) -> usize {
-        2 * Strikes::bytes(fold) + ShortFrontier::<ROOM>::bytes(fold.lines()) + (size_of::<u64>() << fold.loose().len())
+        2 * AttackTables::bytes(fold)
+            + ShortFrontier::<ROOM>::bytes(fold.lines())
+            + (size_of::<u64>() << fold.loose().len())
     }
 
     /// The solutions of a cell. A `stride` above 1 does only that share of the work, which is good for timing alone.
     pub fn solutions(&mut self, cell: FoldCell, stride: usize, cancel: &Cancel) -> Result<u128> {
-        let Self { colours, table } = self;
-        let fold = colours.fold;
+        let Self { placer, table } = self;
+        let fold = placer.fold;
         let mut sides = [(Parity::Even, cell), (Parity::Odd, fold.complement(cell))];
         if !sides.iter().all(|&(colour, cell)| may_fit(fold, colour, cell)) {
             return Ok(0);
@@ -68,7 +70,7 @@ impl FoldCounter {
             labels.iter().for_each(|&label| table[usize::from(label) & all] += 1);
             is_empty = false;
         };
-        let light_images = colours.place(light, stride, &mut tally, cancel)?;
+        let light_images = placer.place(light, stride, &mut tally, cancel)?;
         if is_empty {
             return Ok(0);
         }
@@ -77,12 +79,12 @@ impl FoldCounter {
         let mut gather = |labels: &[u16]| {
             sum += labels.iter().map(|&label| u128::from(table[usize::from(!label) & all])).sum::<u128>();
         };
-        let heavy_images = colours.place(heavy, stride, &mut gather, cancel)?;
+        let heavy_images = placer.place(heavy, stride, &mut gather, cancel)?;
         Ok(sum * light_images * heavy_images)
     }
 }
 
-impl Colours {
+impl ColourPlacer {
     /// Hands over the labels of one colour's placements. Returns the number of placements that each stands for.
     fn place(
         &mut self,
@@ -91,24 +93,26 @@ impl Colours {
         take: &mut dyn FnMut(&[u16]),
         cancel: &Cancel,
     ) -> Result<u128> {
-        let (strikes, fixed) = (&self.strikes[colour as usize], self.fold.fixed());
+        let (tables, fixed) = (&self.tables[colour as usize], self.fold.fixed());
         let columns = cell.columns << fixed.start | low_bits(self.fold.loose().len());
         let lines = &Vec::from_iter(bits(cell.rows.into()));
         // On an odd board a mirror keeps each colour, and so acts on its placements alone.
         let is_mirrored = self.fold.size % 2 == 1 && !lines.is_empty();
         let (mut segments, mut places) = (Vec::new(), Vec::new());
-        // Each fixed column must be taken, so the lines that do so are chosen first.
+        // 1. Choose the lines that take the fixed columns, since each of those must be taken.
         for chosen in subsets(lines.len(), cell.columns.count_ones() as usize).step_by(stride) {
-            let of_band = |set: u32, is_fixed| bits(set.into()).map(move |i| Strikes::segment(lines[i], is_fixed));
+            let of_band = |set: u32, is_fixed| bits(set.into()).map(move |i| AttackTables::segment(lines[i], is_fixed));
             segments.clear();
             segments.extend(of_band(chosen, true).chain(of_band(chosen ^ low_bits(lines.len()), false)));
+            // 2. Find the open places of their segments, and then of the other lines' loose ones.
             places.clear();
-            places.extend(segments.iter().map(|&segment| strikes.places(segment, columns)));
+            places.extend(segments.iter().map(|&segment| tables.places(segment, columns)));
             if is_mirrored {
                 places[0] &= ONE_SIDE;
             }
+            // 3. Search them, unless some segment has none.
             if !places.contains(&0) {
-                let (rules, places) = (&Segments { strikes, segments: &segments }, places.iter().copied());
+                let (rules, places) = (&Segments { tables, segments: &segments }, places.iter().copied());
                 let take = &mut |leaves: &mut Level<ROOM>| take(&leaves.lists[0].0[..leaves.len]);
                 dispatch!(self.isa, simd => self.frontier.run((simd, rules, cancel), places, take))?;
             }
@@ -135,7 +139,7 @@ const DE_BRUIJN: u16 = 0x09af;
 
 /// A square and its image under the half turn.
 #[derive(Clone, Copy)]
-struct Place {
+struct FoldedPlace {
     column: usize,
     /// How far its two diagonals are from the long ones.
     diagonals: [usize; 2],
@@ -143,21 +147,22 @@ struct Place {
 
 /// The tables of one colour. A *segment* is the part of a row line in one band, and a set of its places is a short.
 /// Tables have the entry of a place where [`DE_BRUIJN`] puts it.
-struct Strikes {
-    places: Vec<Vec<Place>>,
+struct AttackTables {
+    places: Vec<Vec<FoldedPlace>>,
     /// For each segment, the loose column of each place as a bit, or 0 for a fixed one.
     labels: Vec<Entries>,
     /// For each pair of segments, the places of the second that each place of the first attacks.
     attacks: Vec<Entries>,
 }
 
-impl Strikes {
+impl AttackTables {
     fn new(fold: Fold, colour: Parity) -> Self {
         let of_line = |line| [fold.loose(), fold.fixed()].map(|band| places(fold, colour, line, band));
         let places = Vec::from_iter((0..fold.lines()).flat_map(of_line));
-        let label = |place: &Place| if fold.loose().contains(&place.column) { 1 << place.column } else { 0 };
-        let attacked = |a: &Place, later: &[Place]| {
-            let shares_a_diagonal = |b: &Place| a.diagonals[0] == b.diagonals[0] || a.diagonals[1] == b.diagonals[1];
+        let label = |place: &FoldedPlace| if fold.loose().contains(&place.column) { 1 << place.column } else { 0 };
+        let attacked = |a: &FoldedPlace, later: &[FoldedPlace]| {
+            let shares_a_diagonal =
+                |b: &FoldedPlace| a.diagonals[0] == b.diagonals[0] || a.diagonals[1] == b.diagonals[1];
             set_of(later, |b| a.column == b.column || shares_a_diagonal(b))
         };
         let pairs = places.iter().flat_map(|first| places.iter().map(move |later| (first, later)));
@@ -171,7 +176,7 @@ impl Strikes {
     /// About what the tables take.
     fn bytes(fold: Fold) -> usize {
         let segments = 2 * fold.lines();
-        segments * ((2 * segments + 1) * size_of::<Entries>() + BAND * size_of::<Place>())
+        segments * ((2 * segments + 1) * size_of::<Entries>() + BAND * size_of::<FoldedPlace>())
     }
 
     /// The number of a segment.
@@ -187,7 +192,7 @@ impl Strikes {
 
 /// The segments of one search, in order. Folding reflects diagonals, so attacks are no shifts, and come from tables.
 struct Segments<'a> {
-    strikes: &'a Strikes,
+    tables: &'a AttackTables,
     segments: &'a [usize],
 }
 
@@ -199,7 +204,8 @@ impl Rules for Segments<'_> {
 
     #[inline(always)]
     fn strike(&self, left: usize, row: usize) -> Entries {
-        let (Strikes { labels, attacks, .. }, segments) = (self.strikes, &self.segments[self.segments.len() - left..]);
+        let (AttackTables { labels, attacks, .. }, segments) =
+            (self.tables, &self.segments[self.segments.len() - left..]);
         if row == 0 { labels[segments[0]] } else { attacks[segments[0] * labels.len() + segments[row]] }
     }
 
@@ -215,21 +221,21 @@ impl Rules for Segments<'_> {
 }
 
 /// Two lines meet in two places, which are mirror images. On an odd board they have one colour, and are listed together.
-fn places(fold: Fold, colour: Parity, line: usize, band: Range<usize>) -> Vec<Place> {
+fn places(fold: Fold, colour: Parity, line: usize, band: Range<usize>) -> Vec<FoldedPlace> {
     let meet = |column: usize| {
         let (sum, difference) = (line + column + 1 + fold.size % 2, line.abs_diff(column));
-        [[sum, difference], [difference, sum]].map(|diagonals| Place { column, diagonals })
+        [[sum, difference], [difference, sum]].map(|diagonals| FoldedPlace { column, diagonals })
     };
     // A queen on a long diagonal would attack its own image.
     let sound = band.filter(|&column| column != line).flat_map(meet);
     sound.filter(|place| (place.diagonals[0] + fold.size - 1) % 2 == colour as usize).collect()
 }
 
-fn set_of(places: &[Place], is_member: impl Fn(&Place) -> bool) -> u16 {
+fn set_of(places: &[FoldedPlace], is_member: impl Fn(&FoldedPlace) -> bool) -> u16 {
     places.iter().rev().fold(0, |set, place| set << 1 | u16::from(is_member(place)))
 }
 
-fn table(places: &[Place], entry: impl Fn(&Place) -> u16) -> Entries {
+fn table(places: &[FoldedPlace], entry: impl Fn(&FoldedPlace) -> u16) -> Entries {
     let mut table = Entries::zeroed();
     for (index, place) in places.iter().enumerate() {
         table.0[usize::from(DE_BRUIJN << index >> 12)] = entry(place);
@@ -256,8 +262,7 @@ mod tests {
                 let cell =
                     FoldCell { rows: some(seed, 5, fold.lines()), columns: some(seed + 99, 2, fold.fixed().len()) };
                 let mut labels = Vec::new();
-                let images =
-                    counter.colours.place((colour, cell), 1, &mut |some| labels.extend(some), &cancel).unwrap();
+                let images = counter.placer.place((colour, cell), 1, &mut |some| labels.extend(some), &cancel).unwrap();
                 let mut expected = reference::placements(fold, colour as usize, cell, &cancel).unwrap();
                 seen += expected.len();
                 labels.into_iter().for_each(|label: u16| *expected.get_mut(&label.into()).unwrap() -= images);

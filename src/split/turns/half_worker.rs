@@ -37,27 +37,31 @@ impl Work for HalfTurnPlan {
         Ok(self.fold.worth(cell) * reference::cell_solutions(self.fold, cell, cancel)?)
     }
 
+    /// The reference takes too long over a cell.
+    fn recount(&self, _: usize, _: u64, _: Isa, _: &Cancel) -> Result<Option<u128>> {
+        Ok(None)
+    }
+
     fn tasks(&self, _unit: usize, wanted: usize) -> usize {
         wanted.min((self.unit_len() / MIN_TASK) as usize).max(1)
     }
 
     fn memory(&self) -> Memory {
-        let bytes = FoldCounter::bytes(self.fold) as u64;
-        Memory { least: bytes, most: bytes }
+        Memory::exactly(FoldCounter::bytes(self.fold) as u64)
     }
 
     fn worker(&self, isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
-        Box::new(CellWorker { plan: self, isa, counter: FoldCounter::new(self.fold, isa) })
+        Box::new(HalfTurnWorker { plan: self, isa, counter: FoldCounter::new(self.fold, isa) })
     }
 }
 
-struct CellWorker<'a> {
+struct HalfTurnWorker<'a> {
     plan: &'a HalfTurnPlan,
     isa: Isa,
     counter: FoldCounter,
 }
 
-impl Worker for CellWorker<'_> {
+impl Worker for HalfTurnWorker<'_> {
     /// The unit's cells are dealt to its tasks in turn, and each is a job.
     fn evaluate_with(&mut self, task: Task, pick: u64, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let (plan, isa, witness) = (self.plan, self.isa, self.plan.witness(task.unit, pick));

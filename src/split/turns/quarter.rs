@@ -117,17 +117,13 @@ impl QuarterTurnPlan {
         bits(self.pairing(partners).partners().into()).map(move |partner| [partners, &[partner as u8]].concat().into())
     }
 
-    fn partners(&self, unit: usize) -> &[u8] {
-        &self.units[unit]
-    }
-
     fn pairing(&self, partners: &[u8]) -> Pairing {
         partners.iter().fold(Pairing::none(self.size), |pairing, &partner| pairing.with_partner(partner.into()))
     }
 
     /// The piece of a unit that `pick` selects: its digits, in a mixed radix, choose the further partners.
     fn witness(&self, unit: usize, mut pick: u64) -> Vec<u8> {
-        let mut partners = self.partners(unit).to_vec();
+        let mut partners = self.units[unit].to_vec();
         let (least, mut pairing) = (partners.len() + WITNESS_EXTRA_PAIRS, self.pairing(&partners));
         while (partners.len() < least || pairing.lines_left() > WITNESS_LINES)
             && let radix @ 1.. = u64::from(pairing.partners().count_ones())
@@ -137,6 +133,16 @@ impl QuarterTurnPlan {
             (pairing, pick) = (pairing.with_partner(partner), pick / radix);
         }
         partners
+    }
+
+    /// Roughly how long one core takes, fitted from N = 44 to 64.
+    pub fn expected_seconds(size: usize) -> f64 {
+        if size % 4 < 2 { 0.15 * 10.5f64.powi(size as i32 / 4 - 11) } else { 0.0 }
+    }
+
+    /// Each pair stands for two orbits of four queens.
+    fn solutions(&self, pairing: Pairing, cancel: &Cancel) -> Result<u128> {
+        Ok(u128::from(pairing.completions(cancel)?) << (self.size / 4))
     }
 }
 
@@ -150,19 +156,7 @@ impl Plan for QuarterTurnPlan {
     }
 
     fn identity(&self, unit: usize) -> Vec<u64> {
-        self.partners(unit).iter().map(|&partner| partner.into()).collect()
-    }
-}
-
-impl QuarterTurnPlan {
-    /// Roughly how long one core takes, fitted from N = 44 to 64.
-    pub fn expected_seconds(size: usize) -> f64 {
-        if size % 4 < 2 { 0.15 * 10.5f64.powi(size as i32 / 4 - 11) } else { 0.0 }
-    }
-
-    /// Each pair stands for two orbits of four queens.
-    fn solutions(&self, pairing: Pairing, cancel: &Cancel) -> Result<u128> {
-        Ok(u128::from(pairing.completions(cancel)?) << (self.size / 4))
+        self.units[unit].iter().map(|&partner| partner.into()).collect()
     }
 }
 
@@ -175,12 +169,8 @@ impl Work for QuarterTurnPlan {
         reference::paired_solutions(self.size, &self.witness(unit, pick), cancel)
     }
 
-    fn recount(&self, unit: usize, pick: u64, _: Isa, cancel: &Cancel) -> Result<Option<u128>> {
-        self.reference(unit, pick, cancel).map(Some)
-    }
-
     fn memory(&self) -> Memory {
-        Memory { least: 0, most: 0 }
+        Memory::exactly(0)
     }
 
     fn worker(&self, _isa: Isa, _memory: u64) -> Box<dyn Worker + '_> {
@@ -192,7 +182,7 @@ impl Work for QuarterTurnPlan {
 impl Worker for &QuarterTurnPlan {
     fn evaluate_with(&mut self, task: Task, pick: u64, _: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let value = |partners: &[u8]| self.solutions(self.pairing(partners), cancel);
-        Ok(Outcome { value: value(self.partners(task.unit))?, witness: value(&self.witness(task.unit, pick))? })
+        Ok(Outcome { value: value(&self.units[task.unit])?, witness: value(&self.witness(task.unit, pick))? })
     }
 
     /// No unit takes much more than a second, so each is timed whole.

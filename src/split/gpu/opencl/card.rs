@@ -28,11 +28,6 @@ pub(crate) fn devices() -> Result<&'static OpenClOffer, DeviceRefusal> {
     Ok(&FOUND.1)
 }
 
-/// OpenCL's handle for one of [`devices`].
-fn handle(device: &OpenClDevice) -> Device {
-    FOUND.0[device.number]
-}
-
 /// With no loader there is no platform, and a broken driver does not hide the devices of the others.
 fn find() -> (Vec<Device>, OpenClOffer) {
     let (mut handles, mut offer) = (Vec::new(), OpenClOffer::default());
@@ -95,14 +90,14 @@ pub(super) struct Card {
     pub context: Context,
     compute_units: usize,
     /// The most work-groups that a launcher has memory for.
-    pub most_groups: usize,
-    tested: Mutex<HashMap<KernelShape, Built>>,
+    pub max_groups: usize,
+    tested: Mutex<HashMap<KernelShape, BuiltKernel>>,
     turn: Mutex<()>,
 }
 
 /// The kernel for one shape, and how to launch it.
 #[derive(Clone, Copy)]
-pub(super) struct Built {
+pub(super) struct BuiltKernel {
     pub program: &'static Program,
     pub threads: usize,
     pub groups: usize,
@@ -120,14 +115,14 @@ impl Card {
     }
 
     fn new(device: &OpenClDevice) -> opencl3::Result<Self> {
-        let handle = handle(device);
+        let handle = FOUND.0[device.number];
         let bytes = handle.max_mem_alloc_size()?.min(handle.global_mem_size()? / SCRATCH_DIVISOR);
         let compute_units = handle.max_compute_units()? as usize;
-        let most_groups = ((bytes / SCRATCH_BYTES as u64) as usize).min(16 * compute_units).clamp(1, MAX_GROUPS);
+        let max_groups = ((bytes / SCRATCH_BYTES as u64) as usize).min(16 * compute_units).clamp(1, MAX_GROUPS);
         let properties = [CL_CONTEXT_PLATFORM, handle.platform()? as isize, 0];
         let context = Context::from_devices(&[handle.id()], &properties, None, ptr::null_mut())?;
         let (tested, turn) = Default::default();
-        Ok(Self { device: device.clone(), handle, context, compute_units, most_groups, tested, turn })
+        Ok(Self { device: device.clone(), handle, context, compute_units, max_groups, tested, turn })
     }
 
     /// The kernel for a shape. It is built once, and no launcher gets it before it has passed `test`.
@@ -135,8 +130,8 @@ impl Card {
         &'static self,
         shape: KernelShape,
         cancel: &Cancel,
-        test: impl FnOnce(Built) -> Result<()>,
-    ) -> Result<Built> {
+        test: impl FnOnce(BuiltKernel) -> Result<()>,
+    ) -> Result<BuiltKernel> {
         let mut tested = lock(&self.tested);
         if let Some(&built) = tested.get(&shape) {
             return Ok(built);
@@ -149,7 +144,7 @@ impl Card {
     }
 
     /// A compiler takes seconds, and cannot be interrupted.
-    fn build_in_background(&'static self, shape: KernelShape, cancel: &Cancel) -> Result<Built> {
+    fn build_in_background(&'static self, shape: KernelShape, cancel: &Cancel) -> Result<BuiltKernel> {
         let (sender, receiver) = mpsc::channel();
         // Compilers recurse deeply, and expect a main thread's stack.
         let spawned = thread::Builder::new().stack_size(16 << 20).spawn(move || sender.send(self.build(shape)).is_ok());
@@ -164,7 +159,7 @@ impl Card {
     }
 
     /// Builds for the biggest work-groups that the device can run, up to the shape's best.
-    fn build(&self, shape: KernelShape) -> Result<Built> {
+    fn build(&self, shape: KernelShape) -> Result<BuiltKernel> {
         let (id, failed) = (self.handle.id(), |error| self.failed(error));
         let widths = self.handle.max_work_item_sizes().map_err(failed)?;
         let most = self.handle.max_work_group_size().map_err(failed)?.min(widths[0]);
@@ -181,8 +176,8 @@ impl Card {
             let kernel = Kernel::create(program, KERNEL_NAME).map_err(failed)?;
             let fitting = kernel.get_work_group_size(id).map_err(failed)?.max(1);
             if fitting >= threads {
-                let groups = (self.compute_units * THREADS_PER_UNIT / threads).clamp(1, self.most_groups);
-                return Ok(Built { program, threads, groups });
+                let groups = (self.compute_units * THREADS_PER_UNIT / threads).clamp(1, self.max_groups);
+                return Ok(BuiltKernel { program, threads, groups });
             }
             threads = fitting;
         }

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use super::card::{Built, Card};
+use super::card::{BuiltKernel, Card};
 use super::job::{Answer, Job, JobMaker};
 use super::launcher::Launcher;
 use crate::cancel::Cancel;
@@ -39,7 +39,7 @@ impl Checker {
     }
 
     /// The known-answer test of a new kernel for the class of this cell.
-    pub fn test(&mut self, launcher: &mut Launcher, built: Built, first: Cell, cancel: &Cancel) -> Result<()> {
+    pub fn test(&mut self, launcher: &mut Launcher, built: BuiltKernel, first: Cell, cancel: &Cancel) -> Result<()> {
         let (known, mut maker) = (self.known_answers(first, cancel)?, JobMaker::default());
         let jobs = Vec::from_iter(known.iter().map(|&(cell, _)| maker.job(cell)));
         let mut done = 0;

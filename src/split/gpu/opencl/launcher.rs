@@ -14,7 +14,7 @@ use opencl3::memory::{Buffer, CL_MEM_READ_WRITE, ClMem};
 use opencl3::program::Program;
 use opencl3::types::CL_NON_BLOCKING;
 
-use super::card::{Built, Card};
+use super::card::{BuiltKernel, Card};
 use super::job::{Answer, Job, KERNEL_NAME, SCRATCH_BYTES};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -36,10 +36,11 @@ struct Counters {
 pub(super) struct Launcher {
     pub card: &'static Card,
     /// Never freed while a launch may use it, nor once the driver has failed, when `opencl3` would panic.
-    held: ManuallyDrop<Held>,
+    resources: ManuallyDrop<Resources>,
 }
 
-struct Held {
+/// What the driver has made for one launcher.
+struct Resources {
     /// The commands of the launch that is under way, if any is.
     events: Vec<Event>,
     /// This launcher's own, since their arguments cannot be shared.
@@ -58,31 +59,31 @@ struct Mirrored<T> {
 
 impl Launcher {
     pub fn new(card: &'static Card) -> Result<Self> {
-        Ok(Self { card, held: ManuallyDrop::new(card.call(|| Held::new(card))?) })
+        Ok(Self { card, resources: ManuallyDrop::new(card.call(|| Resources::new(card))?) })
     }
 
     /// Launches from 1 to [`MAX_JOBS`] jobs, and answers as many of the first ones as fit in a fraction of a second.
-    pub fn launch(&mut self, built: Built, jobs: &[Job], cancel: &Cancel) -> Result<Vec<Answer>> {
-        assert!(self.held.events.is_empty() && (1..=MAX_JOBS).contains(&jobs.len()));
+    pub fn launch(&mut self, built: BuiltKernel, jobs: &[Job], cancel: &Cancel) -> Result<Vec<Answer>> {
+        assert!(self.resources.events.is_empty() && (1..=MAX_JOBS).contains(&jobs.len()));
         cancel.check()?;
         let began = Instant::now();
-        self.complete(|held| held.send(built, jobs), cancel)?;
+        self.complete(|resources| resources.send(built, jobs), cancel)?;
         // A driver may block in a read, even a non-blocking one, until the kernel ends. No other launcher could call it.
-        self.complete(Held::fetch, cancel)?;
-        let held = &mut *self.held;
-        let Counters { drawn, spent } = held.counters.host[0];
-        let (_, fuel) = held.kernels.get_mut(&ptr::from_ref(built.program)).expect("it was just launched");
+        self.complete(Resources::fetch, cancel)?;
+        let resources = &mut *self.resources;
+        let Counters { drawn, spent } = resources.counters.host[0];
+        let (_, fuel) = resources.kernels.get_mut(&ptr::from_ref(built.program)).expect("it was just launched");
         fuel.learn(spent, began.elapsed());
         // A sound device draws at least one job. If this one drew none, the first shows that it has no answer.
-        let answered = held.jobs.host.iter().zip(jobs).take(drawn.max(1) as usize);
+        let answered = resources.jobs.host.iter().zip(jobs).take(drawn.max(1) as usize);
         Ok(answered.map(|(job, &sent)| job.answer_to(sent)).collect())
     }
 
     /// Queues some commands, and waits for them.
-    fn complete(&mut self, enqueue: impl FnOnce(&mut Held) -> opencl3::Result<()>, cancel: &Cancel) -> Result<()> {
+    fn complete(&mut self, enqueue: impl FnOnce(&mut Resources) -> opencl3::Result<()>, cancel: &Cancel) -> Result<()> {
         let began = Instant::now();
-        self.card.call(|| enqueue(&mut self.held))?;
-        while !self.card.call(|| self.held.has_ended())? {
+        self.card.call(|| enqueue(&mut self.resources))?;
+        while !self.card.call(|| self.resources.has_ended())? {
             cancel.check()?;
             pause(began);
         }
@@ -99,10 +100,10 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         let (card, began) = (self.card, Instant::now());
         let mut free_if_idle = || {
-            let is_idle = self.held.has_ended()?;
+            let is_idle = self.resources.has_ended()?;
             if is_idle {
                 // SAFETY: the loop below ends here, so this is the last use.
-                unsafe { ManuallyDrop::drop(&mut self.held) };
+                unsafe { ManuallyDrop::drop(&mut self.resources) };
             }
             Ok(is_idle)
         };
@@ -112,12 +113,12 @@ impl Drop for Launcher {
     }
 }
 
-impl Held {
+impl Resources {
     fn new(card: &Card) -> opencl3::Result<Self> {
         Ok(Self {
             events: Vec::new(),
             kernels: HashMap::new(),
-            scratch: buffer(card, card.most_groups * SCRATCH_BYTES)?,
+            scratch: buffer(card, card.max_groups * SCRATCH_BYTES)?,
             jobs: Mirrored { device: buffer(card, MAX_JOBS)?, host: Vec::new() },
             counters: Mirrored { device: buffer(card, 1)?, host: Vec::new() },
             queue: CommandQueue::create_default(&card.context, 0)?,
@@ -125,7 +126,7 @@ impl Held {
     }
 
     /// Queues the jobs and the kernel. The queue runs its commands in order.
-    fn send(&mut self, built: Built, new_jobs: &[Job]) -> opencl3::Result<()> {
+    fn send(&mut self, built: BuiltKernel, new_jobs: &[Job]) -> opencl3::Result<()> {
         let Self { events, kernels, jobs, counters, scratch, queue } = self;
         let (kernel, fuel) = match kernels.entry(built.program) {
             Entry::Occupied(known) => known.into_mut(),

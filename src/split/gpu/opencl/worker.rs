@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::card::{Built, Card};
+use super::card::{BuiltKernel, Card};
 use super::checks::Checker;
 use super::job::{JobMaker, KernelShape};
 use super::launcher::{Fuel, Launcher, MAX_JOBS};
@@ -92,7 +92,7 @@ struct Feeder {
     device: OpenClDevice,
     launcher: Option<Launcher>,
     /// The card has these too, but is locked while it builds another.
-    kernels: HashMap<KernelShape, Built>,
+    kernels: HashMap<KernelShape, BuiltKernel>,
     checker: Checker,
 }
 
@@ -106,6 +106,7 @@ impl Feeder {
     ) -> Result<()> {
         let mut cells = cells.peekable();
         let Some(&first) = cells.peek() else { return Ok(()) };
+        // 1. Open the device, and get a tested kernel for the class.
         let launcher = match &mut self.launcher {
             Some(launcher) => launcher,
             none => none.insert(Launcher::new(Card::open(&self.device)?)?),
@@ -119,11 +120,13 @@ impl Feeder {
 
         let (mut waiting, mut jobs, mut maker) = (Vec::new(), Vec::new(), JobMaker::default());
         loop {
+            // 2. Fill a launch, behind the jobs that the last one had no fuel for.
             waiting.extend(cells.by_ref().take(MAX_JOBS - jobs.len()));
             jobs.extend(waiting[jobs.len()..].iter().map(|&cell| maker.job(cell)));
             if jobs.is_empty() {
                 return Ok(());
             }
+            // 3. Launch it, and check its answers.
             let began = Instant::now();
             let answers = launcher.launch(built, &jobs, cancel)?;
             let (done, time) = (&waiting[..answers.len()], began.elapsed());
