@@ -3,7 +3,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::problem::{Board, Solution, Turn};
+use crate::problem::{Board, Conflict, Solution, Turn};
 use crate::run::Shard;
 use crate::types::{Device, Engine, Kernel, MAX_SIZE, Square, Variant};
 
@@ -75,15 +75,14 @@ impl<'de> Deserialize<'de> for Solution {
         let columns = Vec::<u8>::deserialize(deserializer)?;
         let size = columns.len();
         if size > MAX_SIZE || columns.iter().any(|&column| usize::from(column) >= size) {
-            return Err(D::Error::custom(format!(
-                "a solution has at most {MAX_SIZE} columns, each below their number"
-            )));
+            let cause = format!("a solution has at most {MAX_SIZE} columns, each below their number");
+            return Err(D::Error::custom(cause));
         }
         let mut solution = Self::blank(size);
         columns.into_iter().enumerate().for_each(|(row, column)| solution.set(row, column.into()));
         let mut pairs = solution.squares().flat_map(|a| solution.squares().map(move |b| (a, b)));
         match pairs.find(|&(a, b)| Variant::Semi.attacks(size, a, b)) {
-            Some((a, b)) => Err(D::Error::custom(format!("the queens on {a} and {b} attack each other"))),
+            Some((a, b)) => Err(D::Error::custom(Conflict::Attack(a, b))),
             None => Ok(solution),
         }
     }

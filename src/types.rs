@@ -4,6 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use derive_more::Display;
+use strum::{IntoStaticStr, VariantArray};
+
 /// The side of the largest board.
 pub const MAX_SIZE: usize = 32;
 
@@ -76,7 +79,8 @@ fn file_name(file: usize) -> String {
 /// How the pieces attack. In every variant, one stands in each row and each column.
 ///
 /// It is displayed as its [name](Self::name), and parsed from it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Variant {
     /// Ordinary queens.
@@ -94,17 +98,11 @@ pub enum Variant {
 
 impl Variant {
     /// Every variant.
-    pub const ALL: &[Self] = &[Self::Queens, Self::Semi, Self::Super, Self::Torus, Self::TorusSemi];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The name in lower case, as the command line and journals spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Queens => "queens",
-            Self::Semi => "semi",
-            Self::Super => "super",
-            Self::Torus => "torus",
-            Self::TorusSemi => "torus-semi",
-        }
+        self.into()
     }
 
     /// The pieces in words, such as "semi-queens on a torus".
@@ -119,12 +117,6 @@ impl Variant {
     }
 }
 
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 /// A method of counting. The engines share no counting code, so each is a check on the other.
 ///
 /// ```
@@ -133,7 +125,8 @@ impl fmt::Display for Variant {
 /// assert_eq!(Engine::best_for(&Board::new(20)?), Engine::Split);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
     /// The colour split, which multiplies the placements on light and dark squares. It wins on big, open boards.
@@ -144,20 +137,11 @@ pub enum Engine {
 
 impl Engine {
     /// Every engine.
-    pub const ALL: &[Self] = &[Self::Split, Self::Backtrack];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The name in lower case, as the command line spells it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Split => "split",
-            Self::Backtrack => "backtrack",
-        }
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 
@@ -169,7 +153,8 @@ impl fmt::Display for Engine {
 /// assert!(Kernel::Portable.is_supported());
 /// assert!(Kernel::best().is_supported());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kernel {
     /// AVX-512, as in Intel's Skylake servers, AMD's Zen 4 and later CPUs. It uses Ice Lake's extensions if it can.
@@ -184,22 +169,11 @@ pub enum Kernel {
 
 impl Kernel {
     /// Every kernel, the fastest first, whether or not this CPU can run it.
-    pub const ALL: &[Self] = &[Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The name in lower case, as the command line spells it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Avx512 => "avx512",
-            Self::Avx2 => "avx2",
-            Self::Neon => "neon",
-            Self::Portable => "portable",
-        }
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 
@@ -260,7 +234,8 @@ impl fmt::Display for Device {
 ///     println!("{device}, driven by {}", device.driver);
 /// }
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display("{} ({name})", Device::OpenCl(*number))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct OpenClDevice {
@@ -276,12 +251,6 @@ pub struct OpenClDevice {
     pub lacks: Option<&'static str>,
 }
 
-impl fmt::Display for OpenClDevice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", Device::OpenCl(self.number), self.name)
-    }
-}
-
 /// What OpenCL's drivers offer on this machine.
 #[derive(Debug, Default)]
 pub(crate) struct OpenClOffer {
@@ -291,17 +260,12 @@ pub(crate) struct OpenClOffer {
 }
 
 /// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display("{}, line {line}", path.display())]
 #[non_exhaustive]
 pub struct Place {
     /// The file.
     pub path: PathBuf,
     /// The line, from 1.
     pub line: usize,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, line {}", self.path.display(), self.line)
-    }
 }

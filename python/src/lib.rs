@@ -38,12 +38,12 @@ mod _native {
 
     /// A square by its name, or by its file and rank.
     #[derive(FromPyObject)]
-    enum Place {
+    enum SquareArgument {
         Name(String),
         Numbers(usize, usize),
     }
 
-    impl Place {
+    impl SquareArgument {
         fn square(&self) -> Result<Square, Error> {
             match *self {
                 Self::Name(ref name) => name.parse(),
@@ -62,8 +62,8 @@ mod _native {
             size: usize,
             variant: &str,
             turn: Option<&str>,
-            queens: Vec<Place>,
-            blocked: Vec<Place>,
+            queens: Vec<SquareArgument>,
+            blocked: Vec<SquareArgument>,
         ) -> PyResult<Self> {
             let build = || -> Result<_, Error> {
                 let board = match turn {

@@ -1,6 +1,6 @@
 //! Why a device does not start, and the evidence of faulty hardware: failed checks, and records that conflict.
 
-use std::fmt;
+use derive_more::Display;
 
 use crate::types::{DEVICE_SIZES as SIZES, OpenClDevice, Place};
 
@@ -97,7 +97,11 @@ pub enum DeviceFault {
 }
 
 /// Records of one unit that disagree, so that at least one is wrong. [`Job::redo`](crate::Job::redo) settles it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display(
+    "the records of unit {unit} conflict: {}",
+    Vec::from_iter(claims.iter().map(Claim::to_string)).join(", but ")
+)]
 #[non_exhaustive]
 pub struct Dispute {
     /// The unit's number.
@@ -107,7 +111,8 @@ pub struct Dispute {
 }
 
 /// What one record says of a unit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display("{place} has {value} (witness {witness})")]
 #[non_exhaustive]
 pub struct Claim {
     /// The unit's value.
@@ -118,16 +123,12 @@ pub struct Claim {
     pub place: Place,
 }
 
-impl fmt::Display for Dispute {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let claim = |Claim { value, witness, place }: &Claim| format!("{place} has {value} (witness {witness})");
-        let claims = Vec::from_iter(self.claims.iter().map(claim)).join(", but ");
-        write!(f, "the records of unit {} conflict: {claims}", self.unit)
-    }
-}
-
 /// A failed check, as a journal records it. All that the machine or the device had counted by then is missing again.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Display, serde::Serialize)]
+#[display(
+    "{}the machine {host} failed a check ({evidence})",
+    device.as_ref().map_or(String::new(), |device| format!("{device} of "))
+)]
 #[non_exhaustive]
 pub struct Failure {
     /// The name of the machine, or its opaque id.
@@ -136,13 +137,6 @@ pub struct Failure {
     pub device: Option<String>,
     /// What the check found.
     pub evidence: String,
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let device = self.device.as_ref().map_or(String::new(), |device| format!("{device} of "));
-        write!(f, "{device}the machine {} failed a check ({})", self.host, self.evidence)
-    }
 }
 
 /// The name of this machine.

@@ -1,10 +1,8 @@
 //! Boards: a problem as its user states it, by placed queens and barred squares.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use super::definition::Problem;
-use super::turn::Turn;
+use super::definition::{Problem, Turn};
 use crate::error::{Error, Result};
 use crate::types::{Square, Variant};
 
@@ -129,7 +127,8 @@ impl Board {
         if has_classes { Ok(()) } else { Err(Error::NoClasses) }
     }
 
-    /// The constraints that contradict each other outright, and a size that the variant rules out. A board with any has no solution.
+    /// The constraints that contradict each other outright, and a size that the variant rules out. A board with any has
+    /// no solution.
     ///
     /// ```
     /// let mut board = nqueens::Board::new(8)?;
@@ -140,12 +139,10 @@ impl Board {
     /// ```
     pub fn conflicts(&self) -> Vec<Conflict> {
         let pairs = self.queens.iter().flat_map(|&a| self.queens.range(a..).map(move |&b| (a, b)));
-        let attacks = pairs
-            .filter(|&(a, b)| self.problem.variant().attacks(self.size(), a, b))
-            .map(|(a, b)| Conflict::Attack(a, b));
+        let attacks = pairs.filter(|&(a, b)| self.variant().attacks(self.size(), a, b));
         let barred = self.queens.intersection(&self.blocked).copied().map(Conflict::Barred);
         let size = self.problem.is_ruled_out_by_size().then_some(Conflict::Size(self.variant()));
-        size.into_iter().chain(attacks).chain(barred).collect()
+        size.into_iter().chain(attacks.map(|(a, b)| Conflict::Attack(a, b))).chain(barred).collect()
     }
 
     /// What is counted.
@@ -163,26 +160,20 @@ impl Board {
 }
 
 /// Why a board plainly has no solution. See [`Board::conflicts`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Conflict {
     /// Two queens attack each other.
+    #[display("the queens on {_0} and {_1} attack each other")]
     Attack(Square, Square),
     /// A queen stands on a barred square.
+    #[display("the queen on {_0} stands on a barred square")]
     Barred(Square),
     /// The variant is on a torus, and has no solution at this size.
+    #[display("{} need a size that is not a multiple of {}", _0.title(), barring_factors(*_0))]
     Size(Variant),
 }
 
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Attack(a, b) => write!(f, "the queens on {a} and {b} attack each other"),
-            Self::Barred(square) => write!(f, "the queen on {square} stands on a barred square"),
-            Self::Size(variant) => {
-                let factors = if variant.is_mirror_symmetric() { "2 or 3" } else { "2" };
-                write!(f, "{} need a size that is not a multiple of {factors}", variant.title())
-            }
-        }
-    }
+fn barring_factors(variant: Variant) -> &'static str {
+    if variant.is_mirror_symmetric() { "2 or 3" } else { "2" }
 }

@@ -1,6 +1,7 @@
-//! What is counted, and the questions that the rest of the library asks about it.
+//! What is counted: the problem, how its piece attacks, and the turn that may leave its solutions unchanged.
 
-use super::turn::Turn;
+use strum::{IntoStaticStr, VariantArray};
+
 use crate::error::{Error, Result};
 use crate::hash;
 use crate::types::{MAX_SIZE, MAX_SYMMETRIC_SIZE, Square, Variant};
@@ -113,18 +114,13 @@ impl Problem {
         self.is_unconstrained() && self.variant.is_mirror_symmetric()
     }
 
-    /// Whether exchanging left and right is known to map solutions to solutions.
-    pub fn has_left_right_symmetry(&self) -> bool {
-        self.has_all_symmetries()
-    }
-
     /// The rows and columns that the turns and reflections which map solutions to solutions take a square to.
     pub fn images_of_square(&self, row: usize, column: usize) -> Vec<(usize, usize)> {
         let (last, mut images) = (self.size() - 1, vec![(row, column)]);
         if self.is_unconstrained() {
             images.extend([(column, row), (last - row, last - column), (last - column, last - row)]);
         }
-        if self.has_left_right_symmetry() {
+        if self.has_all_symmetries() {
             images.extend(images.clone().into_iter().map(|(row, column)| (row, last - column)));
         }
         images
@@ -142,23 +138,18 @@ impl Problem {
         squares.filter(move |square| self.allowed[size - 1 - square.rank()] >> square.file() & 1 == 0)
     }
 
-    /// Whether the published sequences about this variant are about this problem.
-    pub fn is_published_for(&self, variant: Variant) -> bool {
-        self.variant == variant && self.turn.is_none() && self.is_unconstrained()
-    }
-
     /// The stem of its journals' default names. It ends in a hash of the constraints, if there are any.
     pub fn journal_name(&self) -> String {
         let hash = self.allowed.iter().fold(0, |hash, &mask| hash::mix(hash ^ u64::from(mask))) as u32;
         let constraints = if self.is_unconstrained() { String::new() } else { format!("-{hash:08x}") };
         let variant = if self.variant == Variant::Queens { String::new() } else { format!("-{}", self.variant) };
-        let turn = self.turn.map(|turn| format!("-{}-turn", turn.name())).unwrap_or_default();
+        let turn = self.turn.map(|turn| format!("-{turn}-turn")).unwrap_or_default();
         format!("nqueens-{}{variant}{turn}{constraints}", self.size())
     }
 
     /// The piece and the symmetry in words, such as "queens with half-turn symmetry".
     pub fn title(&self) -> String {
-        let turn = self.turn.map(|turn| format!(" with {}-turn symmetry", turn.name())).unwrap_or_default();
+        let turn = self.turn.map(|turn| format!(" with {turn}-turn symmetry")).unwrap_or_default();
         format!("{}{turn}", self.variant.title())
     }
 
@@ -174,4 +165,73 @@ impl Problem {
 /// A mask of the lowest `count` bits, for a count up to 32.
 pub(crate) const fn low_bits(count: usize) -> u32 {
     ((1u64 << count) - 1) as u32
+}
+
+impl Variant {
+    /// Whether pieces on these two squares of a board attack each other.
+    pub(crate) fn attacks(self, size: usize, a: Square, b: Square) -> bool {
+        let meet = |x: usize, y: usize| if self.wraps() { x % size == y % size } else { x == y };
+        let rising = meet(a.file() + b.rank(), b.file() + a.rank());
+        let falling = self.is_mirror_symmetric() && meet(a.file() + a.rank(), b.file() + b.rank());
+        let (across, up) = (a.file().abs_diff(b.file()), a.rank().abs_diff(b.rank()));
+        a != b && (across == 0 || up == 0 || rising || falling || (self.leaps() && across * up == 2))
+    }
+
+    /// Whether its attacks look the same in a mirror. If not, it has only the diagonals of constant row + column, with
+    /// rows numbered from the top. The half turn and the transposition keep the attacks of every variant.
+    pub(crate) const fn is_mirror_symmetric(self) -> bool {
+        !matches!(self, Self::Semi | Self::TorusSemi)
+    }
+
+    /// Whether its diagonals wrap around the edges.
+    pub(crate) const fn wraps(self) -> bool {
+        matches!(self, Self::Torus | Self::TorusSemi)
+    }
+
+    /// Whether it also attacks as a knight.
+    pub(crate) const fn leaps(self) -> bool {
+        matches!(self, Self::Super)
+    }
+}
+
+/// A turn of the board about its centre.
+///
+/// ```
+/// use nqueens::{Options, Turn};
+///
+/// assert_eq!(Options::new().symmetric(8, Turn::Half)?.value(), 4);
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Turn {
+    /// By 180 degrees. The solutions that it leaves unchanged include those of a quarter turn.
+    Half,
+    /// By 90 degrees.
+    Quarter,
+}
+
+impl Turn {
+    /// Both turns.
+    pub const ALL: &[Self] = Self::VARIANTS;
+
+    /// The name in lower case, as the command line and journals spell it.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether whole orbits of queens, and perhaps one in the centre, can come to this many.
+    pub(crate) fn can_fill(self, size: usize) -> bool {
+        self == Self::Half || size % 4 < 2
+    }
+
+    /// The rows and columns that the turn takes a square through, itself first.
+    pub(crate) fn orbit(self, size: usize, row: usize, column: usize) -> impl Iterator<Item = (usize, usize)> {
+        let turned = move |(row, column): (usize, usize)| match self {
+            Self::Half => (size - 1 - row, size - 1 - column),
+            Self::Quarter => (column, size - 1 - row),
+        };
+        let start = (row, column);
+        std::iter::successors(Some(start), move |&square| Some(turned(square)).filter(|&next| next != start))
+    }
 }

@@ -6,14 +6,12 @@
 mod board;
 mod definition;
 mod notation;
-mod piece;
 mod solution;
 #[cfg(test)]
 mod tests;
-mod turn;
 
 pub use board::{Board, Conflict};
+pub use definition::Turn;
 pub(crate) use definition::{Problem, low_bits};
 pub use notation::Signs;
 pub use solution::Solution;
-pub use turn::Turn;

@@ -47,9 +47,16 @@ pub fn term(sequence: Sequence, size: usize, computed: &[u128]) -> Option<Verdic
     Some(compare(computed, sequence.row(size)?, &source))
 }
 
+/// The same, if the sequence is about this board. For superqueens, [`Sequence::Unique`] stands for their own classes.
+pub fn term_of(board: &Board, sequence: Sequence, computed: &[u128]) -> Option<Verdict> {
+    let is_super = sequence == Sequence::Unique && Sequence::SuperUnique.applies_to(board);
+    let sequence = if is_super { Sequence::SuperUnique } else { sequence };
+    term(sequence, board.size(), computed).filter(|_| sequence.applies_to(board))
+}
+
 /// Compares a board's solutions by the column of the first row's queen with the published ones, if there are any.
 pub fn first_row(board: &Board, row: &[u128]) -> Option<Verdict> {
-    term(Sequence::ByFirstColumn, board.size(), row).filter(|_| Sequence::ByFirstColumn.applies_to(board))
+    term_of(board, Sequence::ByFirstColumn, row)
 }
 
 /// Compares a chunk's sum with ColorSplit's, if that is recorded.

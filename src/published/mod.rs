@@ -13,6 +13,7 @@
 
 pub mod check;
 mod sequence;
+#[rustfmt::skip] // It would give each long number a line.
 mod tables;
 
 pub use sequence::Sequence;

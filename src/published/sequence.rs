@@ -1,8 +1,9 @@
 //! The published sequences, and their terms.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+
+use strum::VariantArray;
 
 use super::tables;
 use crate::error::{Error, Result};
@@ -15,19 +16,30 @@ const LAST_IN_THE_OEIS: usize = 27;
 /// A sequence of [The On-Line Encyclopedia of Integer Sequences](https://oeis.org), indexed by the board's size.
 ///
 /// It is displayed as its A-number, and parsed from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display, VariantArray)]
+#[display("{}", self.id())]
 #[non_exhaustive]
 pub enum Sequence {
     /// A000170: Q(N), the number of solutions.
     Solutions,
     /// A002562: the solutions up to the eight symmetries of the square.
     Unique,
+    /// A006717: the solutions of [`Variant::TorusSemi`], for odd sizes only.
+    TorusSemi,
     /// A032522: the solutions that a half turn leaves unchanged.
     HalfTurn,
     /// A033148: the solutions that a quarter turn leaves unchanged.
     QuarterTurn,
+    /// A051223: the solutions of [`Variant::Super`].
+    Super,
+    /// A051224: the solutions of [`Variant::Super`], up to the eight symmetries of the square.
+    SuperUnique,
+    /// A051906: the solutions of [`Variant::Torus`].
+    Torus,
     /// A059963: the solutions by the column of the first row's queen, a row of N numbers.
     ByFirstColumn,
+    /// A099152: the solutions of [`Variant::Semi`].
+    Semi,
     /// A141843: the lexicographically first solution, a row of N columns from 1, or of zeros if there is none.
     FirstSolution,
     /// A260318: the classes with quarter-turn symmetry, of two boards each (one for N = 1).
@@ -36,16 +48,6 @@ pub enum Sequence {
     ClassesOfFour,
     /// A260320: the classes with no symmetry, of eight boards each.
     ClassesOfEight,
-    /// A099152: the solutions of [`Variant::Semi`].
-    Semi,
-    /// A051223: the solutions of [`Variant::Super`].
-    Super,
-    /// A051906: the solutions of [`Variant::Torus`].
-    Torus,
-    /// A006717: the solutions of [`Variant::TorusSemi`], for odd sizes only.
-    TorusSemi,
-    /// A051224: the solutions of [`Variant::Super`], up to the eight symmetries of the square.
-    SuperUnique,
 }
 
 struct Entry {
@@ -64,22 +66,7 @@ enum Terms {
 
 impl Sequence {
     /// Every sequence, in the order of the A-numbers.
-    pub const ALL: &[Self] = &[
-        Self::Solutions,
-        Self::Unique,
-        Self::TorusSemi,
-        Self::HalfTurn,
-        Self::QuarterTurn,
-        Self::Super,
-        Self::SuperUnique,
-        Self::Torus,
-        Self::ByFirstColumn,
-        Self::Semi,
-        Self::FirstSolution,
-        Self::ClassesOfTwo,
-        Self::ClassesOfFour,
-        Self::ClassesOfEight,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The sequence that holds a variant's numbers of solutions.
     pub fn solutions_of(variant: Variant) -> Self {
@@ -154,7 +141,7 @@ impl Sequence {
 
     /// Whether the sequence is about this board, so that a count of it can be compared with the term of its size.
     pub fn applies_to(self, board: &Board) -> bool {
-        board.problem().is_published_for(self.variant())
+        board.variant() == self.variant() && board.turn().is_none() && board.is_free()
     }
 
     fn entry(self) -> Entry {
@@ -176,12 +163,6 @@ impl Sequence {
             Self::TorusSemi => ("A006717", Variant::TorusSemi.title(), 1, Alternate(tables::A006717)),
         };
         Entry { id, title, first_size, terms }
-    }
-}
-
-impl fmt::Display for Sequence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.id())
     }
 }
 
@@ -245,11 +226,8 @@ mod tests {
         for &variant in Variant::ALL {
             for size in 1..=if variant.is_mirror_symmetric() { 11 } else { 9 } {
                 let solutions = oracle::solutions(&Problem::free(size).unwrap().with_variant(variant)).len();
-                assert_eq!(
-                    solutions as u128,
-                    Sequence::solutions_of(variant).value(size).unwrap_or(0),
-                    "{variant} {size}"
-                );
+                let published = Sequence::solutions_of(variant).value(size).unwrap_or(0);
+                assert_eq!(solutions as u128, published, "{variant} {size}");
             }
         }
     }

@@ -92,6 +92,7 @@ fn a_long_count_keeps_a_journal_or_refuses_to_start() {
 
     sandbox.write("nqueens-24.journal", "my thesis\n");
     sandbox.run("24").refuses(2).says("not a journal").says("--no-journal");
+    assert!(!sandbox.run("24..25").refuses(2).says("another folder").stderr.contains("--journal FILE"));
     assert_eq!(sandbox.read("nqueens-24.journal"), "my thesis\n");
 }
 

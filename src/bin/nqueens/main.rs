@@ -22,37 +22,16 @@ use crate::output::{console, quote};
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
-const EXAMPLES: &str = "\
-Examples:
-  nqueens 8                        the 92 solutions on a chessboard
-  nqueens 1..16                    a table of counts
-  nqueens 12 --unique              solutions up to symmetry
-  nqueens 8 --queens b4,d5         ways to complete a board
-  nqueens 12 --variant super       queens that also attack as knights
-  nqueens list 6                   the boards themselves
-  nqueens estimate 25              how long a big count would take
-  nqueens 25 --shard 0/16          one machine's share of it
-  nqueens merge *.journal          the total of all shares";
-
 const VARIANT_ELSEWHERE: &str = "--variant is not for this command: a journal names its own variant, verify takes a \
     sequence such as A099152, and chunks, row sets and benchmarks are defined for queens";
 
-/// Counts the ways to place N queens on an N by N board so that none attacks another.
-#[derive(Parser)]
-#[command(name = "nqueens", version, after_help = EXAMPLES, args_override_self = true)]
-#[command(override_usage = "nqueens <N> [OPTIONS]\n       nqueens <COMMAND> [OPTIONS]")]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
 fn main() -> ExitCode {
-    let cli = parse(&with_command(std::env::args_os().collect()));
-    exit::finish(exit::watch_signals().and_then(|()| cli.command.run(Cli::command)))
+    let command = parse(&with_command(std::env::args_os().collect()));
+    exit::finish(exit::watch_signals().and_then(|()| command.run()))
 }
 
-fn parse(arguments: &[OsString]) -> Cli {
-    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+fn parse(arguments: &[OsString]) -> Command {
+    Command::try_parse_from(arguments).unwrap_or_else(|error| {
         let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string);
         let advice = match argument.as_deref().filter(|_| error.kind() == ErrorKind::UnknownArgument) {
             Some("--variant") => Some(VARIANT_ELSEWHERE.into()),
@@ -60,12 +39,12 @@ fn parse(arguments: &[OsString]) -> Cli {
             _ => None,
         };
         if let Some(advice) = advice {
-            Cli::command().error(error.kind(), advice).exit();
+            Command::command().error(error.kind(), advice).exit();
         }
         // Such a message repeats the argument at fault, which may be a file's name or its text.
         if error.use_stderr() && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
             let quoted = arguments.iter().map(|word| quote::line(&word.to_string_lossy()));
-            console::say(Cli::try_parse_from(quoted).err().unwrap_or(error).render().to_string().trim_end());
+            console::say(Command::try_parse_from(quoted).err().unwrap_or(error).render().to_string().trim_end());
             std::process::exit(Status::Usage as i32);
         }
         error.exit()

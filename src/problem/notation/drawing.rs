@@ -20,14 +20,14 @@ pub(super) fn read(lines: &[Line], signs: &Signs) -> Result<Board> {
         let cause = "there is no board here; draw one, list each column of a solution once, or give the size and pass \
             squares with --queens and --blocked";
         let is_numbers = |line: &Line| !line.text.contains(['.', '_', 'Q']) && line.text.contains(char::is_numeric);
-        let slip = style.slip(&Vec::from_iter(lines.iter().copied().filter(|line| !is_numbers(line))), 2);
+        let stray = style.stray_sign(&Vec::from_iter(lines.iter().copied().filter(|line| !is_numbers(line))), 2);
         let text = lines.iter().find(|line| !is_blank(line.text)).map(|line| GridError::malformed(line.number, cause));
-        return Err(slip.or(text).unwrap_or(GridError::Empty).into());
+        return Err(stray.or(text).unwrap_or(GridError::Empty).into());
     };
     if let Some(&line) = body.iter().find(|&&line| style.row(line).is_none() && !is_rule(line.text)) {
         let cause = "this stands among the rows, and is none; keep one board in a file, and any text outside it";
-        let first = |slip| style.slip(above, marks(line.text).count()).unwrap_or(slip);
-        return Err(style.slip(&[line], 1).map_or(GridError::malformed(line.number, cause), first).into());
+        let first = |stray| style.stray_sign(above, marks(line.text).count()).unwrap_or(stray);
+        return Err(style.stray_sign(&[line], 1).map_or(GridError::malformed(line.number, cause), first).into());
     }
     let (layout, mut rows) = style.cut(body);
     let ranks = Vec::from_iter(body.iter().filter_map(|&line| style.row(line)?.0));
@@ -38,10 +38,10 @@ pub(super) fn read(lines: &[Line], signs: &Signs) -> Result<Board> {
     if rows.iter().any(|row| row.cells.iter().any(is_free_sign)) {
         rows = without_padding(&rows).ok_or(GridError::EmptyCells { line })?;
     } else if ranks.is_empty() && has_no_sure_edge(layout, &rows, body, &around) {
-        return Err(style.slip(&around, rows[0].cells.len()).unwrap_or(GridError::EmptyCells { line }).into());
+        return Err(style.stray_sign(&around, rows[0].cells.len()).unwrap_or(GridError::EmptyCells { line }).into());
     }
     let size = rows.len();
-    check_square(&rows).map_err(|error| style.slip(&around, rows[0].cells.len()).unwrap_or(error))?;
+    check_square(&rows).map_err(|error| style.stray_sign(&around, rows[0].cells.len()).unwrap_or(error))?;
 
     // 3. With letters for the files, put each square where the labels name it. Numbers alone just count.
     if !ranks.is_empty() && (ranks.len() != size || !is_run(&ranks)) {
@@ -63,9 +63,9 @@ pub(super) fn read(lines: &[Line], signs: &Signs) -> Result<Board> {
     let is_text = |line: &Line| !files.into_iter().chain(&numbers).any(|labels| has_labels(line.text, labels));
     let [above, below] = [above, below].map(|lines| Vec::from_iter(lines.iter().copied().filter(is_text)));
     let (has_queen, barred) = (board.queens().len() > 0, board.blocked().len());
-    let is_open = barred > 0 && (!has_queen || 2 * barred > size * size) && !style.alphabet.is_stated(Cell::Barred);
+    let is_unsure = barred > 0 && (!has_queen || 2 * barred > size * size) && !style.alphabet.is_stated(Cell::Barred);
     let is_matrix = *signs == Signs::default() && style.alphabet.cell('1').is_some();
-    let legend = is_open.then_some(&captions::BARRED_LEGEND).or(is_matrix.then_some(&captions::MATRIX_LEGEND));
+    let legend = is_unsure.then_some(&captions::BARRED_LEGEND).or(is_matrix.then_some(&captions::MATRIX_LEGEND));
     captions::check(&above, &below, &board, legend)?;
     Ok(board)
 }
@@ -145,6 +145,6 @@ pub(super) fn board(rows: &[Row], alphabet: Alphabet) -> Result<Board> {
             Cell::Free => {}
         }
     }
-    let doubt = alphabet.other_convention(&cells, &board);
-    doubt.map_or(Ok(board), |cause| Err(GridError::Ambiguous { line, cause }.into()))
+    let ambiguity = alphabet.other_convention(&cells, &board);
+    ambiguity.map_or(Ok(board), |cause| Err(GridError::Ambiguous { line, cause }.into()))
 }

@@ -2,8 +2,7 @@
 //!
 //! `file` is the way in and out. It hands the `text` to one reader: `statements` for CSPLib and ASP, `position` for
 //! FEN, permutations and JSON, or `drawing`, which finds its `rows` and knows their `signs`. `captions` checks the
-//! text around a board. Each reader passes over the text a fixed number of times. `names` reads
-//! squares and options.
+//! text around a board. Each reader passes over the text a fixed number of times. `names` reads squares and options.
 //!
 //! May import: `problem`, `error`, `types`.
 

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::problem::turn::Turn;
-use crate::types::{Engine, Kernel, LETTERS, Square};
+use crate::problem::definition::Turn;
+use crate::types::{Engine, Kernel, LETTERS, Square, Variant};
 
 /// The one of `all` that is displayed as `text`, in any case.
 fn named<T: Copy + Display>(what: &'static str, all: &[T], text: &str) -> Result<T> {
@@ -34,6 +34,14 @@ impl FromStr for Turn {
 
     fn from_str(text: &str) -> Result<Self> {
         named("turn", Self::ALL, text)
+    }
+}
+
+impl FromStr for Variant {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        named("variant", Self::ALL, text).map_err(|_| Error::UnknownVariant(text.to_owned()))
     }
 }
 

@@ -45,11 +45,9 @@ fn permutation(columns: &[usize]) -> Option<Result<Board>> {
     sorted.sort_unstable();
     sorted.into_iter().eq(origin..origin + size).then(|| {
         let mut board = Board::new(size)?;
-        columns
-            .iter()
-            .rev()
-            .enumerate()
-            .try_for_each(|(rank, column)| board.place(Square::new(column - origin, rank)))?;
+        for (rank, column) in columns.iter().rev().enumerate() {
+            board.place(Square::new(column - origin, rank))?;
+        }
         Ok(board)
     })
 }

@@ -116,17 +116,16 @@ impl<'a> Style<'a> {
     }
 
     /// The error for the first line that would be a row this wide, but for one or two kinds of character.
-    pub fn slip(self, lines: &[Line], width: usize) -> Option<GridError> {
+    pub fn stray_sign(self, lines: &[Line], width: usize) -> Option<GridError> {
         let is_rank = |c: char| c.is_ascii_digit() && (self.left || self.right);
         let is_unknown = |&c: &char| !is_separator(c) && !is_rank(c) && self.alphabet.cell(c).is_none();
-        lines.iter().filter(|line| !is_rule(line.text) && !text::is_prose(line.text)).find_map(
-            |&Line { number, text }| {
-                let (column, found) = (1..).zip(text.chars()).find(|(_, c)| is_unknown(c))?;
-                let is_wide = marks(text).count() + text.matches(DELIMITERS).count() >= width;
-                let kinds = BTreeSet::from_iter(text.chars().filter(is_unknown)).len();
-                (is_wide && kinds <= 2).then_some(GridError::UnknownCharacter { line: number, column, found })
-            },
-        )
+        let mut drawn = lines.iter().filter(|line| !is_rule(line.text) && !text::is_prose(line.text));
+        drawn.find_map(|&Line { number, text }| {
+            let (column, found) = (1..).zip(text.chars()).find(|(_, c)| is_unknown(c))?;
+            let is_wide = marks(text).count() + text.matches(DELIMITERS).count() >= width;
+            let kinds = BTreeSet::from_iter(text.chars().filter(is_unknown)).len();
+            (is_wide && kinds <= 2).then_some(GridError::UnknownCharacter { line: number, column, found })
+        })
     }
 }
 

@@ -67,9 +67,8 @@ fn parameters(mut tokens: Tokens) -> Result<Board> {
             let cause = format!("{pair:?} is off the {size} by {size} board: {list} counts from {origin}");
             return Err(GridError::malformed(line, cause).into());
         }
-        (0..size)
-            .filter_map(square)
-            .try_for_each(|it| if list == "init" { board.place(it) } else { board.block(it) })?;
+        let mark = if list == "init" { Board::place } else { Board::block };
+        (0..size).filter_map(square).try_for_each(|square| mark(&mut board, square))?;
     }
     Ok(board)
 }
@@ -169,10 +168,8 @@ impl<'a> Tokens<'a> {
         let (line, first) = (self.line(), self.number()?);
         let last = if self.take("..") { self.number()? } else { first };
         if first == 0 || first > last || last > MAX_SIZE {
-            return Err(GridError::malformed(
-                line,
-                format!("rows and columns run upwards, from 1 to at most {MAX_SIZE}"),
-            ));
+            let cause = format!("rows and columns run upwards, from 1 to at most {MAX_SIZE}");
+            return Err(GridError::malformed(line, cause));
         }
         Ok(first - 1..=last - 1)
     }

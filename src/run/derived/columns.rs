@@ -43,7 +43,7 @@ impl Options {
     /// The boards to count, and their engine. A free board's right half mirrors its left.
     fn column_counts(&self, board: &Board) -> Result<(Engine, Vec<Board>)> {
         let size = board.size();
-        let counted = if board.problem().has_left_right_symmetry() { size.div_ceil(2) } else { size };
+        let counted = if board.problem().has_all_symmetries() { size.div_ceil(2) } else { size };
         let boards = with_a_queen_on_each(board, 0..counted)?;
         Ok((self.asked_engine(&boards)?.unwrap_or_else(|| Engine::best_for_all(&boards)), boards))
     }

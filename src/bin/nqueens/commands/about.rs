@@ -32,10 +32,8 @@ struct DeviceReport {
     lacks: Option<&'static str>,
 }
 
-impl From<OpenClDevice> for DeviceReport {
-    fn from(OpenClDevice { number, name, driver, is_gpu, lacks, .. }: OpenClDevice) -> Self {
-        Self { number, name, driver, gpu: is_gpu, lacks }
-    }
+fn device_report(OpenClDevice { number, name, driver, is_gpu, lacks, .. }: OpenClDevice) -> DeviceReport {
+    DeviceReport { number, name, driver, gpu: is_gpu, lacks }
 }
 
 fn device_line(OpenClDevice { number, name, driver, is_gpu, lacks, .. }: &OpenClDevice) -> String {
@@ -59,7 +57,7 @@ pub fn info(console: Console) -> anyhow::Result<Status> {
     ];
     let facts = labelled(2, facts.into_iter().chain(devices.is_empty().then(|| ("opencl", "no device".into()))));
     let text = joined([facts].into_iter().chain(devices.iter().map(device_line)), "\n");
-    let devices = devices.into_iter().map(DeviceReport::from).collect();
+    let devices = devices.into_iter().map(device_report).collect();
     let json = Report { version, cpu, kernel: best, kernels, threads, memory_bytes: memory, devices };
     console.result(text, json)?;
     Ok(Status::Done)

@@ -67,10 +67,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
     audit.differences.iter().for_each(console::error);
     if let Some(journal) = args.journal.filter(|_| audit.by_engine.checked > 0) {
-        let units = quantity(audit.by_engine.checked, "unit");
-        args.setup
-            .console
-            .note(format_args!("recorded {units} in {}: merge it with the others", quote::path(&journal)));
+        let (units, journal) = (quantity(audit.by_engine.checked, "unit"), quote::path(&journal));
+        args.setup.console.note(format_args!("recorded {units} in {journal}: merge it with the others"));
     }
     if audit.present == 0 {
         console::warn("the files hold no finished work");
@@ -96,9 +94,8 @@ fn audit(args: &Args, seed: u64) -> anyhow::Result<Audit> {
         FileFault::UnknownSize => audit.context("this checkpoint needs --size"),
         FileFault::NotAJournal if args.journal.is_some() => audit.context("--journal works only with journals"),
         FileFault::NotACheckpoint(_) => audit.context("neither journals nor ColorSplit's checkpoints"),
-        FileFault::OtherSize { expected, .. } if args.size == Some(*expected) => {
-            let size = *expected;
-            audit.with_context(|| format!("--size is {size}"))
+        &FileFault::OtherSize { expected, .. } if args.size == Some(expected) => {
+            audit.context(format!("--size is {expected}"))
         }
         _ => Ok(audit?),
     }

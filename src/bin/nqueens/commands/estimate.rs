@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::args::{self, Method, Problem, Setup};
 use crate::exit::Status;
 use crate::output::text::{labelled, names, processors, quantity, seconds};
-use crate::results::answer::OfProblem;
+use crate::results::answer::ProblemReport;
 
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |threads| {
@@ -49,7 +49,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Report {
     #[serde(flatten)]
-    problem: OfProblem,
+    problem: ProblemReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<String>,
     engine: &'static str,
@@ -81,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         ("peak memory", ByteSize(memory).to_string()),
     ];
     let json = Report {
-        problem: OfProblem::new(&board),
+        problem: ProblemReport::new(&board),
         shard: args.shard.map(|shard| shard.to_string()),
         engine: engine.name(),
         plan,

@@ -13,7 +13,7 @@ use crate::output::console::{self, Console};
 use crate::output::quote;
 use crate::output::text::Column::{Left, Right};
 use crate::output::text::{joined, labelled, percent, quantity, seconds, table};
-use crate::results::answer::OfProblem;
+use crate::results::answer::ProblemReport;
 use crate::results::remedy;
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub struct MergeArgs {
 
 /// The JSON fields that say how far journals have come, and how sure their total is.
 #[derive(Serialize)]
-struct Work<'a> {
+struct WorkReport<'a> {
     engine: &'static str,
     plan: &'a str,
     units: usize,
@@ -48,7 +48,7 @@ struct Work<'a> {
     cumulative_seconds: f64,
 }
 
-impl<'a> Work<'a> {
+impl<'a> WorkReport<'a> {
     fn of(ledger: &'a Ledger) -> Self {
         Self {
             engine: ledger.engine().name(),
@@ -81,7 +81,7 @@ pub fn merge(MergeArgs { mut files, output, grouping, resources, console }: Merg
         return Ok(status);
     }
 
-    let work = Work::of(&ledger);
+    let work = WorkReport::of(&ledger);
     let (units, journals) = (quantity(work.units, "unit"), quantity(files.len(), "journal"));
     grouping
         .answer(ledger.board(), ledger.total()?, &options)?
@@ -105,20 +105,20 @@ pub struct StatusArgs {
 #[derive(Serialize)]
 struct Report<'a> {
     #[serde(flatten)]
-    problem: OfProblem,
+    problem: ProblemReport,
     #[serde(flatten)]
-    work: Work<'a>,
+    work: WorkReport<'a>,
     done: usize,
     missing: usize,
     conflicts: usize,
     failures: Vec<&'a Failure>,
     core_seconds_left: Option<f64>,
-    journals: Vec<Row>,
+    journals: Vec<SourceReport>,
 }
 
 /// One journal, and its last run.
 #[derive(Serialize)]
-struct Row {
+struct SourceReport {
     file: String,
     shard: Option<String>,
     deal: Option<u64>,
@@ -132,16 +132,16 @@ struct Row {
 pub fn status(StatusArgs { files, console }: StatusArgs) -> anyhow::Result<Status> {
     let ledger = Ledger::read(&files, &Resources::default().options());
     let ledger = ledger.map_err(|error| remedy::with_remedy(error, &files))?;
-    let (board, work, missing) = (ledger.board(), Work::of(&ledger), ledger.missing());
+    let (board, work, missing) = (ledger.board(), WorkReport::of(&ledger), ledger.missing());
     let (done, conflicts) = (work.units - missing, ledger.each_dispute().count());
     let (failures, left) = (Vec::from_iter(ledger.failures()), ledger.core_time_left().map(|left| left.as_secs_f64()));
-    let journals = Vec::from_iter(ledger.sources().into_iter().map(Row::new));
+    let journals = Vec::from_iter(ledger.sources().into_iter().map(SourceReport::new));
 
     let pieces = match board.variant() {
         Variant::Queens => String::new(),
         variant => format!("{}, ", variant.title()),
     };
-    let turn = board.turn().map(|turn| format!(" with {}-turn symmetry", turn.name())).unwrap_or_default();
+    let turn = board.turn().map(|turn| format!(" with {turn}-turn symmetry")).unwrap_or_default();
     let constraints = if board.is_free() { "" } else { " with constraints" };
     let (core, wall) = (seconds(work.core_seconds), seconds(work.cumulative_seconds));
     let each_failure = joined(failures.iter().map(|it| format!("\n{}", quote::line(&it.to_string()))), "");
@@ -159,9 +159,9 @@ pub fn status(StatusArgs { files, console }: StatusArgs) -> anyhow::Result<Statu
         ],
     );
     let heading = ["journal", "shard", "done", "missing", "last wrote", "machine"].map(String::from);
-    let rows = [heading].into_iter().chain(journals.iter().map(Row::cells));
+    let rows = [heading].into_iter().chain(journals.iter().map(SourceReport::cells));
     let text = format!("{summary}\n\n{}", table(&[Left(0), Left(0), Right(0), Right(0), Right(0)], rows));
-    let problem = OfProblem::new(board);
+    let problem = ProblemReport::new(board);
     let json = Report { problem, work, done, missing, conflicts, failures, core_seconds_left: left, journals };
     console.result(text, json)?;
     Ok(match remedy::status(&ledger) {
@@ -186,7 +186,7 @@ fn warn_of_a_wrong_total(ledger: &Ledger) {
     }
 }
 
-impl Row {
+impl SourceReport {
     fn new(Source { path, done, shard, deal, missing, host, cpu, last_write, .. }: Source) -> Self {
         let (file, shard) = (path.to_string_lossy().into(), shard.map(|shard| shard.to_string()));
         // The worker's clock may be ahead of this one.

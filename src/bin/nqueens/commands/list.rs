@@ -107,13 +107,13 @@ impl Listing {
             |_, text| {
                 let first = !std::mem::replace(&mut any, true);
                 if first {
-                    out.write_all(layout.opening.as_bytes())?;
+                    out.write_all(layout.prefix.as_bytes())?;
                 }
                 out.write_all(&text[if first { layout.separator.len() } else { 0 }..])?;
                 out.flush()
             },
         )?;
-        write!(out, "{}{}", if any { "" } else { layout.opening }, layout.closing)?;
+        write!(out, "{}{}", if any { "" } else { layout.prefix }, layout.suffix)?;
         Ok(any)
     }
 
@@ -160,16 +160,16 @@ impl Listing {
 
 /// How a list of solutions is written.
 struct Layout {
-    opening: &'static str,
+    prefix: &'static str,
     separator: &'static str,
-    closing: &'static str,
+    suffix: &'static str,
     solution: fn(&mut Vec<u8>, &[u8]),
 }
 
-const BOARD: Layout = Layout { opening: "", separator: "\n", closing: "", solution: grid };
-const LEETCODE: Layout = Layout { opening: "[", separator: ",", closing: "]\n", solution: quoted_rows };
-const PERM: Layout = Layout { opening: "", separator: "", closing: "", solution: permutation };
-const JSONL: Layout = Layout { opening: "", separator: "", closing: "", solution: object };
+const BOARD: Layout = Layout { prefix: "", separator: "\n", suffix: "", solution: grid };
+const LEETCODE: Layout = Layout { prefix: "[", separator: ",", suffix: "]\n", solution: quoted_rows };
+const PERM: Layout = Layout { prefix: "", separator: "", suffix: "", solution: permutation };
+const JSONL: Layout = Layout { prefix: "", separator: "", suffix: "", solution: object };
 
 impl Layout {
     /// The text of some solutions, with a separator before each.

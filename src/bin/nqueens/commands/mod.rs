@@ -12,13 +12,28 @@ mod list;
 mod parts;
 mod verify;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 use crate::exit::Status;
 use crate::output::console::Console;
 
-#[derive(Subcommand)]
+const EXAMPLES: &str = "\
+Examples:
+  nqueens 8                        the 92 solutions on a chessboard
+  nqueens 1..16                    a table of counts
+  nqueens 12 --unique              solutions up to symmetry
+  nqueens 8 --queens b4,d5         ways to complete a board
+  nqueens 12 --variant super       queens that also attack as knights
+  nqueens list 6                   the boards themselves
+  nqueens estimate 25              how long a big count would take
+  nqueens 25 --shard 0/16          one machine's share of it
+  nqueens merge *.journal          the total of all shares";
+
+/// Counts the ways to place N queens on an N by N board so that none attacks another.
+#[derive(Parser)]
+#[command(name = "nqueens", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(override_usage = "nqueens <N> [OPTIONS]\n       nqueens <COMMAND> [OPTIONS]")]
 pub enum Command {
     /// Count the solutions; `nqueens N` is short for `nqueens count N`
     Count(count::Args),
@@ -52,8 +67,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// `program` describes the whole command line.
-    pub fn run(self, program: fn() -> clap::Command) -> anyhow::Result<Status> {
+    pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Self::Count(args) => count::run(args),
             Self::List(args) => list::run(args),
@@ -67,7 +81,7 @@ impl Command {
             Self::Info(console) => about::info(console),
             Self::Verify(args) => verify::run(args),
             Self::Bench(args) => bench::run(args),
-            Self::Completions { shell } => about::completions(shell, program()),
+            Self::Completions { shell } => about::completions(shell, Self::command()),
         }
     }
 }

@@ -63,7 +63,7 @@ fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> a
     let began = Instant::now();
     let (mut checked, mut wrong) = (0, 0);
     'all: for (sequence, sizes) in args.ranges().filter(|(_, sizes)| !sizes.is_empty()) {
-        let table = Table::begin(sequence, &sizes, args.console)?;
+        let table = SequenceTable::begin(sequence, &sizes, args.console)?;
         for size in sizes {
             for term in checks(sequence, size)? {
                 checked += 1;
@@ -85,7 +85,7 @@ fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> a
 
 /// One term as JSON.
 #[derive(Serialize)]
-struct Row<'a> {
+struct TermReport<'a> {
     sequence: &'static str,
     n: usize,
     computed: &'a str,
@@ -97,12 +97,12 @@ struct Row<'a> {
 }
 
 /// The output for one sequence.
-struct Table {
+struct SequenceTable {
     console: Console,
     columns: [Column; 5],
 }
 
-impl Table {
+impl SequenceTable {
     fn begin(sequence: Sequence, sizes: &RangeInclusive<usize>, console: Console) -> io::Result<Self> {
         let widths = sizes.clone().filter_map(|size| sequence.row(size)).map(|row| joined(row, ",").len());
         let width = widths.fold("published".len(), usize::max) as u16;
@@ -126,19 +126,17 @@ impl Table {
         let verdict = if matches { "ok" } else { "MISMATCH" };
         let remark = if reported { " (reported, not yet in the OEIS)" } else { "" };
         let cells: [&str; _] = [&size.to_string(), &computed, &published, engine.name(), &duration(elapsed), verdict];
-        self.console.result(
-            table(&self.columns, [cells]) + remark,
-            Row {
-                sequence: sequence.id(),
-                n: size,
-                computed: &computed,
-                published: &published,
-                matches,
-                reported,
-                engine: engine.name(),
-                seconds: elapsed.as_secs_f64(),
-            },
-        )?;
+        let json = TermReport {
+            sequence: sequence.id(),
+            n: size,
+            computed: &computed,
+            published: &published,
+            matches,
+            reported,
+            engine: engine.name(),
+            seconds: elapsed.as_secs_f64(),
+        };
+        self.console.result(table(&self.columns, [cells]) + remark, json)?;
         Ok(matches)
     }
 }

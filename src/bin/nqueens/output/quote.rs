@@ -7,13 +7,11 @@ use super::text::joined;
 
 /// The text on one line, with each control character written as JSON would. A terminal would obey them.
 pub fn line(text: &str) -> String {
-    text.chars().fold(String::new(), |mut shown, letter| {
-        match letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}') {
-            true => shown += &format!("\\u{:04x}", u32::from(letter)),
-            false => shown.push(letter),
-        }
-        shown
-    })
+    let shown = |letter: char| match letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}') {
+        true => format!("\\u{:04x}", u32::from(letter)),
+        false => letter.to_string(),
+    };
+    text.chars().map(shown).collect()
 }
 
 /// The same for several lines.

@@ -32,7 +32,7 @@ pub fn write_sheet(out: &mut impl Write, size: usize, boards: &[Solution]) -> io
     let pitch = size + 2 * MARGIN;
     let across = (boards.len().saturating_sub(1).isqrt() + 1).min(MAX_WIDTH / pitch);
     let (width, height) = (across * pitch, boards.len().div_ceil(across).max(1) * pitch);
-    open(out, &format!("Solutions of the {size}-queens problem"), [width, height], SHEET_PIXELS_PER_SQUARE)?;
+    begin(out, &format!("Solutions of the {size}-queens problem"), [width, height], SHEET_PIXELS_PER_SQUARE)?;
     definitions(out, size)?;
     for (index, solution) in boards.iter().enumerate() {
         let (x, y) = (MARGIN + index % across * pitch, MARGIN + index / across * pitch);
@@ -92,7 +92,7 @@ pub fn write_heat_map(out: &mut impl Write, rows: &[Vec<u128>]) -> io::Result<()
         size as f64 + 1.1 + digits as f64 * LEGEND_SIZE * DIGIT_WIDTH,
         title.len() as f64 * TITLE_SIZE * DIGIT_WIDTH * 0.85,
     ];
-    open(out, &title, [1 + widths[0].max(widths[1]).ceil() as usize, size + 2], MAP_PIXELS_PER_SQUARE)?;
+    begin(out, &title, [1 + widths[0].max(widths[1]).ceil() as usize, size + 2], MAP_PIXELS_PER_SQUARE)?;
     write!(out, r#"<g transform="translate(1 1)" fill="{INK}">"#)?;
     label(out, &title, [0.0, -0.45], TITLE_SIZE, "start")?;
     coordinates(out, size)?;
@@ -145,8 +145,8 @@ fn colour(share: f64) -> String {
 /// The height of the letters and numbers beside a board.
 const COORDINATE_SIZE: f64 = 0.4;
 
-/// Opens a picture on a white ground.
-fn open(out: &mut impl Write, title: &str, [width, height]: [usize; 2], pixels_per_square: usize) -> io::Result<()> {
+/// Begins a picture on a white ground.
+fn begin(out: &mut impl Write, title: &str, [width, height]: [usize; 2], pixels_per_square: usize) -> io::Result<()> {
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {width} {height}">"#,

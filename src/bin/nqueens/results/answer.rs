@@ -27,7 +27,7 @@ pub struct Answer {
 
 /// The JSON fields of any count of solutions.
 #[derive(Serialize)]
-struct Solutions {
+struct SolutionsReport {
     solutions: String,
     /// Null where there is no published value.
     matches_published: Option<bool>,
@@ -35,7 +35,7 @@ struct Solutions {
 
 /// The JSON fields that say what is counted. Ordinary queens have only a size.
 #[derive(Serialize)]
-pub struct OfProblem {
+pub struct ProblemReport {
     n: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     variant: Option<&'static str>,
@@ -43,7 +43,7 @@ pub struct OfProblem {
     symmetric: Option<&'static str>,
 }
 
-impl OfProblem {
+impl ProblemReport {
     pub fn new(board: &Board) -> Self {
         Self {
             n: board.size(),
@@ -55,7 +55,7 @@ impl OfProblem {
 
 /// The JSON fields that say how a result was reached.
 #[derive(Serialize)]
-struct Making {
+struct MeansReport {
     engine: &'static str,
     kernel: &'static str,
     threads: usize,
@@ -75,8 +75,8 @@ impl Answer {
         let verdicts = check::total(board, solutions);
         let matches_published =
             (!matches!(verdicts[0], Verdict::Unknown(_))).then(|| matches!(verdicts[0], Verdict::Agrees(_)));
-        let json = Solutions { solutions: solutions.to_string(), matches_published };
-        Self { verdicts, ..Self::new(solutions, json) }.with(OfProblem::new(board))
+        let json = SolutionsReport { solutions: solutions.to_string(), matches_published };
+        Self { verdicts, ..Self::new(solutions, json) }.with(ProblemReport::new(board))
     }
 
     /// Whether it has failed a check.
@@ -109,9 +109,7 @@ impl Answer {
         for &(name, sequence, value) in terms {
             self.values.push((name, value.to_string()));
             self.json.insert(name.into(), value.to_string().into());
-            let is_super = sequence == Sequence::Unique && board.variant() == Variant::Super;
-            let sequence = if is_super { Sequence::SuperUnique } else { sequence };
-            self.verdicts.extend(check::term(sequence, board.size(), &[value]).filter(|_| sequence.applies_to(board)));
+            self.verdicts.extend(check::term_of(board, sequence, &[value]));
         }
         self
     }
@@ -142,8 +140,9 @@ impl Answer {
     pub fn made_by<T>(self, count: &Count<T>, time: Duration) -> Self {
         let (engine, kernel, threads) = (count.engine().name(), count.kernel().name(), count.threads());
         let hardware = format!("{kernel}, {}", processors(threads, count.devices()));
-        let making = Making { engine, kernel, threads, devices: names(count.devices()), seconds: time.as_secs_f64() };
-        let answer = self.with(making).noting(format!("took {} ({engine}, {hardware})", duration(time)));
+        let json =
+            MeansReport { engine, kernel, threads, devices: names(count.devices()), seconds: time.as_secs_f64() };
+        let answer = self.with(json).noting(format!("took {} ({engine}, {hardware})", duration(time)));
         Self { means: Some((engine, hardware)), ..answer }
     }
 
@@ -172,7 +171,7 @@ impl Answer {
 
 /// The answers for a range of sizes. Each is a line of a table, and one summary stands for all their notes.
 #[derive(Default)]
-pub struct Rows {
+pub struct RangeAnswers {
     engines: BTreeSet<&'static str>,
     hardware: String,
     sizes: usize,
@@ -180,7 +179,7 @@ pub struct Rows {
     unpublished: Vec<usize>,
 }
 
-impl Rows {
+impl RangeAnswers {
     /// Prints an answer after its board size, with any error in it.
     pub fn print(&mut self, size: usize, answer: Answer, console: Console) -> anyhow::Result<Status> {
         let text = format!("{size} {}", joined(answer.values.iter().map(|(_, value)| value), " "));

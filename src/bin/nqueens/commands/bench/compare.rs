@@ -85,10 +85,8 @@ fn obstacle(a: &Benchmark, b: &Benchmark) -> Option<String> {
         .or_else(|| differ("jobs", &boards))
         .or_else(|| {
             let versions = differ("program versions", &|saved| saved.version.clone())?;
-            Some(format!(
-                "{versions}, and {}; only one of the two may change",
-                differ("machines", &Benchmark::hardware)?
-            ))
+            let machines = differ("machines", &Benchmark::hardware)?;
+            Some(format!("{versions}, and {machines}; only one of the two may change"))
         })
 }
 

@@ -72,7 +72,7 @@ impl Benchmark {
         Self {
             version: env!("CARGO_PKG_VERSION").into(),
             commit: Some(commit.to_owned()).filter(|commit| !commit.is_empty()),
-            workload: preset.name().into(),
+            workload: preset.to_string(),
             workload_version: VERSION,
             os: joined(os.into_iter().flatten(), ", "),
             memory_bytes: system.ok().map(|system| system.total_memory()).filter(|&bytes| bytes > 0),

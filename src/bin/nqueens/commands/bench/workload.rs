@@ -1,6 +1,5 @@
 //! What the benchmark runs on how many threads, and the check of every count that it makes.
 
-use std::fmt;
 use std::iter::successors;
 use std::time::Duration;
 
@@ -14,7 +13,8 @@ pub const VERSION: usize = 1;
 pub const DEFAULT_RUNS: usize = 3;
 
 /// A count of one free board by one engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("the {engine} engine at N = {size}")]
 pub struct Job {
     pub engine: Engine,
     pub size: usize,
@@ -50,13 +50,8 @@ impl Job {
     }
 }
 
-impl fmt::Display for Job {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the {} engine at N = {}", self.engine, self.size)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Preset {
     /// Seconds on a laptop
     Quick,
@@ -67,14 +62,6 @@ pub enum Preset {
 }
 
 impl Preset {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Quick => "quick",
-            Self::Standard => "standard",
-            Self::Long => "long",
-        }
-    }
-
     /// Each engine's board, sized so that neither dominates the score.
     pub fn jobs(self) -> [Job; 2] {
         let (split, backtrack) = match self {
@@ -133,7 +120,7 @@ mod tests {
         };
         let presets = Vec::from_iter(Preset::value_variants().iter().map(|preset| {
             let (jobs, alone) = (describe(preset.jobs()), describe(preset.jobs_for_one_thread()));
-            format!("{}: {DEFAULT_RUNS} x [{jobs}], alone [{alone}]", preset.name())
+            format!("{preset}: {DEFAULT_RUNS} x [{jobs}], alone [{alone}]")
         }));
         assert_eq!(RELEASED.len(), VERSION);
         assert_eq!(presets.join("; "), RELEASED[VERSION - 1], "a changed workload needs a new version");

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use anyhow::Context;
 use nqueens::{Board, DeviceFault, Error, FileFault, Job, Journal, Options, Shard, Sum};
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use crate::exit;
 use crate::output::console::{self, Console};
 use crate::output::quote;
 use crate::output::text::{duration, quantity};
-use crate::results::answer::{Answer, OfProblem};
+use crate::results::answer::{Answer, ProblemReport};
 use crate::results::remedy;
 
 const NO_DEFAULT_JOURNAL: &str =
@@ -76,8 +77,14 @@ impl Journaling {
         self.journal.is_some() || self.shard.is_some() || !self.after.is_empty() || !self.redo.is_empty()
     }
 
-    /// Opens the journal, if this count is to keep one.
-    pub fn open(&self, board: &Board, options: &Options, console: Console) -> anyhow::Result<Option<OpenJournal>> {
+    /// Opens the journal, if this count is to keep one. One size of a range cannot be given another name for it.
+    pub fn open(
+        &self,
+        board: &Board,
+        is_range: bool,
+        options: &Options,
+        console: Console,
+    ) -> anyhow::Result<Option<OpenJournal>> {
         let path = match &self.journal {
             None if self.no_journal => None,
             None if !self.is_asked_for() => options.default_journal(board)?,
@@ -97,7 +104,7 @@ impl Journaling {
                 return Err(remedy::with_remedy(error, &files));
             }
             Err(error @ Error::File { .. }) if !self.is_asked_for() => {
-                return Err(anyhow::Error::from(error).context(NO_DEFAULT_JOURNAL));
+                return Err(error).context(if is_range { NO_DEFAULT_FOLDER } else { NO_DEFAULT_JOURNAL });
             }
             opened => opened?,
         };
@@ -199,9 +206,7 @@ impl OpenJournal {
                 return Ok(None);
             }
             Err(error @ Error::File { fault: FileFault::Io(_), .. }) => {
-                return Err(
-                    anyhow::Error::from(error).context("cannot write the journal (the same command resumes from it)")
-                );
+                return Err(error).context("cannot write the journal (the same command resumes from it)");
             }
             Err(error @ (Error::Device { .. } | Error::FailedCheck { .. })) => {
                 console::error(&error);
@@ -224,7 +229,7 @@ impl OpenJournal {
         let answer = match count.value() {
             Sum::Total(solutions) => total(solutions)?,
             Sum::Partial { sum, divisor } => {
-                partial(shard, sum, divisor).with(OfProblem::new(journal.ledger().board()))
+                partial(shard, sum, divisor).with(ProblemReport::new(journal.ledger().board()))
             }
         };
         let (wall, core) = (journal.wall_time(), journal.core_time());

@@ -20,7 +20,7 @@ use crate::exit::{self, Status, Usage};
 use crate::output::console::{self, Console};
 use crate::output::svg;
 use crate::output::text::joined;
-use crate::results::answer::{Answer, Rows};
+use crate::results::answer::{Answer, RangeAnswers};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -95,18 +95,18 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     }
     let board = |size| board(args, Some(size), Console { quiet: true, ..args.setup.console });
     options.check_memory(sizes.clone(), |size, options| answer(args, &board(size)?, options))?;
-    let (began, mut rows, mut status) = (Instant::now(), Rows::default(), Status::Done);
+    let (began, mut answers, mut status) = (Instant::now(), RangeAnswers::default(), Status::Done);
     for size in sizes.clone() {
         exit::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));
         let Some(answer) = answer_with_journals(args, &board(size)?, options)? else {
             return Ok(Status::Failed);
         };
-        status = status.max(rows.print(size, answer, args.setup.console)?);
+        status = status.max(answers.print(size, answer, args.setup.console)?);
         if console::is_unread() {
             return Ok(status);
         }
     }
-    args.setup.console.note(rows.summary(began.elapsed()));
+    args.setup.console.note(answers.summary(began.elapsed()));
     Ok(status)
 }
 
@@ -119,10 +119,11 @@ fn board(args: &Args, size: Option<usize>, console: Console) -> anyhow::Result<B
 /// Counts with whatever journals are due. There is no answer if the count has failed, and has said why.
 fn answer_with_journals(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Option<Answer>> {
     let Args { journaling, setup: Setup { console, .. }, .. } = args;
+    let is_range = matches!(args.sizes, Some(Sizes::Range(_)));
     let folder = match args {
         Args { by_first_column: true, .. } => options.default_folder_by_first_column(board)?,
         Args { by_square: true, .. } => options.default_folder_by_square(board)?,
-        _ => match journaling.open(board, options, *console)? {
+        _ => match journaling.open(board, is_range, options, *console)? {
             Some(journal) => return journal.finish(|total| args.grouping.answer(board, total, options)),
             None => None,
         },
