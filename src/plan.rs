@@ -28,6 +28,11 @@ pub(crate) trait Plan: Send + Sync {
         1
     }
 
+    /// Whether the units' times go with their weights, so that the first units tell how long the rest will take.
+    fn has_pace(&self) -> bool {
+        true
+    }
+
     /// Numbers that say which pieces a unit holds. They make the plan's fingerprint.
     fn identity(&self, unit: usize) -> Vec<u64>;
 

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::{Claim, DeviceRefusal, Dispute, Failure};
+use crate::plan::Plan;
 use crate::types::Place;
 
 /// The pace is taken from the first work that gets done, since what comes before it is not done again. It is not told
@@ -23,13 +24,13 @@ const MIN_PACED: Duration = Duration::from_secs(3);
 pub struct Progress {
     fraction: f64,
     elapsed: Duration,
-    /// The fraction and the time from which the pace is taken.
-    paced_from: (f64, Duration),
+    /// The fraction and the time from which the pace is taken, if the work has one.
+    paced_from: Option<(f64, Duration)>,
 }
 
 impl Progress {
     pub(crate) fn new(fraction: f64, began: Instant) -> Self {
-        Self { fraction, elapsed: began.elapsed(), paced_from: (0.0, Duration::ZERO) }
+        Self { fraction, elapsed: began.elapsed(), paced_from: Some((0.0, Duration::ZERO)) }
     }
 
     /// The share of the work that is done, from 0 to 1. It is weighted by expected time, and includes what a journal
@@ -45,7 +46,7 @@ impl Progress {
 
     /// The time left at the pace so far, once there is a pace.
     pub fn remaining(&self) -> Option<Duration> {
-        let (first, since) = self.paced_from;
+        let (first, since) = self.paced_from?;
         let paced = Some(self.elapsed - since).filter(|&paced| paced >= MIN_PACED.max(since))?;
         Duration::try_from_secs_f64(paced.as_secs_f64() * (1.0 - self.fraction) / (self.fraction - first)).ok()
     }
@@ -56,13 +57,15 @@ pub(crate) struct Meter {
     began: Instant,
     before: f64,
     total: f64,
+    has_pace: bool,
     /// The weight that this run has done, and its first part with the time that it took.
     done: Mutex<(f64, Option<(f64, Duration)>)>,
 }
 
 impl Meter {
-    pub fn new(done: u128, to_do: u128) -> Self {
-        Self { began: Instant::now(), before: done as f64, total: (done + to_do) as f64, done: Mutex::default() }
+    pub fn new(plan: &dyn Plan, done: u128, to_do: u128) -> Self {
+        let (before, total) = (done as f64, (done + to_do) as f64);
+        Self { began: Instant::now(), before, total, has_pace: plan.has_pace(), done: Mutex::default() }
     }
 
     pub fn advance(&self, weight: f64) {
@@ -76,7 +79,10 @@ impl Meter {
         let (done, first) = *self.done.lock().unwrap_or_else(PoisonError::into_inner);
         let share = |weight: f64| ((self.before + weight) / self.total).min(1f64.next_down());
         let (first, since) = first.unwrap_or_default();
-        Progress { paced_from: (share(first), since), ..Progress::new(share(done), self.began) }
+        Progress {
+            paced_from: self.has_pace.then_some((share(first), since)),
+            ..Progress::new(share(done), self.began)
+        }
     }
 
     pub fn end(&self) -> Progress {
@@ -162,16 +168,25 @@ impl fmt::Display for Notice {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problem::Problem;
+    use crate::split::Bands;
 
     #[test]
     fn the_time_left_ignores_earlier_runs_and_what_comes_before_the_first_work() {
-        let meter = Meter::new(70, 30);
+        let meter = Meter::new(&Bands::new(&Problem::free(8).unwrap()), 70, 30);
         assert_eq!((meter.progress().fraction(), meter.progress().remaining()), (0.7, None));
         meter.advance(10.0);
         meter.advance(5.0);
         let progress = meter.progress();
-        let after = |paced| Progress { elapsed: progress.paced_from.1 + paced, ..progress }.remaining();
+        let after = |paced| Progress { elapsed: progress.paced_from.unwrap().1 + paced, ..progress }.remaining();
         assert_eq!(after(MIN_PACED / 2), None);
         assert!(after(MIN_PACED).unwrap().abs_diff(3 * MIN_PACED) < Duration::from_micros(1));
+    }
+
+    #[test]
+    fn weights_that_mislead_give_no_time_left() {
+        let meter = Meter::new(&Bands::new(&Problem::free(27).unwrap()), 0, 100);
+        (0..2).for_each(|_| meter.advance(10.0));
+        assert_eq!(Progress { elapsed: 1000 * MIN_PACED, ..meter.progress() }.remaining(), None);
     }
 }

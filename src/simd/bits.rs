@@ -139,7 +139,7 @@ pub(super) const WORDS: usize = MAX_SCANNED * LANES / 64;
 /// The most set lanes that one scan can find.
 pub(super) const QUEUED: usize = MAX_SCANNED * LANES;
 
-/// Room for an entry for each set lane of a scan. EntryList are numbered row by row, with [`COLUMNS`] in each.
+/// Room for an entry for each set lane of a scan. Entries are numbered row by row, with [`COLUMNS`] in each.
 pub(crate) type EntryList = [u32; QUEUED];
 
 #[cfg(test)]

@@ -63,6 +63,21 @@ impl<const BYTES: usize> Orders<BYTES> {
     }
 }
 
+/// A square with its rows and columns exchanged, in steps that the compiler makes into vector shuffles.
+#[inline(always)]
+pub(crate) fn transposed<T: Copy>(square: [[T; 16]; 16]) -> [[T; 16]; 16] {
+    /// Interleaves the two halves, which turns the bits of an item's number by one place.
+    #[inline(always)]
+    fn zip<T: Copy>(square: [[T; 16]; 16]) -> [[T; 16]; 16] {
+        let (mut zipped, (first, second)) = (square, square.as_flattened().split_at(16 * 16 / 2));
+        for ((pair, &a), &b) in zipped.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(first).zip(second) {
+            *pair = [a, b];
+        }
+        zipped
+    }
+    zip(zip(zip(zip(square))))
+}
+
 /// The bytes in a line of the cache.
 const LINE: usize = 64;
 

@@ -1,7 +1,9 @@
 //! Joins any plan of row sets to its evaluators.
 
-use super::model::{Class, Parity, Slice, reverse};
-use super::plan::{RowSetPlan, picked};
+use std::cell::LazyCell;
+
+use super::model::{Parity, Slice, UnitSets, reverse};
+use super::plan::RowSetPlan;
 use super::{cpu, gpu, reference};
 use crate::cancel::Cancel;
 use crate::error::{DeviceRefusal, Result};
@@ -15,19 +17,19 @@ fn is_semi(plan: &impl RowSetPlan) -> bool {
 
 impl<P: RowSetPlan> Work for P {
     fn piece(&self, unit: usize, pick: u64) -> String {
-        let (mask, Slice { index, of }) = (picked(&self.row_sets(unit), pick).mask(), self.slice(unit));
+        let (mask, Slice { index, of }) = (self.sets(unit, pick).witness.mask(), self.slice(unit));
         if of == 1 { format!("row set {mask:x}") } else { format!("slice {index}/{of} of row set {mask:x}") }
     }
 
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
-        let (n, slice) = (self.problem().size(), self.slice(unit));
-        let all = Class::new(self.problem(), self.outline(unit).size).odd_columns();
+        let UnitSets { class, slice, witness, .. } = self.sets(unit, pick);
+        let (n, all) = (class.n(), LazyCell::new(|| class.odd_columns()));
         let has = |half: u32| slice.of(&all).contains(&half);
         let wanted = |columns: u32| {
             let half = Parity::Odd.half_of(columns);
             slice == Slice::WHOLE || has(half) || n % 2 == 1 && has(reverse(half, n / 2))
         };
-        reference::value(self.problem(), picked(&self.row_sets(unit), pick).mask(), &wanted, cancel)
+        reference::value(self.problem(), witness.mask(), &wanted, cancel)
     }
 
     fn recount(&self, unit: usize, pick: u64, isa: Isa, cancel: &Cancel) -> Result<Option<u128>> {

@@ -113,7 +113,7 @@ impl Options {
             let (done, to_do): (Vec<_>, Vec<_>) = units.iter().partition(|&unit| bands[unit / length].0 == 0);
 
             // 2. Tally the rest, and record each band once it is whole.
-            let meter = Meter::new(weight(plan, &done), weight(plan, &to_do));
+            let meter = Meter::new(plan, weight(plan, &done), weight(plan, &to_do));
             let evaluate = |&unit: &usize, cancel: &_| {
                 let table = plan.tally(unit, isa, cancel)?;
                 Ok((unit, Vec::from_iter(orbits.iter().map(|orbit| orbit.iter().map(|&at| table[at]).sum::<u128>()))))

@@ -198,7 +198,7 @@ impl Ledger {
         }
         let missing = (0..self.units()).filter(|&unit| !self.records.holds(unit));
         let left: f64 = missing.map(|unit| self.plan().weight(unit) as f64).sum();
-        Duration::try_from_secs_f64(self.pace() * left).ok()
+        Duration::try_from_secs_f64(self.pace() * left).ok().filter(|_| self.plan().has_pace())
     }
 
     pub(crate) fn plan(&self) -> &dyn Work {

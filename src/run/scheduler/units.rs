@@ -89,7 +89,7 @@ impl Scheduler {
         done: &[usize],
         mut keep: impl FnMut(&[Finished]) -> Result<()>,
     ) -> Result<()> {
-        let (meter, mut left) = (Meter::new(weight(plan, done), weight(plan, to_do)), to_do.len());
+        let (meter, mut left) = (Meter::new(plan, weight(plan, done), weight(plan, to_do)), to_do.len());
         self.evaluate(plan, to_do, Some(&meter), |finished| {
             keep(finished)?;
             left -= finished.len();

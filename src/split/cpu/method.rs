@@ -28,12 +28,21 @@ const MIN_CONSTRAINED_EXCESS: usize = 11;
 /// On smaller boards such classes take about a millisecond, which is what the change of method costs.
 const MIN_LOPSIDED_SIZE: usize = 19;
 
-/// The stars take a whole half up to this excess. Beyond it few cells pass the moment bound, and the cell search skips
-/// the others. On Zen 3 at N = 29 it takes 3 times as long as the stars for an excess of 1, 1.1 for 7, and 0.65 for 9.
-pub(super) const MAX_STARRY_EXCESS: usize = 8;
+/// The stars take a whole half up to this excess. Beyond it many cells have no heavy placements, and the cell search
+/// then spares the light colour. On Zen 3 its time over that of the stars is:
+///
+/// | Excess | 0 to 4 | 5, 6 | 7, 8 | 9, 10 |
+/// |---|--:|--:|--:|--:|
+/// | N = 24 to 26 | 1.3 to 2.1 | 0.9 to 1.2 | 0.7 | 0.5 to 0.6 |
+/// | N = 27 to 29 | 1.5 to 3.9 | 1.3 to 2.6 | 1.0 to 1.2 | 0.3 to 0.4 |
+///
+/// Below N = 22 the joins are quicker still. But no count takes halves there unless it is asked to, as a check.
+pub(super) fn max_starry_excess(n: usize) -> usize {
+    if n < 27 { 6 } else { 8 }
+}
 
 /// A task of the stars is about one odd star, which has about this many members.
-const MEMBERS: usize = 12;
+const MEAN_MEMBERS: usize = 12;
 
 /// A task of the cell search on a big board takes about this long on average. It is what the end of a run waits for,
 /// while the cost of starting one is some 0.1 ms.
@@ -57,7 +66,7 @@ impl Method {
     }
 
     fn for_kernel(class: Class, unit: Outline, has_lanes: bool) -> Self {
-        if unit.half.is_some() && class.excess() <= MAX_STARRY_EXCESS && stars::applies_to(class) {
+        if unit.half.is_some() && class.excess() <= max_starry_excess(class.n()) && stars::applies_to(class) {
             return Self::Stars;
         }
         let least_excess = if class.symmetric { MIN_EXCESS } else { MIN_CONSTRAINED_EXCESS };
@@ -88,7 +97,7 @@ fn method_of(problem: &Problem, unit: Outline) -> Method {
 pub(crate) fn crew_size(problem: &Problem, unit: Outline) -> usize {
     match method_of(problem, unit) {
         Method::Joins if !is_big(problem) => unit.families,
-        Method::Stars => unit.families.div_ceil(MEMBERS),
+        Method::Stars => unit.families.div_ceil(MEAN_MEMBERS),
         _ => 1,
     }
 }
@@ -96,7 +105,7 @@ pub(crate) fn crew_size(problem: &Problem, unit: Outline) -> usize {
 /// The number of tasks for a unit, of which the threads would like `wanted`.
 pub(crate) fn tasks(problem: &Problem, unit: Outline, wanted: usize) -> usize {
     let tasks = match (method_of(problem, unit), unit.half) {
-        (Method::Stars, Some(half)) => return half.columns.div_ceil(MEMBERS),
+        (Method::Stars, Some(half)) => return half.columns.div_ceil(MEAN_MEMBERS),
         // A crew shares its families. Each further task would prepare X anew.
         (Method::Joins, _) if !is_big(problem) => return 1,
         _ if !is_big(problem) => return wanted.min(unit.families),

@@ -1,17 +1,17 @@
 //! One thread's evaluation of tasks.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use super::cells::{self, CellCounter};
 use super::joins::{Batch, Limits, Workspace};
 use super::method::{Method, memory};
-use super::stars::{StarCounter, Unit};
+use super::stars::StarCounter;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::plan::{Alone, Crew, Outcome, Task, Worker};
 use crate::simd::{Isa, Simd, dispatch};
-use crate::split::model::{Cell, CellLabels, Class, Parity, cut};
-use crate::split::plan::{Outline, RowSetPlan, picked};
+use crate::split::model::{Cell, CellLabels, Class, KnownLabels, UnitSets, cut};
+use crate::split::plan::{Outline, RowSetPlan};
 use crate::timing::Timing;
 
 /// A prime above any unit's number of cells. Steps of this length visit each cell once, in an order that mixes cheap
@@ -25,7 +25,7 @@ pub(crate) type Rule = fn(Class, Outline, Isa) -> Method;
 pub(crate) fn worker(units: &dyn RowSetPlan, rule: Rule, isa: Isa, bytes: u64) -> Box<dyn Worker + '_> {
     let (limits, stars) = (Limits::new(bytes.min(memory(units).most) as usize), StarCounter::new(isa));
     dispatch!(isa, simd => {
-        Box::new(SplitWorker { units, rule, isa, simd, limits, space: None, cells: None, stars, labels: HashMap::new() })
+        Box::new(SplitWorker { units, rule, isa, simd, limits, space: None, cells: None, stars, labels: Default::default() })
     })
 }
 
@@ -48,12 +48,12 @@ pub(crate) fn by_cells(
     isa: Isa,
     cancel: &Cancel,
 ) -> Result<Option<u128>> {
-    let class = Class::new(units.problem(), units.outline(unit).size);
+    let UnitSets { class, slice, witness, .. } = units.sets(unit, pick);
     if !cells::applies_to(class) {
         return Ok(None);
     }
     let (labels, mut value) = (CellLabels::new(class), cell_valuer(isa));
-    let cells = labels.cells(&[picked(&units.row_sets(unit), pick)], units.slice(unit));
+    let cells = labels.cells(&[witness], slice);
     (0..cells.len()).filter_map(|number| cells.get(number)).map(|cell| value(cell, cancel).map(Some)).sum()
 }
 
@@ -67,35 +67,32 @@ struct SplitWorker<'a, S: Simd> {
     space: Option<Workspace<S>>,
     cells: Option<CellValuer>,
     stars: StarCounter,
-    /// By the size of the class.
-    labels: HashMap<usize, CellLabels<'a>>,
+    labels: KnownLabels<'a>,
 }
 
 impl<'a, S: Simd> SplitWorker<'a, S> {
     fn run(&mut self, task: Task, pick: u64, timing: &mut Timing, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
-        let (outline, sets) = (self.units.outline(task.unit), self.units.row_sets(task.unit));
-        let class = Class::new(self.units.problem(), outline.size);
-        let unit = Unit { class, sets: &sets, slice: self.units.slice(task.unit), witness: picked(&sets, pick) };
-        match (self.rule)(class, outline, self.isa) {
+        let unit = self.units.sets(task.unit, pick);
+        match (self.rule)(unit.class, self.units.outline(task.unit), self.isa) {
             Method::Joins => self.join(&unit, task, timing, crew, cancel),
-            Method::Cells => self.search_cells(class, &unit, task, timing, cancel),
+            Method::Cells => self.search_cells(&unit, task, timing, cancel),
             Method::Stars if timing.is_sampling() => {
                 self.stars.time(&unit, timing, cancel).map(|()| Outcome::default())
             }
-            Method::Stars => self.search_stars(class, &unit, task, crew, cancel),
+            Method::Stars => self.search_stars(&unit, task, crew, cancel),
         }
     }
 
     /// The unit's families are dealt to its tasks in turn.
     fn join(
         &mut self,
-        unit: &Unit,
+        unit: &UnitSets,
         task: Task,
         timing: &mut Timing,
         crew: &dyn Crew,
         cancel: &Cancel,
     ) -> Result<Outcome> {
-        let (class, witness, mut sets) = (unit.class, unit.witness, unit.sets.to_vec());
+        let (class, witness, mut sets) = (unit.class, unit.witness, unit.sets.clone());
         self.cells = None;
         self.stars.rest();
         let space = self.space.get_or_insert_with(Workspace::new);
@@ -117,22 +114,14 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
 
     fn cell_search(&mut self, class: Class<'a>) -> (&CellLabels<'a>, &mut CellValuer) {
         self.space = None;
-        let labels = self.labels.entry(class.half_size(Parity::Odd)).or_insert_with(|| CellLabels::new(class));
-        (labels, self.cells.get_or_insert_with(|| cell_valuer(self.isa)))
+        (self.labels.of(class), self.cells.get_or_insert_with(|| cell_valuer(self.isa)))
     }
 
     /// The cell search must agree with every probe.
-    fn search_stars(
-        &mut self,
-        class: Class<'a>,
-        unit: &Unit,
-        task: Task,
-        crew: &dyn Crew,
-        cancel: &Cancel,
-    ) -> Result<Outcome> {
+    fn search_stars(&mut self, unit: &UnitSets<'a>, task: Task, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         self.space = None;
         let (outcome, probes) = self.stars.evaluate(unit, task, crew, cancel)?;
-        let (labels, value) = self.cell_search(class);
+        let (labels, value) = self.cell_search(unit.class);
         for probe in probes {
             let known = labels.cell(probe.set, probe.columns).map_or(Ok(0), |cell| value(cell, cancel))?;
             if known != probe.value {
@@ -147,14 +136,13 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
     /// Each task takes a stretch of the unit's cells.
     fn search_cells(
         &mut self,
-        class: Class<'a>,
-        unit: &Unit,
+        unit: &UnitSets<'a>,
         task: Task,
         timing: &mut Timing,
         cancel: &Cancel,
     ) -> Result<Outcome> {
-        let (labels, value) = self.cell_search(class);
-        let (cells, witness) = (labels.cells(unit.sets, unit.slice), unit.witness);
+        let (labels, value) = self.cell_search(unit.class);
+        let (cells, witness) = (labels.cells(&unit.sets, unit.slice), unit.witness);
         let len = cells.len() as u64;
         let [first, end] = [task.index, task.index + 1].map(|index| index as u64 * len / task.of as u64);
         let start = first + timing.turning(cells.len()) as u64;

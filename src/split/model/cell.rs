@@ -91,6 +91,15 @@ impl Slice {
     }
 }
 
+/// What a unit holds: the cells of some row sets of one class, for a slice of the odd halves of the columns.
+pub(crate) struct UnitSets<'a> {
+    pub class: Class<'a>,
+    pub sets: Vec<RowSet>,
+    pub slice: Slice,
+    /// The row set whose value is also given by itself.
+    pub witness: RowSet,
+}
+
 impl Class<'_> {
     /// The odd halves of the column sets, less those that a mirror image stands for.
     ///
@@ -133,6 +142,16 @@ impl<'a> CellLabels<'a> {
         let place = self.labels.iter().position(has).or_else(|| self.labels.iter().position(|it| it.mirror == columns));
         let cells = self.cells(&[set], Slice::WHOLE);
         place.filter(|_| cells.len() > 0).and_then(|place| cells.get(place))
+    }
+}
+
+/// The labels of each class of one board that has been met.
+#[derive(Default)]
+pub(crate) struct KnownLabels<'a>(HashMap<usize, CellLabels<'a>>);
+
+impl<'a> KnownLabels<'a> {
+    pub fn of(&mut self, class: Class<'a>) -> &CellLabels<'a> {
+        self.0.entry(class.half_size(Parity::Odd)).or_insert_with(|| CellLabels::new(class))
     }
 }
 

@@ -8,7 +8,7 @@ mod halves;
 mod quarter;
 mod symmetry;
 
-pub(crate) use cell::{Cell, CellLabels, Row, Slice};
+pub(crate) use cell::{Cell, CellLabels, KnownLabels, Row, Slice, UnitSets};
 pub(crate) use class::{Class, Demand, Label};
 pub(crate) use halves::{Parity, RowSet, bits, cut, own_half, reverse, subsets};
 pub(crate) use quarter::{Key, MAX_ROWS, Quarter};

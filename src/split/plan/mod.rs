@@ -12,7 +12,7 @@ pub(crate) use split_semi_1::{Rectangles, SPLIT_SEMI_1};
 
 use crate::plan::Plan;
 use crate::problem::Problem;
-use crate::split::model::{RowSet, Slice};
+use crate::split::model::{Class, RowSet, Slice, UnitSets};
 
 /// A plan whose pieces are row sets.
 pub(crate) trait RowSetPlan: Plan {
@@ -28,6 +28,12 @@ pub(crate) trait RowSetPlan: Plan {
 
     /// What a unit is like, at far less cost than its row sets.
     fn outline(&self, unit: usize) -> Outline;
+
+    /// All that a unit holds, with the witness that `pick` selects.
+    fn sets(&self, unit: usize, pick: u64) -> UnitSets<'_> {
+        let (class, sets) = (Class::new(self.problem(), self.outline(unit).size), self.row_sets(unit));
+        UnitSets { class, witness: sets[(pick % sets.len() as u64) as usize], sets, slice: self.slice(unit) }
+    }
 }
 
 /// The rectangle of halves in which a unit's row sets lie.
@@ -48,9 +54,4 @@ pub(crate) struct Half {
     pub columns: usize,
     /// Roughly how long one core takes.
     pub seconds: f64,
-}
-
-/// The witness among a unit's row sets.
-pub(crate) fn picked(sets: &[RowSet], pick: u64) -> RowSet {
-    sets[(pick % sets.len() as u64) as usize]
 }

@@ -103,6 +103,11 @@ impl Plan for Bands {
         self.find(unit).0.weight
     }
 
+    /// From N = 27 the classes that weigh the most take the least time.
+    fn has_pace(&self) -> bool {
+        self.problem.size() < 27
+    }
+
     fn identity(&self, unit: usize) -> Vec<u64> {
         let (band, turn) = self.find(unit);
         [band.size, band.odd.start, band.odd.end, turn, band.units].map(|number| number as u64).to_vec()

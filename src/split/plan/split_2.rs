@@ -31,7 +31,7 @@ const PRICES: [[u32; 14]; 9] = [
 ];
 
 /// An odd half of the rows with all its even halves, for a slice of the odd halves of the columns.
-struct Unit {
+struct HalfSlice {
     odd: u32,
     slice: Slice,
     /// The odd halves of the columns in it that have a weight.
@@ -44,7 +44,7 @@ struct Unit {
 /// The leading odd halves of a free board, or one of them.
 pub(crate) struct Halves {
     problem: Problem,
-    units: Vec<Unit>,
+    units: Vec<HalfSlice>,
 }
 
 impl Halves {
@@ -121,7 +121,7 @@ impl<'a> Costs<'a> {
         Self { class, columns, even, halves, totals }
     }
 
-    fn unit(&self, odd: u32, slice: Slice) -> Unit {
+    fn unit(&self, odd: u32, slice: Slice) -> HalfSlice {
         let (n, least) = (self.class.n(), half_rank(self.class.n(), Parity::Odd, odd));
         let (mut columns, mut sums) = (0, [0u32; 2]);
         for &[rank, even, odd] in slice.of(&self.columns) {
@@ -137,7 +137,7 @@ impl<'a> Costs<'a> {
             u128::from(price) * u128::from(factor(self.class, colour, odd)) * sum * sets / total.pow(2)
         });
         let weight = 1 + ((microseconds[0] + microseconds[1]) / 1000) as u64;
-        Unit { odd, slice, columns: columns as u16, families: families as u16, weight }
+        HalfSlice { odd, slice, columns: columns as u16, families: families as u16, weight }
     }
 }
 
@@ -167,7 +167,7 @@ impl Plan for Halves {
     }
 
     fn identity(&self, unit: usize) -> Vec<u64> {
-        let Unit { odd, slice, .. } = self.units[unit];
+        let HalfSlice { odd, slice, .. } = self.units[unit];
         vec![odd.into(), slice.index as u64, slice.of as u64]
     }
 }
@@ -188,7 +188,7 @@ impl RowSetPlan for Halves {
     }
 
     fn outline(&self, unit: usize) -> Outline {
-        let Unit { odd, columns, families, weight, .. } = self.units[unit];
+        let HalfSlice { odd, columns, families, weight, .. } = self.units[unit];
         let half = Some(Half { columns: columns.into(), seconds: weight as f64 / 1000.0 });
         Outline { size: odd.count_ones() as usize, odd_halves: 1, families: families.into(), half }
     }

@@ -7,8 +7,8 @@
 
 use bytemuck::Pod;
 
-use crate::simd::Simd;
 use crate::simd::bits::COLUMNS;
+use crate::simd::{Simd, transposed};
 use crate::split::model::{Class, Label, Parity, RowSet};
 
 /// The number of buckets in a stripe: two blocks share the cost of picking and decoding each probe. The vector layer
@@ -87,8 +87,7 @@ pub(crate) fn dot_transposed<S: Simd, C: Count>(simd: S, a: &[Row<C>], b: &[Row<
                 for (j, b) in b.as_chunks::<SQUARE>().0.iter().enumerate().take(STRIPE / SQUARE) {
                     let mut square = [[C::from(0); SQUARE]; SQUARE];
                     square.iter_mut().zip(a).for_each(|(to, row)| *to = row.as_chunks().0[j]);
-                    // Each shuffle turns the bits of an entry's number by one place, so four swap its row and its column.
-                    for (a, b) in shuffled(shuffled(shuffled(shuffled(square)))).iter().zip(b) {
+                    for (a, b) in transposed(square).iter().zip(b) {
                         for ((sum, a), b) in sums.iter_mut().zip(a).zip(b.as_chunks::<SQUARE>().0[i]) {
                             *sum += a.product(b);
                         }
@@ -98,16 +97,6 @@ pub(crate) fn dot_transposed<S: Simd, C: Count>(simd: S, a: &[Row<C>], b: &[Row<
             sums.into_iter().map(Into::into).sum()
         },
     )
-}
-
-#[inline(always)]
-fn shuffled<C: Count>(square: [[C; SQUARE]; SQUARE]) -> [[C; SQUARE]; SQUARE] {
-    let mut shuffled = square;
-    let (first, second) = square.as_flattened().split_at(SQUARE * SQUARE / 2);
-    for ((pair, &a), &b) in shuffled.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(first).zip(second) {
-        *pair = [a, b];
-    }
-    shuffled
 }
 
 /// The weights of one row set in one stripe of its matrix.

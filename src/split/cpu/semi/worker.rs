@@ -12,8 +12,8 @@ use crate::plan::{Alone, Crew, Memory, Outcome, Task, Worker};
 use crate::problem::Problem;
 use crate::simd::bits::Aligned;
 use crate::simd::{Isa, Simd, dispatch};
-use crate::split::model::{Class, Parity, Quarter, SemiWeights, own_half, subsets};
-use crate::split::plan::{Outline, RowSetPlan, picked};
+use crate::split::model::{Class, Parity, Quarter, SemiWeights, UnitSets, own_half, subsets};
+use crate::split::plan::{Outline, RowSetPlan};
 use crate::timing::Timing;
 
 /// The most rows of a quarter for which entries of 16 bits suffice.
@@ -85,24 +85,23 @@ struct SemiWorker<'a, S> {
 
 impl<S: Simd> SemiWorker<'_, S> {
     fn run(&mut self, task: Task, pick: u64, timing: &mut Timing, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
-        let class = Class::new(self.units.problem(), self.units.outline(task.unit).size);
-        if most_rows(class).iter().all(|&rows| rows <= MAX_NARROW_ROWS) {
-            self.run_with::<Wrapping<u32>, { NARROW_LANES / 2 }>(class, task, pick, timing, crew, cancel)
+        let unit = self.units.sets(task.unit, pick);
+        if most_rows(unit.class).iter().all(|&rows| rows <= MAX_NARROW_ROWS) {
+            self.run_with::<Wrapping<u32>, { NARROW_LANES / 2 }>(unit, task, timing, crew, cancel)
         } else {
-            self.run_with::<Wrapping<u64>, { WIDE_LANES / 2 }>(class, task, pick, timing, crew, cancel)
+            self.run_with::<Wrapping<u64>, { WIDE_LANES / 2 }>(unit, task, timing, crew, cancel)
         }
     }
 
     fn run_with<E: Word, const W: usize>(
         &mut self,
-        class: Class,
+        UnitSets { class, sets, witness, .. }: UnitSets,
         task: Task,
-        pick: u64,
         timing: &mut Timing,
         crew: &dyn Crew,
         cancel: &Cancel,
     ) -> Result<Outcome> {
-        let (sets, weights) = (self.units.row_sets(task.unit), SemiWeights::new(class.problem));
+        let weights = SemiWeights::new(class.problem);
         let odd = Vec::from_iter(BTreeSet::from_iter(sets.iter().map(|set| set.odd)));
         let even = Vec::from_iter(BTreeSet::from_iter(sets.iter().map(|set| set.even)));
         let [labels, mut lanes] = [Parity::Odd, Parity::Even].map(|parity| {
@@ -120,7 +119,7 @@ impl<S: Simd> SemiWorker<'_, S> {
             let sums = KeySums::new(&order, own_half(class.n(), colour, Parity::Odd, odd[0]).count_ones() as usize);
             (order, sums)
         });
-        let joiner = SemiJoin { simd: self.simd, weights, keys, labels: &labels, witness: picked(&sets, pick), cancel };
+        let joiner = SemiJoin { simd: self.simd, weights, keys, labels: &labels, witness, cancel };
         // A quarter of the room each goes to the odd halves, the even halves, the matrices, and the list being made.
         let room = self.bytes.saturating_sub(table_bytes(class.problem)) / 4;
         let side = (room / (labels.len() * size_of::<Sums<E, W>>())).isqrt().max(1);

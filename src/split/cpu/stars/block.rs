@@ -12,17 +12,17 @@ use bytemuck::cast_slice;
 
 use super::cover::Star;
 use super::partials::Partials;
-use super::table::{DIGIT_BITS, Entry};
+use super::table::{DIGIT_BITS, Entry, numbers};
 use super::tally::{Colour, Tally};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::low_bits;
 use crate::simd::Simd;
 use crate::simd::planes::{MEMBERS, Planes};
-use crate::split::model::{RowSet, reverse, subsets};
+use crate::split::model::{Parity, RowSet, own_half, reverse};
 
 /// Some row sets with one odd half, in the order in which their counts are listed.
-pub(super) struct Rows {
+pub(super) struct RowSetOrder {
     pub sets: Vec<RowSet>,
     ranks: Vec<(u32, u32)>,
     /// Runs of the sets with as many images, each in the order of their ranks.
@@ -31,7 +31,7 @@ pub(super) struct Rows {
     numbers: [Vec<[u16; MEMBERS]>; 2],
 }
 
-impl Rows {
+impl RowSetOrder {
     pub fn new(n: usize, mut sets: Vec<RowSet>) -> Self {
         sets.sort_by_cached_key(|set| (set.orbit(n), set.rank(n)));
         let mut orbits = Vec::<(Range<usize>, u32)>::new();
@@ -39,12 +39,10 @@ impl Rows {
             let start = orbits.last().map_or(0, |(last, _)| last.end);
             orbits.push((start..start + run.len(), run[0].orbit(n)));
         }
-        // Complements are in the opposite order.
-        let all = Vec::from_iter(subsets(n.div_ceil(2), sets[0].even.count_ones() as usize));
-        let numbers = [false, true].map(|is_complement| {
-            let number = |set: &RowSet| all.partition_point(|&even| even < set.even);
-            let numbers = sets.iter().map(number).map(|it| if is_complement { all.len() - 1 - it } else { it } as u16);
-            let mut numbers = Vec::from_iter(numbers);
+        let numbers = [Parity::Even, Parity::Odd].map(|colour| {
+            let own = |set: &RowSet| own_half(n, colour, Parity::Even, set.even);
+            let all = numbers(n.div_ceil(2), own(&sets[0]).count_ones() as usize);
+            let mut numbers = Vec::from_iter(sets.iter().map(|set| all[own(set) as usize]));
             numbers.resize(sets.len().next_multiple_of(MEMBERS), 0);
             numbers.as_chunks().0.to_vec()
         });
@@ -54,7 +52,7 @@ impl Rows {
 
 /// The solutions with one column set: each colour's counts for each row set, digit by digit.
 pub(super) struct Product<'a> {
-    rows: &'a Rows,
+    rows: &'a RowSetOrder,
     /// The member of the odd star that has its odd half.
     pub member: usize,
     /// That of the column set, and how many column sets it stands for.
@@ -129,7 +127,7 @@ pub(super) trait CountBlocks {
     fn count(
         &mut self,
         colours: &[Colour; 2],
-        rows: &Rows,
+        rows: &RowSetOrder,
         stars: [&Star; 2],
         cancel: &Cancel,
         take: &mut dyn FnMut(&Product),
@@ -140,7 +138,7 @@ impl<S: Simd + Planes> CountBlocks for BlockCounter<S> {
     fn count(
         &mut self,
         colours: &[Colour; 2],
-        rows: &Rows,
+        rows: &RowSetOrder,
         [odd_star, even_star]: [&Star; 2],
         cancel: &Cancel,
         take: &mut dyn FnMut(&Product),

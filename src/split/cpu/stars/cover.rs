@@ -35,7 +35,7 @@ pub(super) struct Star {
 }
 
 /// What is to be covered.
-pub(super) struct Wanted<'a> {
+pub(super) struct CoverProblem<'a> {
     /// Sets of one size.
     pub sets: &'a [u32],
     pub width: usize,
@@ -47,7 +47,7 @@ pub(super) struct Wanted<'a> {
     pub image: &'a dyn Fn(u32) -> u32,
 }
 
-impl Wanted<'_> {
+impl CoverProblem<'_> {
     /// Stars that have each set, or its image, once. They are the same for the same `steps` of search.
     pub fn cover(&self, steps: usize, cancel: &Cancel) -> Result<Vec<Star>> {
         if self.sets.is_empty() {
@@ -59,7 +59,7 @@ impl Wanted<'_> {
         let mut best = search.improve(steps, cancel)?;
         // Sets that are in two stars go to the first, so the last stars may get none.
         best.sort_by(|a, b| search.cores[a.core].price.total_cmp(&search.cores[b.core].price));
-        let star = |pick: Pick| {
+        let star = |pick: DraftStar| {
             let own = pick.offers.into_iter().filter(|offer| std::mem::take(&mut is_open[offer.number()]));
             Star { core: search.cores[pick.core].mask, members: own.map(|offer| offer.set.into()).collect() }
         };
@@ -90,14 +90,14 @@ struct Core {
 
 /// A star in the making.
 #[derive(Clone)]
-struct Pick {
+struct DraftStar {
     core: usize,
     offers: Vec<Offer>,
 }
 
 struct CoverSearch {
     cores: Vec<Core>,
-    picks: Vec<Pick>,
+    picks: Vec<DraftStar>,
     /// For each wanted set: the cores that offer it, the number of picks that have it, and its urgency.
     suppliers: Vec<Vec<u16>>,
     holders: Vec<u8>,
@@ -105,7 +105,7 @@ struct CoverSearch {
 }
 
 impl CoverSearch {
-    fn new(&Wanted { sets, width, lacking, slope, image }: &Wanted) -> Self {
+    fn new(&CoverProblem { sets, width, lacking, slope, image }: &CoverProblem) -> Self {
         let mut numbers = vec![None; 1 << width];
         for (number, &set) in (0..).zip(sets) {
             (numbers[set as usize], numbers[image(set) as usize]) = (Some(number), Some(number));
@@ -149,7 +149,7 @@ impl CoverSearch {
     }
 
     /// The cheapest cover that the search meets.
-    fn improve(&mut self, steps: usize, cancel: &Cancel) -> Result<Vec<Pick>> {
+    fn improve(&mut self, steps: usize, cancel: &Cancel) -> Result<Vec<DraftStar>> {
         let mut total: f64 = self.picks.iter().map(|pick| f64::from(self.cores[pick.core].price)).sum();
         let (mut best, mut least, mut open, mut seed) = (self.picks.clone(), total, Vec::<usize>::new(), 0);
         let mut below = |end: usize| ((u64::from(hash::next(&mut seed) as u32) * end as u64) >> 32) as usize;
@@ -200,7 +200,7 @@ impl CoverSearch {
             offers.truncate(MEMBERS);
         }
         offers.iter().for_each(|offer| self.holders[offer.number()] += 1);
-        self.picks.push(Pick { core, offers });
+        self.picks.push(DraftStar { core, offers });
     }
 }
 
@@ -219,7 +219,7 @@ pub(super) struct Branch {
 pub(super) fn tree(width: usize, size: usize, slope: f64, steps: usize, cancel: &Cancel) -> Result<Vec<Branch>> {
     let (mut level, mut children) = (Vec::from_iter(subsets(width, size)), vec![Vec::new(); 1 << width]);
     for _ in 0..size {
-        let stars = Wanted { sets: &level, width, lacking: 1, slope, image: &|set| set }.cover(steps, cancel)?;
+        let stars = CoverProblem { sets: &level, width, lacking: 1, slope, image: &|set| set }.cover(steps, cancel)?;
         level = stars.iter().map(|star| star.core).collect();
         stars.into_iter().for_each(|star| children[star.core as usize] = star.members);
     }

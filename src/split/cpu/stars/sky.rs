@@ -8,17 +8,17 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
-use super::block::{BlockCounter, CountBlocks, Product, Rows};
-use super::cover::{Star, Wanted, tree};
+use super::block::{BlockCounter, CountBlocks, Product, RowSetOrder};
+use super::cover::{CoverProblem, Star, tree};
 use super::tally::{Colour, FREE_ROWS};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
-use crate::plan::{Crew, JobRunner, Outcome, Task};
+use crate::plan::{Crew, Outcome, Task};
 use crate::problem::low_bits;
 use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
-use crate::split::model::{Class, Parity, RowSet, Slice, half_rank, reverse, subsets};
+use crate::split::model::{Class, Parity, RowSet, Slice, UnitSets, half_rank, reverse, subsets};
 use crate::timing::Timing;
 
 /// A search for a cover gains next to nothing after so many steps, or for more sets than this.
@@ -51,19 +51,19 @@ pub(crate) fn memory(n: usize) -> u64 {
 }
 
 /// What all the units of a class share.
-pub(super) struct Shape {
+pub(super) struct ClassShape {
     pub colours: [Colour; 2],
     /// The cover of the even halves on an odd board, where no rank leaves any out.
     even: Option<Vec<Star>>,
 }
 
-impl Shape {
+impl ClassShape {
     pub fn new(class: Class, steps: usize, cancel: &Cancel) -> Result<Self> {
         let (n, width) = (class.n(), Parity::Even.width(class.n()));
         let (odd, even) = (class.half_size(Parity::Odd), class.half_size(Parity::Even));
         let slope = if n >= 27 { LONG_TREE_SLOPE } else { SLOPE };
         let colour = |parity, queens: [usize; 2]| -> Result<_> {
-            Ok(Colour { n, parity, queens, tree: tree(width, queens[1] - 2, slope, steps / 5, cancel)? })
+            Ok(Colour::new(n, parity, queens, tree(width, queens[1] - 2, slope, steps / 5, cancel)?))
         };
         let colours = [colour(Parity::Even, [odd, even])?, colour(Parity::Odd, [n / 2 - odd, width - even])?];
         let halves = (n % 2 == 1).then(|| Vec::from_iter(subsets(width, even)));
@@ -76,7 +76,7 @@ fn cover(n: usize, parity: Parity, sets: &[u32], steps: usize, cancel: &Cancel) 
     let width = parity.width(n);
     let image = &|half| if n % 2 == 1 && parity == Parity::Odd { reverse(half, width) } else { half };
     let steps = if sets.len() > MAX_SEARCHED_SETS { 0 } else { steps };
-    let mut stars = Wanted { sets, width, lacking: 2, slope: SLOPE, image }.cover(steps, cancel)?;
+    let mut stars = CoverProblem { sets, width, lacking: 2, slope: SLOPE, image }.cover(steps, cancel)?;
     // In this order, the first stars take about as long as any, so the pace of a run is true from its start.
     stars.sort_by_key(|star| hash::mix(star.core.into()));
     Ok(stars)
@@ -84,18 +84,19 @@ fn cover(n: usize, parity: Parity, sets: &[u32], steps: usize, cancel: &Cancel) 
 
 /// The row sets of a unit, and the covers of the halves of the columns that have a weight with any of them.
 pub(super) struct Sky {
-    pub shape: Arc<Shape>,
-    pub rows: Rows,
+    pub shape: Arc<ClassShape>,
+    pub rows: RowSetOrder,
     /// Of the odd colour's odd columns, and of the even colour's even columns.
     pub stars: [Vec<Star>; 2],
 }
 
 impl Sky {
-    pub fn new(shape: Arc<Shape>, unit: &Unit, steps: usize, cancel: &Cancel) -> Result<Self> {
-        let &Unit { class, sets, slice, .. } = unit;
+    pub fn new(shape: Arc<ClassShape>, unit: &UnitSets, steps: usize, cancel: &Cancel) -> Result<Self> {
+        let &UnitSets { class, ref sets, slice, .. } = unit;
         let (n, least) = (class.n(), half_rank(class.n(), Parity::Odd, sets[0].odd));
         let weighs = |parity| move |&half: &u32| half_rank(n, parity, half) >= least;
-        let odd = slice.of(&class.odd_columns()).to_vec().into_iter().filter(weighs(Parity::Odd));
+        let odd = class.odd_columns();
+        let odd = slice.of(&odd).iter().copied().filter(weighs(Parity::Odd));
         let odd = Vec::from_iter(odd.map(|half| half ^ low_bits(n / 2)));
         let even = subsets(Parity::Even.width(n), class.half_size(Parity::Even)).filter(weighs(Parity::Even));
         let even = match &shape.even {
@@ -103,7 +104,7 @@ impl Sky {
             None => cover(n, Parity::Even, &Vec::from_iter(even), steps, cancel)?,
         };
         let stars = [cover(n, Parity::Odd, &odd, steps, cancel)?, even];
-        Ok(Self { shape, rows: Rows::new(n, sets.to_vec()), stars })
+        Ok(Self { shape, rows: RowSetOrder::new(n, sets.clone()), stars })
     }
 
     /// The number of tallies in the blocks of some odd stars, which goes with their time.
@@ -120,7 +121,7 @@ struct Shared<T>(Mutex<Vec<(Key, Weak<Slot<T>>)>>);
 type Key = (usize, usize, u32, Slice);
 type Slot<T> = Mutex<Option<Arc<T>>>;
 
-static SHAPES: Shared<Shape> = Shared(Mutex::new(Vec::new()));
+static SHAPES: Shared<ClassShape> = Shared(Mutex::new(Vec::new()));
 static SKIES: Shared<Sky> = Shared(Mutex::new(Vec::new()));
 
 impl<T> Shared<T> {
@@ -142,14 +143,6 @@ impl<T> Shared<T> {
     }
 }
 
-/// Some leaders with one odd half, for a slice of the odd halves of the columns.
-pub(crate) struct Unit<'a> {
-    pub class: Class<'a>,
-    pub sets: &'a [RowSet],
-    pub slice: Slice,
-    pub witness: RowSet,
-}
-
 /// What the stars found for the cell of a row set and an odd half of the columns.
 pub(crate) struct Probe {
     pub set: RowSet,
@@ -160,7 +153,7 @@ pub(crate) struct Probe {
 /// One thread's star search.
 pub(crate) struct StarCounter {
     isa: Isa,
-    shapes: HashMap<usize, Arc<Slot<Shape>>>,
+    shapes: HashMap<usize, Arc<Slot<ClassShape>>>,
     sky: Arc<Slot<Sky>>,
     /// For the class of this size, which was met last.
     buffers: Option<(usize, Box<dyn CountBlocks>)>,
@@ -179,23 +172,28 @@ impl StarCounter {
     }
 
     /// Every thread gets the same sky for the same unit, so that its tasks add up.
-    fn prepare(&mut self, unit: &Unit, searches: bool, cancel: &Cancel) -> Result<(Arc<Sky>, &mut dyn CountBlocks)> {
+    fn prepare(
+        &mut self,
+        unit: &UnitSets,
+        searches: bool,
+        cancel: &Cancel,
+    ) -> Result<(Arc<Sky>, &mut Box<dyn CountBlocks>)> {
         let (n, size) = (unit.class.n(), unit.class.half_size(Parity::Odd));
         // A step takes about 4 microseconds, and the search some thousandths of the time of a unit.
         let steps = if searches { 3usize.pow(n.saturating_sub(17) as u32).min(MAX_STEPS) } else { 0 };
-        let make = || Shape::new(unit.class, steps, cancel);
+        let make = || ClassShape::new(unit.class, steps, cancel);
         let shape = SHAPES.get((n, steps, size as u32, Slice::WHOLE), self.shapes.entry(size).or_default(), make)?;
         let make = || Sky::new(shape, unit, steps, cancel);
         let sky = SKIES.get((n, steps, unit.sets[0].odd, unit.slice), &mut self.sky, make)?;
         self.buffers.take_if(|(known, _)| *known != size);
         let (_, buffers) = self.buffers.get_or_insert_with(|| (size, buffers(self.isa, &sky)));
-        Ok((sky, buffers.as_mut()))
+        Ok((sky, buffers))
     }
 
     /// Evaluates a task of a unit that has every leader with its odd half. Its odd stars are dealt to its tasks in turn.
     pub fn evaluate(
         &mut self,
-        unit: &Unit,
+        unit: &UnitSets,
         task: Task,
         crew: &dyn Crew,
         cancel: &Cancel,
@@ -210,7 +208,7 @@ impl StarCounter {
             let probed = [0; MEMBERS].map(|_| hash::next(&mut seed) as usize % rows.sets.len());
             // A block that is done twice, as a check, must count once.
             let found = Mutex::new(vec![[0; MEMBERS]; even.len()]);
-            let count = &|buffers: &mut dyn CountBlocks, block: usize| {
+            let count = |buffers: &mut Box<dyn CountBlocks>, block: usize| {
                 let (mut outcome, mut cells) = (Outcome::default(), [0; MEMBERS]);
                 let one = |product: &Product, place: usize| product.value(place..place + 1);
                 outcome.value =
@@ -222,10 +220,7 @@ impl StarCounter {
                 Ok(outcome)
             };
             crew.expect(sky.tallies(std::slice::from_ref(odd)) as f64 / sky.tallies(&sky.stars[0]) as f64);
-            outcome += crew.share(even.len(), &mut |block| count(own, block), &|| -> Box<JobRunner> {
-                let mut buffers = buffers(isa, &sky);
-                Box::new(move |block| count(buffers.as_mut(), block))
-            })?;
+            outcome += crew.share_in(even.len(), own, || buffers(isa, &sky), count)?;
             let found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
             probes.extend(odd.members.iter().enumerate().map(|(member, columns)| Probe {
                 set: rows.sets[probed[member]],
@@ -237,7 +232,7 @@ impl StarCounter {
     }
 
     /// Books the time of a unit, from random blocks. On the biggest boards it takes only some members of their stars.
-    pub fn time(&mut self, unit: &Unit, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+    pub fn time(&mut self, unit: &UnitSets, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
         let (sky, buffers) = self.prepare(unit, timing.allowance() >= MIN_SEARCHING_SAMPLE, cancel)?;
         let stride = 1 << unit.class.n().saturating_sub(28);
         timing.restart();

@@ -3,11 +3,10 @@
 //! No count wraps. It is kept in digits of 15 bits, as many as it needs. The spare bit of the first digit takes what a
 //! leaf adds, and is carried at once. Nearly all tables have that one digit, and so stay in the cache.
 
-use std::array::from_fn;
-
 use bytemuck::{Pod, Zeroable};
 
 use crate::simd::planes::MEMBERS;
+use crate::simd::transposed;
 use crate::split::model::subsets;
 
 pub(super) const DIGIT_BITS: usize = 15;
@@ -17,38 +16,36 @@ pub(super) const DIGIT_BITS: usize = 15;
 #[repr(C, align(32))]
 pub(super) struct Entry(pub [u16; MEMBERS]);
 
-/// Numbers the sets of one size in rising order, from their two bytes.
-pub(super) struct Numbering {
-    high: [u16; 256],
-    low: [u8; 256],
-}
-
-impl Numbering {
+impl Entry {
+    /// Whether any spare bit is set.
     #[inline(always)]
-    pub fn number(&self, set: u16) -> usize {
-        usize::from(self.high[usize::from(set >> 8)]) + usize::from(self.low[usize::from(set as u8)])
+    pub fn must_carry(&self) -> bool {
+        self.0.iter().fold(0, |any, count| any | count) >> DIGIT_BITS != 0
     }
 }
 
-pub(super) struct Table {
-    pub numbering: Numbering,
+/// For each set of `size` out of `width` rows, the number of its entry.
+pub(super) fn numbers(width: usize, size: usize) -> Vec<u16> {
+    let mut numbers = vec![0; 1 << width];
+    subsets(width, size).zip(0..).for_each(|(set, number)| numbers[set as usize] = number);
+    numbers
+}
+
+pub(super) struct CountTable {
     pub digits: Vec<Vec<Entry>>,
 }
 
-impl Table {
+impl CountTable {
     /// For the sets of `size` out of `width` rows.
     pub fn new(width: usize, size: usize) -> Self {
-        let sets = Vec::from_iter(subsets(width, size));
-        let high = from_fn(|byte| sets.partition_point(|&set| set >> 8 < byte as u32) as u16);
-        let low = from_fn(|byte| (0..byte).filter(|less| less.count_ones() == byte.count_ones()).count() as u8);
-        Self { numbering: Numbering { high, low }, digits: vec![vec![Entry::zeroed(); sets.len()]] }
+        Self { digits: vec![vec![Entry::zeroed(); subsets(width, size).count()]] }
     }
 
-    /// Carries the spare bits of a set's entry.
+    /// Carries the spare bits of an entry.
     #[cold]
-    pub fn carry(&mut self, set: u16) {
-        let (number, mut digit) = (self.numbering.number(set), 0);
-        while self.digits[digit][number].0.iter().any(|count| count >> DIGIT_BITS != 0) {
+    pub fn carry(&mut self, number: usize) {
+        let mut digit = 0;
+        while self.digits[digit][number].must_carry() {
             if self.digits.len() == digit + 1 {
                 self.digits.push(vec![Entry::zeroed(); self.digits[0].len()]);
             }
@@ -70,26 +67,13 @@ impl Table {
     #[inline(always)]
     pub fn read(&self, digit: usize, numbers: &[[u16; MEMBERS]], lists: &mut [Entry]) {
         for (tile, own) in numbers.iter().enumerate() {
-            let mut rows = [Entry::zeroed(); MEMBERS];
+            let mut rows = [[0; MEMBERS]; MEMBERS];
             for (row, &number) in rows.iter_mut().zip(own) {
-                *row = self.digits[digit][usize::from(number)];
+                *row = self.digits[digit][usize::from(number)].0;
             }
-            let turned = zip(zip(zip(zip(rows))));
-            for (list, counts) in lists.chunks_exact_mut(numbers.len()).zip(&turned) {
-                list[tile] = *counts;
+            for (list, counts) in lists.chunks_exact_mut(numbers.len()).zip(&transposed(rows)) {
+                list[tile] = Entry(*counts);
             }
         }
     }
-}
-
-/// Interleaves the two halves of a square of counts. Four times over, that transposes it.
-#[inline(always)]
-fn zip(square: [Entry; MEMBERS]) -> [Entry; MEMBERS] {
-    let mut zipped = [Entry::zeroed(); MEMBERS];
-    let (first, second) = bytemuck::cast_slice::<_, u16>(&square).split_at(MEMBERS * MEMBERS / 2);
-    let pairs = bytemuck::cast_slice_mut::<_, [u16; 2]>(&mut zipped);
-    for ((pair, &a), &b) in pairs.iter_mut().zip(first).zip(second) {
-        *pair = [a, b];
-    }
-    zipped
 }

@@ -16,7 +16,7 @@ use bytemuck::Zeroable;
 
 use super::cover::{Branch, Star};
 use super::partials::{Lattice, Partials, Squares, grow};
-use super::table::{DIGIT_BITS, Entry, Table};
+use super::table::{CountTable, Entry, numbers};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::low_bits;
@@ -36,6 +36,36 @@ pub(super) struct Colour {
     pub queens: [usize; 2],
     /// The sets of even rows that take a core's columns.
     pub tree: Vec<Branch>,
+    /// For each leaf in turn, the pairs of its free rows. To work them out at each leaf costs 3 to 12%.
+    tails: Vec<Tail>,
+}
+
+/// Two rows for the last two queens.
+#[derive(Clone, Copy)]
+struct Tail {
+    /// The number of the set that they complete, in the table.
+    entry: u16,
+    distance: u8,
+}
+
+impl Colour {
+    pub fn new(n: usize, parity: Parity, queens: [usize; 2], tree: Vec<Branch>) -> Self {
+        let (width, mut tails) = (n.div_ceil(2), Vec::new());
+        let numbers = numbers(width, queens[1]);
+        for rows in tree.iter().map(|it| u32::from(it.rows)).filter(|rows| rows.count_ones() as usize + 2 == queens[1])
+        {
+            let free = || bits((rows ^ low_bits(width)).into());
+            for (i, j) in free().flat_map(|i| free().take_while(move |&j| j < i).map(move |j| (i, j))) {
+                tails.push(Tail { entry: numbers[rows as usize | 1 << i | 1 << j], distance: (i - j) as u8 });
+            }
+        }
+        Self { n, parity, queens, tree, tails }
+    }
+
+    /// The number of even rows that a leaf leaves free.
+    fn free_rows(&self) -> usize {
+        self.n.div_ceil(2) + 2 - self.queens[1]
+    }
 }
 
 /// A star as vectors.
@@ -63,12 +93,12 @@ pub(super) struct Tally<S: Planes> {
     /// Of the columns of the odd rows, and of a core.
     lattices: [Lattice; 2],
     layers: Vec<S::Layer>,
-    pub table: Table,
+    pub table: CountTable,
 }
 
 impl<S: Simd + Planes> Tally<S> {
     pub fn new(simd: S, &Colour { n, queens: [odd, even], .. }: &Colour) -> Self {
-        let (lattices, table) = ([Lattice::new(odd), Lattice::new(even - 2)], Table::new(n.div_ceil(2), even));
+        let (lattices, table) = ([Lattice::new(odd), Lattice::new(even - 2)], CountTable::new(n.div_ceil(2), even));
         Self { simd, lattices, layers: Vec::new(), table }
     }
 
@@ -93,6 +123,7 @@ impl<S: Simd + Planes> Tally<S> {
         let odd_rows = Vec::from_iter(rows.into_iter().map(|row| squares(row, parity.other(), columns)));
         let even_rows = Vec::from_iter((0..n).step_by(2).map(|row| squares(row, parity, star.core)));
         let tips = Tips::new(simd, star);
+        let mut tails = colour.tails.chunks_exact(colour.free_rows() * (colour.free_rows() - 1) / 2);
         self.table.clear();
 
         simd.vectorize(
@@ -124,8 +155,9 @@ impl<S: Simd + Planes> Tally<S> {
                     }
 
                     // 4. The last two queens.
+                    let tails = tails.next().expect("each leaf has its tails");
                     for layers in layers.chunks(S::MAX_LAYERS) {
-                        Leaf { simd, colour, rows, layers, tips: &tips }.finish(&mut self.table);
+                        Leaf { simd, colour, rows, layers, tails, tips: &tips }.finish(&mut self.table);
                     }
                 }
                 Ok(())
@@ -140,6 +172,7 @@ struct Leaf<'a, S: Planes> {
     colour: &'a Colour,
     rows: u16,
     layers: &'a [S::Layer],
+    tails: &'a [Tail],
     tips: &'a Tips<S>,
 }
 
@@ -151,10 +184,10 @@ macro_rules! unrolled {
 
 impl<S: Simd + Planes> Leaf<'_, S> {
     #[inline(always)]
-    fn finish(&self, table: &mut Table) {
+    fn finish(&self, table: &mut CountTable) {
         macro_rules! by_free_rows {
             ($($free:literal)*) => {
-                match self.colour.n.div_ceil(2) + 2 - self.colour.queens[1] {
+                match self.colour.free_rows() {
                     $($free => self.simd.vectorize(#[inline(always)] || self.add_tails::<$free, { $free * ($free - 1) / 2 }>(table)),)*
                     _ => unreachable!("a leaf has {FREE_ROWS:?} free rows"),
                 }
@@ -165,8 +198,9 @@ impl<S: Simd + Planes> Leaf<'_, S> {
 
     /// Adds to the table every way to put two more queens in any two of the free rows.
     #[inline(always)]
-    fn add_tails<const FREE: usize, const PAIRS: usize>(&self, table: &mut Table) {
-        let &Self { simd, colour: &Colour { n, parity, .. }, rows: taken, layers, tips } = self;
+    fn add_tails<const FREE: usize, const PAIRS: usize>(&self, table: &mut CountTable) {
+        let &Self { simd, colour: &Colour { n, parity, .. }, rows: taken, layers, tails, tips } = self;
+        // 1. The free rows.
         let mut rows = [0; FREE];
         let mut free = !u32::from(taken);
         for row in &mut rows {
@@ -174,6 +208,7 @@ impl<S: Simd + Planes> Leaf<'_, S> {
         }
         let corner = (n - 1 + parity as usize) / 2;
 
+        // 2. For each pair of them, the sum over all layers.
         let mut sums = [S::Lanes::zeroed(); PAIRS];
         for layer in layers {
             let mut free = [S::Row::zeroed(); FREE];
@@ -185,28 +220,18 @@ impl<S: Simd + Planes> Leaf<'_, S> {
             }));
         }
 
-        // The number of a set is a sum, with one term for the lower row of the pair and one for the upper.
-        let number = |i: usize, j: usize| table.numbering.number(taken | 1 << rows[i] | 1 << rows[j]);
-        let [mut upper, mut lower] = [[0; FREE]; 2];
-        unrolled!(i < FREE - 1 => (upper[i + 1], lower[i]) = (number(i + 1, 0), number(FREE - 1, i)));
-        let entries = table.digits[0][..=lower[FREE - 2]].as_mut_ptr().wrapping_sub(lower[0]);
-        let (peaceful, mut any) = (tips.peaceful.as_ptr(), [0; MEMBERS]);
-        unrolled!(i < FREE => unrolled!(j < i => {
-            debug_assert_eq!(upper[i] + lower[j] - lower[0], number(i, j));
-            // SAFETY: the last pair has the greatest number, which is in the slice. Rows rise, and are below `MEMBERS`.
-            let (Entry(entry), Entry(peaceful), sum) = unsafe {
-                let sum = (&raw const sums[(i * i - i) / 2 + j]).read_volatile();
-                (&mut *entries.wrapping_add(upper[i] + lower[j]), *peaceful.add(rows[i] - rows[j]), sum)
-            };
-            let counts = simd.counts(sum);
+        // 3. Each sum goes to the table, for the members whose two queens are at peace.
+        let (entries, mut any) = (&mut table.digits[0][..], Entry::zeroed());
+        for (&sum, tail) in sums.iter().zip(&tails[..PAIRS]) {
+            let (Entry(entry), counts) = (&mut entries[usize::from(tail.entry)], simd.counts(sum));
+            let Entry(peaceful) = tips.peaceful[usize::from(tail.distance) % MEMBERS];
             for member in 0..MEMBERS {
                 entry[member] += counts[member] & peaceful[member];
-                any[member] |= entry[member];
+                any.0[member] |= entry[member];
             }
-        }));
-        if any.iter().fold(0, |any, count| any | count) >> DIGIT_BITS != 0 {
-            let free = || bits((u32::from(!taken) & low_bits(n.div_ceil(2))).into());
-            free().for_each(|i| free().take_while(|&j| j < i).for_each(|j| table.carry(taken | 1 << i | 1 << j)));
+        }
+        if any.must_carry() {
+            tails.iter().for_each(|tail| table.carry(tail.entry.into()));
         }
     }
 }

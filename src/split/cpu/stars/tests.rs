@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::cover::{Star, Wanted, tree};
+use super::cover::{CoverProblem, Star, tree};
 use super::partials::Partials;
-use super::sky::{Shape, applies_to, memory};
-use super::table::{DIGIT_BITS, Table};
+use super::sky::{ClassShape, applies_to, memory};
+use super::table::{CountTable, DIGIT_BITS, numbers};
 use super::tally::{Colour, Tally};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::problem::{Problem, low_bits};
 use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
-use crate::split::cpu::method::MAX_STARRY_EXCESS;
+use crate::split::cpu::method::max_starry_excess;
 use crate::split::cpu::tests::{CROWDED, placements};
 use crate::split::model::{Class, Parity, RowSet, reverse, subsets};
 
-fn count(table: &Table, rows: u32, member: usize) -> u128 {
-    let digits = table.digits.iter().map(|entries| entries[table.numbering.number(rows as u16)].0[member]);
+fn count(table: &CountTable, number: usize, member: usize) -> u128 {
+    let digits = table.digits.iter().map(|entries| entries[number].0[member]);
     digits.rev().fold(0, |count, digit| (count << DIGIT_BITS) + u128::from(digit))
 }
 
@@ -26,7 +26,7 @@ fn a_cover_has_each_set_or_its_image_once() {
     let (width, image) = (11, &|set| reverse(set, 11));
     for (size, step, steps) in [(2, 1, 100), (5, 1, 0), (5, 1, 3000), (6, 7, 3000), (9, 100, 10)] {
         let sets = Vec::from_iter(subsets(width, size).filter(|&set| set <= image(set)).step_by(step));
-        let wanted = Wanted { sets: &sets, width, lacking: 2, slope: 0.5, image };
+        let wanted = CoverProblem { sets: &sets, width, lacking: 2, slope: 0.5, image };
         let stars = wanted.cover(steps, &Cancel::new()).unwrap();
         let mut covered = Vec::from_iter(stars.iter().flat_map(|it| &it.members).map(|&set| set.min(image(set))));
         covered.sort_unstable();
@@ -53,13 +53,12 @@ fn a_tree_reaches_each_set_once_from_its_parent() {
 
 #[test]
 fn a_count_takes_as_many_digits_as_it_needs() {
-    let (mut table, set) = (Table::new(16, 8), 0xf00f);
-    let number = table.numbering.number(set);
+    let (mut table, number) = (CountTable::new(16, 8), usize::from(numbers(16, 8)[0xf00f]));
     for _ in 0..100_000 {
         table.digits[0][number].0[3] += (1 << DIGIT_BITS) - 1;
-        table.carry(set);
+        table.carry(number);
     }
-    assert_eq!((count(&table, set.into(), 3), count(&table, set.into(), 4)), (100_000 * 32_767, 0));
+    assert_eq!((count(&table, number, 3), count(&table, number, 4)), (100_000 * 32_767, 0));
     assert_eq!(table.digits.len(), 3);
 }
 
@@ -74,7 +73,8 @@ fn real_counts_past_sixteen_bits_are_exact() {
     // Only the paths to the leaves within this one set of rows.
     let (mut tree, cancel) = (tree(16, 6, 0.5, 0, &Cancel::new()).unwrap(), Cancel::new());
     tree.retain(|branch| u32::from(branch.rows) & !rows.even == 0);
-    let colour = Colour { n: 32, parity: Parity::Even, queens: [8, 8], tree };
+    let colour = Colour::new(32, Parity::Even, [8, 8], tree);
+    let number = numbers(16, 8)[rows.even as usize].into();
     let core = (0..2).fold(columns.even, |set, _| set & (set - 1));
     let star = Star { core, members: vec![columns.even] };
     for isa in Isa::all() {
@@ -82,7 +82,7 @@ fn real_counts_past_sixteen_bits_are_exact() {
             let (mut tally, mut partials) = (Tally::new(simd, &colour), Partials::new(simd, 32));
             for _ in 0..2 {
                 tally.count(&mut partials, &colour, [rows.odd, columns.odd], &star, &cancel).unwrap();
-                assert_eq!(count(&tally.table, rows.even, 0), expected, "{isa:?}");
+                assert_eq!(count(&tally.table, number, 0), expected, "{isa:?}");
             }
             let stop = Cancel::new();
             stop.cancel();
@@ -98,16 +98,17 @@ fn the_longest_lists_fit_in_the_stated_memory() {
     for n in 24..=32 {
         let (problem, cancel) = (Problem::free(n).unwrap(), Cancel::new());
         let classes = (0..=n / 2).map(|size| Class::new(&problem, size));
-        let starry = classes.filter(|&class| applies_to(class) && class.excess() <= MAX_STARRY_EXCESS);
+        let starry = classes.filter(|&class| applies_to(class) && class.excess() <= max_starry_excess(n));
         let class = starry.max_by_key(|class| class.excess()).unwrap();
-        let [mut colour, _] = {
-            let [even, odd] = Shape::new(class, 0, &cancel).unwrap().colours;
+        let [Colour { parity, queens: queens @ [odd, even], mut tree, .. }, _] = {
+            let [even, odd] = ClassShape::new(class, 0, &cancel).unwrap().colours;
             if class.heavy() == Parity::Even { [even, odd] } else { [odd, even] }
         };
         let outer =
             |width: usize, size: usize| low_bits(size / 2) | low_bits(size.div_ceil(2)) << (width - size.div_ceil(2));
-        let (wide, [odd, even]) = (n.div_ceil(2), colour.queens);
-        colour.tree.retain(|branch| u32::from(branch.rows) & !outer(wide, even + 1) == 0);
+        let wide = n.div_ceil(2);
+        tree.retain(|branch| u32::from(branch.rows) & !outer(wide, even + 1) == 0);
+        let colour = Colour::new(n, parity, queens, tree);
         let (columns, tips) = (colour.parity.other().width(n), colour.parity.width(n));
         let star = Star { core: outer(tips, even - 2), members: vec![outer(tips, even)] };
         let lists = dispatch_planes!(Isa::all().next().unwrap(), simd => {

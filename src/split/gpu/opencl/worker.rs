@@ -12,8 +12,8 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::{Crew, Outcome, Task, Worker};
 use crate::simd::Isa;
-use crate::split::model::{Cell, CellLabels, Class, RowSet};
-use crate::split::plan::{RowSetPlan, picked};
+use crate::split::model::{Cell, KnownLabels};
+use crate::split::plan::RowSetPlan;
 use crate::timing::Timing;
 use crate::types::OpenClDevice;
 
@@ -23,22 +23,21 @@ const SCATTER: u128 = (1 << 61) - 1;
 /// A worker for a problem that suits devices. It checks the device with this instruction set.
 pub(crate) fn worker<'a>(units: &'a dyn RowSetPlan, device: &OpenClDevice, isa: Isa) -> Box<dyn Worker + 'a> {
     let feeder = Feeder { device: device.clone(), launcher: None, kernels: HashMap::new(), checker: Checker::new(isa) };
-    Box::new(DeviceWorker { units, labels: HashMap::new(), feeder })
+    Box::new(DeviceWorker { units, labels: KnownLabels::default(), feeder })
 }
 
 struct DeviceWorker<'a> {
     units: &'a dyn RowSetPlan,
-    /// By the size of a row set's odd half.
-    labels: HashMap<usize, CellLabels<'a>>,
+    labels: KnownLabels<'a>,
     feeder: Feeder,
 }
 
 impl Worker for DeviceWorker<'_> {
     fn evaluate_with(&mut self, task: Task, pick: u64, _: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
-        let sets = self.units.row_sets(task.unit);
-        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets, self.units.slice(task.unit));
+        let unit = self.units.sets(task.unit, pick);
+        let cells = self.labels.of(unit.class).cells(&unit.sets, unit.slice);
         let own = (task.index..cells.len()).step_by(task.of).filter_map(|number| cells.get(number));
-        let (witness, mut outcome) = (picked(&sets, pick), Outcome::default());
+        let (witness, mut outcome) = (unit.witness, Outcome::default());
         self.feeder.feed(own, cancel, |launch| {
             for (cell, value) in launch.cells.iter().zip(launch.values) {
                 outcome += Outcome { value, witness: if cell.set == witness { value } else { 0 } };
@@ -50,8 +49,8 @@ impl Worker for DeviceWorker<'_> {
 
     /// It takes the worker to have its device to itself. Building a kernel is left out.
     fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
-        let sets = self.units.row_sets(unit);
-        let cells = labels_for(&mut self.labels, self.units, sets[0]).cells(&sets, self.units.slice(unit));
+        let unit = self.units.sets(unit, 0);
+        let cells = self.labels.of(unit.class).cells(&unit.sets, unit.slice);
         let all = (0..cells.len()).filter_map(|number| cells.get(number)).count();
         let (first, allowance) = (timing.turning(cells.len()), timing.allowance());
         let number = |step: usize| ((first as u128 + step as u128 * SCATTER) % cells.len() as u128) as usize;
@@ -67,15 +66,6 @@ impl Worker for DeviceWorker<'_> {
         timing.set(time.mul_f64(all as f64 / done.max(1) as f64));
         Ok(())
     }
-}
-
-fn labels_for<'a, 'l>(
-    known: &'l mut HashMap<usize, CellLabels<'a>>,
-    units: &'a dyn RowSetPlan,
-    set: RowSet,
-) -> &'l CellLabels<'a> {
-    let size = set.odd.count_ones() as usize;
-    known.entry(size).or_insert_with(|| CellLabels::new(Class::new(units.problem(), size)))
 }
 
 /// The cells that one launch did, and their checked values.
