@@ -2,9 +2,7 @@
 //!
 //! Engines know nothing of threads, files or terminals; those are written once, in `run`, against these traits.
 
-use std::fmt;
-use std::iter::Sum;
-use std::ops::AddAssign;
+use derive_more::{Add, AddAssign, Display, Sum};
 
 use crate::cancel::Cancel;
 use crate::error::{DeviceRefusal, Result};
@@ -173,31 +171,11 @@ impl Crew for Alone {
 }
 
 /// What a unit or a task comes to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, AddAssign, Sum, Display)]
+#[display("{value} with the witness {witness}")]
 pub(crate) struct Outcome {
     /// The sum of the values of its pieces.
     pub value: u128,
     /// The value of the piece that `pick` selects, which lets an audit check the unit cheaply.
     pub witness: u128,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} with the witness {}", self.value, self.witness)
-    }
-}
-
-impl AddAssign for Outcome {
-    fn add_assign(&mut self, other: Self) {
-        self.value += other.value;
-        self.witness += other.witness;
-    }
-}
-
-impl Sum for Outcome {
-    fn sum<I: Iterator<Item = Self>>(outcomes: I) -> Self {
-        let mut sum = Self::default();
-        outcomes.for_each(|outcome| sum += outcome);
-        sum
-    }
 }

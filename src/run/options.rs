@@ -1,6 +1,5 @@
 //! The settings that every kind of run shares.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -25,7 +24,7 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 /// assert_eq!(options.count(&Board::new(10)?)?.value(), 724);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Debug)]
 #[must_use]
 pub struct Options {
     threads: Option<usize>,
@@ -38,8 +37,11 @@ pub struct Options {
     /// Whether the run is only imagined, so that this process's limits do not bind it.
     pub(crate) is_projected: bool,
     pub(crate) cancel: Cancel,
+    #[debug(skip)]
     on_progress: Callback<Progress>,
+    #[debug(skip)]
     on_notice: Callback<Notice>,
+    #[debug(skip)]
     pub(crate) on_run: Option<Arc<OnRun>>,
 }
 
@@ -175,19 +177,5 @@ impl Options {
 
     pub(crate) fn notify(&self, notice: &Notice) {
         self.on_notice.iter().for_each(|callback| callback(notice));
-    }
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Options")
-            .field("threads", &self.threads)
-            .field("engine", &self.engine)
-            .field("plan", &self.plan)
-            .field("kernel", &self.kernel)
-            .field("device", &self.device)
-            .field("memory", &self.memory)
-            .field("folder", &self.folder)
-            .finish_non_exhaustive()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
@@ -20,7 +19,8 @@ use crate::plan::Plan;
 /// assert!(Shard::new(16, 16).is_err());
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     pub(crate) index: usize,
     pub(crate) count: usize,
@@ -70,12 +70,6 @@ impl Shard {
             *load += u128::from(plan.weight(unit));
             (unit, *share)
         })
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

@@ -1,8 +1,8 @@
 //! A count that keeps a journal: opening it, the work that is left, and what that comes to.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io;
 use std::time::{Duration, Instant};
-use std::{fmt, io};
 
 use super::format::{Header, Record};
 use super::job::Job;
@@ -32,6 +32,8 @@ use crate::run::shard::Shard;
 /// assert_eq!(journal.units_held(), journal.units());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(derive_more::Debug)]
+#[debug("Journal {{ job: {job:?}, header: {:?}, .. }}", ledger.planned)]
 pub struct Journal {
     job: Job,
     options: Options,
@@ -295,10 +297,4 @@ pub(super) fn redo(
 /// Of a unit's records, the latest from the job's own journal.
 fn latest_own(votes: Votes<'_>) -> Option<&Entry> {
     votes.0.iter().find(|entry| entry.file() == OWN)
-}
-
-impl fmt::Debug for Journal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Journal").field("job", &self.job).field("header", &self.ledger.planned).finish_non_exhaustive()
-    }
 }

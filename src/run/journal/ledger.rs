@@ -1,7 +1,6 @@
 //! The one way from journals to a total. Counts, merges, status reports and audits all go through a [`Ledger`].
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,7 +43,8 @@ pub struct Ledger {
 }
 
 /// A header, and the plan that it truly describes.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("{header:?}")]
 pub(super) struct PlannedCount {
     pub header: Header,
     pub engine: Engine,
@@ -64,12 +64,6 @@ impl PlannedCount {
     pub fn of(header: Header) -> Result<Self, FileFault> {
         let named = named_plan(&header.plan, header.board.problem()).map(|it| Self::new(&header.board, it));
         named.filter(|named| named.header == header).ok_or(FileFault::UnknownPlan(header.plan))
-    }
-}
-
-impl fmt::Debug for PlannedCount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(&self.header, f)
     }
 }
 

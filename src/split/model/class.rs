@@ -1,7 +1,7 @@
 //! Classes: the row sets with the same number of queens on even squares. What they and their labels weigh, and which
 //! of them ranks and the moment bound rule out without a search.
 
-use std::ops::Add;
+use derive_more::{Add, Sum};
 
 use super::halves::{Parity, RowSet, own_half, reverse, subsets};
 use super::symmetry::half_rank;
@@ -149,7 +149,7 @@ impl Demand {
 /// `q` queens of one colour need `q` diagonals, two apart, in each direction. So the squared distances of their rows
 /// and of their columns from the means add up to at least `q (q² - 1) / 3`. Everything here is scaled by `3 q`, to stay
 /// in integers: the bound can hold with equality.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Add, Sum)]
 struct Moments {
     count: i32,
     sum: i32,
@@ -158,10 +158,7 @@ struct Moments {
 
 impl Moments {
     fn of(members: impl Iterator<Item = usize>) -> Self {
-        members
-            .map(|member| member as i32)
-            .map(|x| Self { count: 1, sum: x, squares: x * x })
-            .fold(Self::default(), Add::add)
+        members.map(|member| member as i32).map(|x| Self { count: 1, sum: x, squares: x * x }).sum()
     }
 
     /// Those of the `count` rows of a board that are spread the widest.
@@ -184,13 +181,5 @@ impl Moments {
     /// The spread that columns need to go with these rows.
     fn shortfall(self) -> i32 {
         self.count.pow(2) * (self.count.pow(2) - 1) - self.spread()
-    }
-}
-
-impl Add for Moments {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { count: self.count + other.count, sum: self.sum + other.sum, squares: self.squares + other.squares }
     }
 }
