@@ -6,7 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-for half in "25 b13" "26 115e" "27 198b" "28 1e8d" "29 344b" "30 419f"; do
+for half in "25 b13" "26 115e" "27 198b" "28 1e8d" "28 20ff" "29 344b" "30 419f"; do
     # shellcheck disable=SC2086 # a size and a mask
     echo "half $half: $(cargo run --quiet --release -- half $half --quiet)"
 done

@@ -29,8 +29,10 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(crate) fn new(fraction: f64, began: Instant) -> Self {
-        Self { fraction, elapsed: began.elapsed(), paced_from: Some((0.0, Duration::ZERO)) }
+    /// That of a run in equal stages, if this is that of one of them.
+    pub(crate) fn of_whole(&self, stage: usize, stages: usize, began: Instant) -> Self {
+        let fraction = (stage as f64 + self.fraction) / stages as f64;
+        Self { fraction, elapsed: began.elapsed(), paced_from: self.paced_from.map(|_| (0.0, Duration::ZERO)) }
     }
 
     /// The share of the work that is done, from 0 to 1. It is weighted by expected time, and includes what a journal
@@ -79,10 +81,8 @@ impl Meter {
         let (done, first) = *self.done.lock().unwrap_or_else(PoisonError::into_inner);
         let share = |weight: f64| ((self.before + weight) / self.total).min(1f64.next_down());
         let (first, since) = first.unwrap_or_default();
-        Progress {
-            paced_from: self.has_pace.then_some((share(first), since)),
-            ..Progress::new(share(done), self.began)
-        }
+        let paced_from = self.has_pace.then_some((share(first), since));
+        Progress { fraction: share(done), elapsed: self.began.elapsed(), paced_from }
     }
 
     pub fn end(&self) -> Progress {
@@ -128,7 +128,7 @@ pub enum Notice {
     /// A journal records this failed check, and units are missing because of it or of another.
     Failed(Failure),
     /// Records in the journal of a count by square conflict, which shows a faulty machine. This is the first such unit,
-    /// and the result rests on a fresh count of them all.
+    /// and all of them are counted again.
     Recounted(Dispute),
     /// This journal was deleted or moved during the run, and has been written afresh.
     Rewritten(PathBuf),
@@ -155,7 +155,7 @@ impl fmt::Display for Notice {
                 write!(f, ": a redo supersedes {}, so one of the two machines is faulty", old.place)
             }
             Self::Failed(failure) => write!(f, "{failure}, so its work until then counts as missing"),
-            Self::Recounted(dispute) => write!(f, "{dispute}, so a machine is faulty, and only a fresh count is used"),
+            Self::Recounted(dispute) => write!(f, "{dispute}, so a machine is faulty, and they are counted again"),
             Self::Rewritten(path) => write!(f, "{} was deleted or moved, and has been written afresh", path.display()),
             Self::CpuAlone(reason) => write!(f, "the CPU counts alone, because {reason}"),
             Self::OverBudget => write!(f, "this board needs longer than the budget for a sound estimate"),

@@ -167,7 +167,7 @@ impl Options {
     pub(crate) fn for_stage(&self, stage: usize, stages: usize, began: Instant) -> Self {
         let whole = self.clone();
         self.clone().on_progress(move |progress| {
-            whole.report(&Progress::new((stage as f64 + progress.fraction()) / stages as f64, began));
+            whole.report(&progress.of_whole(stage, stages, began));
         })
     }
 

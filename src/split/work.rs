@@ -24,7 +24,7 @@ impl<P: RowSetPlan> Work for P {
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
         let UnitSets { class, slice, witness, .. } = self.sets(unit, pick);
         let (n, all) = (class.n(), LazyCell::new(|| class.odd_columns()));
-        let has = |half: u32| slice.of(&all).contains(&half);
+        let has = |half: u32| slice.part_of(&all).contains(&half);
         let wanted = |columns: u32| {
             let half = Parity::Odd.half_of(columns);
             slice == Slice::WHOLE || has(half) || n % 2 == 1 && has(reverse(half, n / 2))

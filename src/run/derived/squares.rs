@@ -254,8 +254,11 @@ mod tests {
         let (_, seal) = Header::parse(text.lines().next().unwrap().as_bytes()).unwrap().line();
         // Beside the true record, a false one conflicts at once. In a band with a gap, it does so with the new count.
         let is_kept = |line: &&str| !line.starts_with("unit 0 ") && !line.starts_with("unit 1 ");
-        for true_lines in [text.clone(), text.split_inclusive('\n').filter(is_kept).collect()] {
+        for (true_lines, is_tied) in
+            [(text.clone(), false), (text.split_inclusive('\n').filter(is_kept).collect(), true)]
+        {
             fs::write(&path, true_lines + &seal.line("unit 1 999999 0 0")).unwrap();
+            assert!(!is_tied || matches!(options.by_square(&board), Err(Error::Dispute(_))), "one run against one");
             assert_eq!(options.by_square(&board).unwrap().value(), expected);
             let notices = std::mem::take(&mut *notices.lock().unwrap());
             let [Notice::Recounted(dispute)] = &notices[..] else { panic!("{notices:?}") };

@@ -41,6 +41,11 @@ impl<'a> Votes<'a> {
         self.has_two_runs(self.latest(), 0) && !self.is_disputed()
     }
 
+    /// Whether another run agrees with the last line of its one file.
+    pub(super) fn is_last_seconded(self) -> bool {
+        self.0.iter().max_by_key(|entry| entry.line()).is_some_and(|last| self.has_two_runs(last, 0))
+    }
+
     /// The latest record of each outcome.
     fn opinions(self) -> impl Iterator<Item = &'a Entry> {
         let is_first = move |index: &usize| self.0[..*index].iter().all(|it| it.outcome() != self.0[*index].outcome());

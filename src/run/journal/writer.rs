@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
 
 /// Makes a run on a journal whose header is no released plan's, so that nothing takes its sum for a total.
 ///
-/// The `work` must do again what is in conflict. A conflict gets a notice, even one that only this run brings about.
+/// The `work` must do again what is in conflict. Its result stands only where an earlier run agrees with it.
 pub(crate) fn with_journal<T>(
     path: &Path,
     header: &Header,
@@ -123,17 +123,15 @@ pub(crate) fn with_journal<T>(
         records.settle(options);
         Ok(records)
     };
-    let warn = |records: &Records| records.disputes().next().map(|first| options.notify(&Notice::Recounted(first)));
 
     let records = read(&mut file, options)?;
-    let has_warned = warn(&records).is_some();
+    records.disputes().take(1).for_each(|first| options.notify(&Notice::Recounted(first)));
     file.mend(&records.files[OWN], header).in_file(path)?;
     let writer = Writer::new(&mut file, header, &records, options);
     let value = writer.run("shard=0/1 deal=0", processors, |writer| work(&records, writer))?;
-    if !has_warned {
-        warn(&read(&mut file, &Options::new())?);
-    }
-    Ok(value)
+    let records = read(&mut file, &Options::new())?;
+    let unsettled = records.disputed().zip(records.disputes()).find(|(votes, _)| !votes.is_last_seconded());
+    unsettled.map_or(Ok(value), |(_, dispute)| Err(Error::Dispute(dispute)))
 }
 
 /// Gives each of some journals the failures that the others record, since those of different boards are never read

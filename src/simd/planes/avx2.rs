@@ -5,6 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_ref};
 
 use super::{MEMBERS, Planes, first, window};
+use crate::simd::bits::NIBBLE_POPCOUNTS;
 use crate::simd::token::Avx2;
 
 impl Avx2 {
@@ -42,9 +43,8 @@ impl Avx2 {
     /// The keys in both of two nibbles, one of which has nothing above it.
     #[inline(always)]
     fn count_both(self, a: __m256i, b: __m256i) -> __m256i {
-        const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         // SAFETY: the token exists, so the CPU has AVX2.
-        unsafe { _mm256_shuffle_epi8(cast([ONES; 2]), _mm256_and_si256(a, b)) }
+        unsafe { _mm256_shuffle_epi8(cast([NIBBLE_POPCOUNTS; 2]), _mm256_and_si256(a, b)) }
     }
 }
 

@@ -7,7 +7,7 @@
 //! exchanges every other group of `2^s` bits of one with the neighbouring group of the other. A zip between the steps
 //! pairs other keys. Each byte then holds one diagonal of eight keys.
 //!
-//! May import: `simd::token`.
+//! May import: `simd::bits`, `simd::token`.
 
 use bytemuck::Pod;
 

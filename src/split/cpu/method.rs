@@ -69,7 +69,11 @@ impl Method {
         if unit.half.is_some() && class.excess() <= max_starry_excess(class.n()) && stars::applies_to(class) {
             return Self::Stars;
         }
-        let least_excess = if class.symmetric { MIN_EXCESS } else { MIN_CONSTRAINED_EXCESS };
+        let least_excess = match (unit.half, class.symmetric) {
+            (Some(_), _) => max_starry_excess(class.n()) + 1,
+            (None, true) => MIN_EXCESS,
+            (None, false) => MIN_CONSTRAINED_EXCESS,
+        };
         let is_lopsided = has_lanes && class.n() >= MIN_LOPSIDED_SIZE && class.excess() >= least_excess;
         // Two dense matrices of 12,870 labels a side take so many slabs that this class has 18 or more.
         let is_vast = class.n() == 32 && class.excess() == 0;

@@ -7,13 +7,14 @@ use proptest::prelude::*;
 use super::cells::applies_to;
 use super::method::{Method, memory};
 use super::stars;
-use super::worker::{Rule, worker};
+use super::worker::{Rule, cell_valuer, confirm, worker};
 use crate::cancel::Cancel;
-use crate::plan::{Outcome, Plan, Task, Work};
+use crate::error::Error;
+use crate::plan::{Alone, Outcome, Plan, Task, Work};
 use crate::problem::Problem;
 use crate::published::Sequence;
 use crate::simd::Isa;
-use crate::split::model::RowSet;
+use crate::split::model::{CellLabels, RowSet};
 use crate::split::partial::Listed;
 use crate::split::plan::{Bands, Halves, RowSetPlan};
 use crate::{oracle, seeded};
@@ -61,6 +62,21 @@ fn the_stars_have_the_values_of_the_other_methods_on_every_kernel() {
         for (isa, of) in Isa::all().zip([1, 2, 7, 100]) {
             assert_eq!(outcomes(&plan, STARS, isa, of, pick), joined, "{n} {isa:?}");
         }
+    }
+}
+
+#[test]
+fn the_stars_give_a_probe_for_each_column_half_and_a_wrong_one_fails() {
+    let (plan, isa, cancel) = (Halves::one(17, 0b0011_0011).unwrap(), Isa::fastest(), Cancel::new());
+    let (unit, mut value) = (plan.sets(0, 0), cell_valuer(isa));
+    let (_, mut probes) = stars::StarCounter::new(isa).evaluate(&unit, Task::whole(0), &Alone, &cancel).unwrap();
+    assert_eq!(probes.len(), plan.outline(0).half.unwrap().columns);
+    assert!(probes.iter().any(|probe| probe.value > 0));
+    let labels = CellLabels::new(unit.class);
+    for probe in &mut probes {
+        confirm(probe, &labels, &mut value, &cancel).unwrap();
+        probe.value += 1;
+        assert!(matches!(confirm(probe, &labels, &mut value, &cancel), Err(Error::FailedCheck { .. })));
     }
 }
 

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::cells::{self, CellCounter};
 use super::joins::{Batch, Limits, Workspace};
 use super::method::{Method, memory};
-use super::stars::StarCounter;
+use super::stars::{Probe, StarCounter};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::plan::{Alone, Crew, Outcome, Task, Worker};
 use crate::simd::{Isa, Simd, dispatch};
-use crate::split::model::{Cell, CellLabels, Class, KnownLabels, UnitSets, cut};
+use crate::split::model::{Cell, CellLabels, Class, KnownLabels, Slice, UnitSets, cut};
 use crate::split::plan::{Outline, RowSetPlan};
 use crate::timing::Timing;
 
@@ -57,6 +57,17 @@ pub(crate) fn by_cells(
     (0..cells.len()).filter_map(|number| cells.get(number)).map(|cell| value(cell, cancel).map(Some)).sum()
 }
 
+/// Fails unless the cell search agrees with a probe of the stars.
+pub(super) fn confirm(probe: &Probe, labels: &CellLabels, value: &mut CellValuer, cancel: &Cancel) -> Result<()> {
+    let known = labels.cell(probe.set, probe.columns).map_or(Ok(0), |cell| value(cell, cancel))?;
+    if known == probe.value {
+        return Ok(());
+    }
+    let cell = format!("the cell of row set {:x} and label {:x}", probe.set.mask(), probe.columns);
+    let evidence = format!("for {cell}, the star search has {} and the cell search {known}", probe.value);
+    Err(Error::FailedCheck { evidence })
+}
+
 /// It holds the buffers of the joins, or those of the stars and of the cell search, which checks them.
 struct SplitWorker<'a, S: Simd> {
     units: &'a dyn RowSetPlan,
@@ -92,6 +103,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         crew: &dyn Crew,
         cancel: &Cancel,
     ) -> Result<Outcome> {
+        assert_eq!(unit.slice, Slice::WHOLE, "only big boards have slices, and the joins take none of those");
         let (class, witness, mut sets) = (unit.class, unit.witness, unit.sets.clone());
         self.cells = None;
         self.stars.rest();
@@ -117,19 +129,11 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         (self.labels.of(class), self.cells.get_or_insert_with(|| cell_valuer(self.isa)))
     }
 
-    /// The cell search must agree with every probe.
     fn search_stars(&mut self, unit: &UnitSets<'a>, task: Task, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         self.space = None;
         let (outcome, probes) = self.stars.evaluate(unit, task, crew, cancel)?;
         let (labels, value) = self.cell_search(unit.class);
-        for probe in probes {
-            let known = labels.cell(probe.set, probe.columns).map_or(Ok(0), |cell| value(cell, cancel))?;
-            if known != probe.value {
-                let cell = format!("the cell of row set {:x} and label {:x}", probe.set.mask(), probe.columns);
-                let evidence = format!("for {cell}, the star search has {} and the cell search {known}", probe.value);
-                return Err(Error::FailedCheck { evidence });
-            }
-        }
+        probes.iter().try_for_each(|probe| confirm(probe, labels, value, cancel))?;
         Ok(outcome)
     }
 

@@ -86,7 +86,7 @@ pub(crate) struct Slice {
 impl Slice {
     pub const WHOLE: Self = Self { index: 0, of: 1 };
 
-    pub fn of<T>(self, all: &[T]) -> &[T] {
+    pub fn part_of<T>(self, all: &[T]) -> &[T] {
         &all[self.index * all.len() / self.of..(self.index + 1) * all.len() / self.of]
     }
 }
@@ -133,7 +133,7 @@ impl<'a> CellLabels<'a> {
     /// The cells of some row sets of the class, for a slice of the labels.
     pub fn cells(&self, sets: &[RowSet], slice: Slice) -> Cells<'a, '_> {
         let sets = sets.iter().filter_map(|&set| Some((set, self.class.demand(set)?))).collect();
-        Cells { class: self.class, labels: slice.of(&self.labels), sets }
+        Cells { class: self.class, labels: slice.part_of(&self.labels), sets }
     }
 
     /// The cell that has, or stands for, this odd half of the columns, unless it is known to be worth nothing.

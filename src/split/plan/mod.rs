@@ -44,12 +44,12 @@ pub(crate) struct Outline {
     pub odd_halves: usize,
     pub families: usize,
     /// If it has every leader with one odd half.
-    pub half: Option<Half>,
+    pub half: Option<HalfCost>,
 }
 
 /// What a plan knows of such a unit.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Half {
+pub(crate) struct HalfCost {
     /// The number of its odd halves of the columns.
     pub columns: usize,
     /// Roughly how long one core takes.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Half, Outline, RowSetPlan};
+use super::{HalfCost, Outline, RowSetPlan};
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::problem::{Problem, low_bits};
@@ -24,7 +24,7 @@ const PRICES: [[u32; 14]; 9] = [
     [0, 2, 5, 10, 20, 35, 55, 80, 108, 150, 200, 70, 17, 5],
     [0, 8, 23, 38, 77, 134, 208, 344, 429, 500, 340, 430, 60, 10],
     [0, 8, 20, 39, 80, 154, 270, 451, 700, 1038, 1000, 1000, 150, 17],
-    [0, 40, 73, 190, 388, 761, 1129, 1584, 2549, 1700, 2400, 1500, 500, 50],
+    [0, 54, 69, 218, 330, 647, 1298, 1505, 3441, 1530, 1440, 1500, 500, 50],
     [0, 40, 91, 200, 443, 900, 1700, 2400, 3300, 4500, 6000, 5000, 4000, 500],
     [0, 166, 376, 975, 2500, 3900, 7000, 9700, 12000, 15000, 15000, 12000, 8000, 2000],
     [0, 182, 500, 1110, 2400, 4800, 7500, 11000, 18000, 29000, 30000, 30000, 20000, 8000],
@@ -124,7 +124,7 @@ impl<'a> Costs<'a> {
     fn unit(&self, odd: u32, slice: Slice) -> HalfSlice {
         let (n, least) = (self.class.n(), half_rank(self.class.n(), Parity::Odd, odd));
         let (mut columns, mut sums) = (0, [0u32; 2]);
-        for &[rank, even, odd] in slice.of(&self.columns) {
+        for &[rank, even, odd] in slice.part_of(&self.columns) {
             let weighs = u32::from(rank >= least);
             (columns, sums) = (columns + weighs, [sums[0] + weighs * even, sums[1] + weighs * odd]);
         }
@@ -189,7 +189,7 @@ impl RowSetPlan for Halves {
 
     fn outline(&self, unit: usize) -> Outline {
         let HalfSlice { odd, columns, families, weight, .. } = self.units[unit];
-        let half = Some(Half { columns: columns.into(), seconds: weight as f64 / 1000.0 });
+        let half = Some(HalfCost { columns: columns.into(), seconds: weight as f64 / 1000.0 });
         Outline { size: odd.count_ones() as usize, odd_halves: 1, families: families.into(), half }
     }
 }

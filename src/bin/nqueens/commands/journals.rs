@@ -155,7 +155,12 @@ pub fn status(StatusArgs { files, console }: StatusArgs) -> anyhow::Result<Statu
             ("confirmed", work.confirmed()),
             ("failures", format!("{}{each_failure}", failures.len())),
             ("time spent", format!("{core} of core time, in runs of {wall} in all")),
-            ("time left", left.map_or("unknown".into(), |left| format!("{} of core time", seconds(left)))),
+            (
+                "time left",
+                left.map_or("unknown; `nqueens estimate` can time the count".into(), |left| {
+                    format!("{} of core time", seconds(left))
+                }),
+            ),
         ],
     );
     let heading = ["journal", "shard", "done", "missing", "last wrote", "machine"].map(String::from);

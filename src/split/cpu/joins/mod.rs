@@ -1,4 +1,4 @@
-//! The matrix method: row sets in batches, whose parts are joined bit lane by bit lane into a matrix of counts.
+//! The joins: row sets in batches, whose parts are matched bit lane by bit lane into a matrix of counts.
 //!
 //! May import: `split::cpu`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `error`.
 

@@ -5,6 +5,9 @@
 //! for each member of the even star: tally the odd colour for the whole odd star
 //!     for each member of the odd star: add up the products of the two colours' counts, by their weights
 //! ```
+//!
+//! A colour's even rows take the columns of its own parity, so the odd star holds columns of the odd colour, and the even
+//! star those of the even colour. Its odd rows take the columns that a member of the other star leaves.
 
 use std::ops::Range;
 
@@ -12,7 +15,7 @@ use bytemuck::cast_slice;
 
 use super::cover::Star;
 use super::partials::Partials;
-use super::table::{DIGIT_BITS, Entry, numbers};
+use super::table::{DIGIT_BITS, Entry, entry_numbers};
 use super::tally::{Colour, Tally};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -41,10 +44,10 @@ impl RowSetOrder {
         }
         let numbers = [Parity::Even, Parity::Odd].map(|colour| {
             let own = |set: &RowSet| own_half(n, colour, Parity::Even, set.even);
-            let all = numbers(n.div_ceil(2), own(&sets[0]).count_ones() as usize);
-            let mut numbers = Vec::from_iter(sets.iter().map(|set| all[own(set) as usize]));
-            numbers.resize(sets.len().next_multiple_of(MEMBERS), 0);
-            numbers.as_chunks().0.to_vec()
+            let all = entry_numbers(n.div_ceil(2), own(&sets[0]).count_ones() as usize);
+            let mut listed = Vec::from_iter(sets.iter().map(|set| all[own(set) as usize]));
+            listed.resize(sets.len().next_multiple_of(MEMBERS), 0);
+            listed.as_chunks().0.to_vec()
         });
         Self { ranks: sets.iter().map(|set| set.rank(n)).collect(), sets, orbits, numbers }
     }

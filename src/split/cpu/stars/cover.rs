@@ -59,9 +59,9 @@ impl CoverProblem<'_> {
         let mut best = search.improve(steps, cancel)?;
         // Sets that are in two stars go to the first, so the last stars may get none.
         best.sort_by(|a, b| search.cores[a.core].price.total_cmp(&search.cores[b.core].price));
-        let star = |pick: DraftStar| {
-            let own = pick.offers.into_iter().filter(|offer| std::mem::take(&mut is_open[offer.number()]));
-            Star { core: search.cores[pick.core].mask, members: own.map(|offer| offer.set.into()).collect() }
+        let star = |draft: DraftStar| {
+            let own = draft.offers.into_iter().filter(|offer| std::mem::take(&mut is_open[offer.number()]));
+            Star { core: search.cores[draft.core].mask, members: own.map(|offer| offer.set.into()).collect() }
         };
         let stars = Vec::from_iter(best.into_iter().map(star).filter(|star| !star.members.is_empty()));
         assert!(!is_open.contains(&true), "a cover has every set");
@@ -97,8 +97,8 @@ struct DraftStar {
 
 struct CoverSearch {
     cores: Vec<Core>,
-    picks: Vec<DraftStar>,
-    /// For each wanted set: the cores that offer it, the number of picks that have it, and its urgency.
+    drafts: Vec<DraftStar>,
+    /// For each wanted set: the cores that offer it, the number of drafts that have it, and its urgency.
     suppliers: Vec<Vec<u16>>,
     holders: Vec<u8>,
     urgency: Vec<f32>,
@@ -128,7 +128,7 @@ impl CoverSearch {
             cores.push(Core { mask, price: f64::exp(slope * spread) as f32, offers });
         }
         let urgency = Vec::from_iter(suppliers.iter().map(|own| least_price(&cores, own)));
-        Self { cores, picks: Vec::new(), suppliers, holders: vec![0; sets.len()], urgency }
+        Self { cores, drafts: Vec::new(), suppliers, holders: vec![0; sets.len()], urgency }
     }
 
     fn cover_greedily(&mut self) {
@@ -150,26 +150,27 @@ impl CoverSearch {
 
     /// The cheapest cover that the search meets.
     fn improve(&mut self, steps: usize, cancel: &Cancel) -> Result<Vec<DraftStar>> {
-        let mut total: f64 = self.picks.iter().map(|pick| f64::from(self.cores[pick.core].price)).sum();
-        let (mut best, mut least, mut open, mut seed) = (self.picks.clone(), total, Vec::<usize>::new(), 0);
+        let mut total: f64 = self.drafts.iter().map(|draft| f64::from(self.cores[draft.core].price)).sum();
+        let (mut best, mut least, mut open, mut seed) = (self.drafts.clone(), total, Vec::<usize>::new(), 0);
         let mut below = |end: usize| ((u64::from(hash::next(&mut seed) as u32) * end as u64) >> 32) as usize;
         let growth = Vec::from_iter(self.urgency.iter().map(|urgency| GROWTH * urgency));
         for _ in 0..steps {
             cancel.check()?;
             if open.is_empty() && total < least {
-                (best, least) = (self.picks.clone(), total);
+                (best, least) = (self.drafts.clone(), total);
             }
             let mut dropped = None;
-            while total >= least * (1.0 - 1e-6) && !self.picks.is_empty() {
-                // The last pick is the newest, and is spared.
-                let drawn = (0..CANDIDATES.min(self.picks.len())).map(|_| below(self.picks.len() - 1));
-                let losses = drawn.map(|at| (self.worth(&self.picks[at].offers, 1, self.picks[at].core).to_bits(), at));
-                let pick = self.picks.remove(losses.min().expect("there is a pick").1);
-                for number in pick.offers.iter().map(|offer| offer.number()) {
+            while total >= least * (1.0 - 1e-6) && !self.drafts.is_empty() {
+                // The last draft is the newest, and is spared.
+                let drawn = (0..CANDIDATES.min(self.drafts.len())).map(|_| below(self.drafts.len() - 1));
+                let losses =
+                    drawn.map(|at| (self.worth(&self.drafts[at].offers, 1, self.drafts[at].core).to_bits(), at));
+                let draft = self.drafts.remove(losses.min().expect("there is a draft").1);
+                for number in draft.offers.iter().map(|offer| offer.number()) {
                     self.holders[number] -= 1;
                     open.extend((self.holders[number] == 0).then_some(number));
                 }
-                (total, dropped) = (total - f64::from(self.cores[pick.core].price), Some(pick.core));
+                (total, dropped) = (total - f64::from(self.cores[draft.core].price), Some(draft.core));
             }
             open.iter().for_each(|&number| self.urgency[number] += growth[number] / open.len() as f32);
             if !open.is_empty() {
@@ -200,7 +201,7 @@ impl CoverSearch {
             offers.truncate(MEMBERS);
         }
         offers.iter().for_each(|offer| self.holders[offer.number()] += 1);
-        self.picks.push(DraftStar { core, offers });
+        self.drafts.push(DraftStar { core, offers });
     }
 }
 

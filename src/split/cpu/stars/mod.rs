@@ -24,4 +24,4 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use sky::{StarCounter, applies_to, memory};
+pub(crate) use sky::{Probe, StarCounter, applies_to, memory};

@@ -6,6 +6,8 @@
 //!         if the key leaves that square free, copy it with the square taken
 //! ```
 //!
+//! Here a key has a bit set for each diagonal that is still free.
+//!
 //! The levels of a depth-first search lie one after another in a stack of keys, so they stay in the cache. Lists are
 //! padded to whole *runs*, with keys that leave nothing free. A level's runs are *linked* once into the order in which
 //! its children read them, so that one loop, with one branch to mispredict, makes each list.
@@ -24,7 +26,7 @@ use crate::split::model::{bits, subsets};
 pub(super) type Squares = [[u32; 2]; MEMBERS];
 
 /// A source is the place of a run's first key, plus the number of the square that it is tested against.
-const SQUARE_BITS: u32 = MEMBERS as u32 - 1;
+const SQUARE_MASK: u32 = MEMBERS as u32 - 1;
 
 /// Sources are linked this many at a time, whether or not a list has so many runs.
 const LINKED: usize = 16;
@@ -161,13 +163,13 @@ impl<S: Simd> Partials<S> {
     unsafe fn filter(simd: S, keys: [&mut [u32]; 2], sources: &[u32], squares: &Squares, at: usize) -> usize {
         let lanes = S::WordVector::LANES;
         debug_assert!(at + (sources.len() - 1) * Self::RUN + Self::PADDING <= keys[0].len());
-        debug_assert!(sources.iter().all(|&source| (source & !SQUARE_BITS) as usize + Self::RUN <= at));
+        debug_assert!(sources.iter().all(|&source| (source & !SQUARE_MASK) as usize + Self::RUN <= at));
         let [rising, falling] = keys.map(|words| words.as_mut_ptr());
         // SAFETY: the caller vouches for the places that are read and written below.
         let words = |words: *mut u32, at: usize, len: usize| unsafe { slice::from_raw_parts_mut(words.add(at), len) };
         macro_rules! sift {
             ($source:expr, $vector:expr) => {{
-                let ([up, down], at) = (squares[($source & SQUARE_BITS) as usize], ($source & !SQUARE_BITS) as usize);
+                let ([up, down], at) = (squares[($source & SQUARE_MASK) as usize], ($source & !SQUARE_MASK) as usize);
                 let (up, down, at) = (simd.splat_word(up), simd.splat_word(down), at + $vector * lanes);
                 let (a, b) = (simd.load_words(words(rising, at, lanes)), simd.load_words(words(falling, at, lanes)));
                 (a ^ up, b ^ down, simd.splat_word(1).choose(up.without(a) | down.without(b)))

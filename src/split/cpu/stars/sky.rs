@@ -1,5 +1,11 @@
 //! A unit's *sky*: all its stars. The threads share one, and each task takes some odd stars with every even star.
 //!
+//! ```text
+//! for each odd star of the task:
+//!     draw a row set for each of its members
+//!     for each even star, on any thread of the crew: count their block
+//! ```
+//!
 //! Beside its value, an odd star yields that of one random cell for each member. The caller has them checked. One
 //! partial feeds dozens of row sets, so a mistake tends to reach these cells.
 
@@ -10,15 +16,14 @@ use std::time::Duration;
 
 use super::block::{BlockCounter, CountBlocks, Product, RowSetOrder};
 use super::cover::{CoverProblem, Star, tree};
-use super::tally::{Colour, FREE_ROWS};
+use super::tally::{Colour, FREE_ROWS, free_rows};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
 use crate::plan::{Crew, Outcome, Task};
-use crate::problem::low_bits;
 use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
-use crate::split::model::{Class, Parity, RowSet, Slice, UnitSets, half_rank, reverse, subsets};
+use crate::split::model::{Class, Parity, RowSet, Slice, UnitSets, half_rank, own_half, reverse, subsets};
 use crate::timing::Timing;
 
 /// A search for a cover gains next to nothing after so many steps, or for more sets than this.
@@ -31,13 +36,13 @@ const SLOPE: f64 = 0.5;
 /// Each child in a tree reads all of its parent's lists. Once those are long, cheap parents gain 5% over few parents.
 const LONG_TREE_SLOPE: f64 = 3.0;
 
-/// A sample that may take less time than this does without that search, which gains 5 to 10%.
+/// A sample that may take less time than this does without the search for covers, which gains 5 to 10%.
 const MIN_SEARCHING_SAMPLE: Duration = Duration::from_secs(1);
 
 /// Whether the star search can evaluate a class: each colour needs a core, and its tails are written for few free rows.
 pub(crate) fn applies_to(class: Class) -> bool {
     let (width, even) = (Parity::Even.width(class.n()), class.half_size(Parity::Even));
-    class.symmetric && [even, width - even].iter().all(|queens| FREE_ROWS.contains(&(width + 2 - queens)))
+    class.symmetric && [even, width - even].iter().all(|queens| FREE_ROWS.contains(&free_rows(class.n(), *queens)))
 }
 
 /// The most bytes that a thread holds for a board. A test holds the longest lists to it.
@@ -48,6 +53,125 @@ pub(crate) fn memory(n: usize) -> u64 {
         _ => 40,
     };
     mebibytes << 20
+}
+
+/// What the stars found for the cell of a row set and an odd half of the columns.
+pub(crate) struct Probe {
+    pub set: RowSet,
+    pub columns: u32,
+    pub value: u128,
+}
+
+/// One thread's star search.
+pub(crate) struct StarCounter {
+    isa: Isa,
+    shapes: HashMap<usize, Arc<Slot<ClassShape>>>,
+    sky: Arc<Slot<Sky>>,
+    /// For the class of this size, which was met last.
+    buffers: Option<(usize, Box<dyn CountBlocks>)>,
+    /// It differs from run to run, so that a second run probes other cells.
+    seed: u64,
+}
+
+impl StarCounter {
+    pub fn new(isa: Isa) -> Self {
+        Self { isa, shapes: HashMap::new(), sky: Arc::default(), buffers: None, seed: RandomState::new().hash_one(0) }
+    }
+
+    /// Frees the buffers, for another method.
+    pub fn rest(&mut self) {
+        self.buffers = None;
+    }
+
+    /// Evaluates a task of a unit that has every leader with its odd half. Its odd stars are dealt to its tasks in turn.
+    pub fn evaluate(
+        &mut self,
+        unit: &UnitSets,
+        task: Task,
+        crew: &dyn Crew,
+        cancel: &Cancel,
+    ) -> Result<(Outcome, Vec<Probe>)> {
+        let (isa, mut seed) = (self.isa, hash::next(&mut self.seed));
+        let (sky, own) = self.prepare(unit, true, cancel)?;
+        let Sky { rows, stars: [odd_stars, even], .. } = &*sky;
+        let witness = rows.sets.iter().position(|&set| set == unit.witness).expect("a unit has its witness");
+        let (mut outcome, mut probes) = (Outcome::default(), Vec::new());
+        // A task with no star is no share of its unit.
+        crew.expect(0.0);
+        for odd in odd_stars.iter().skip(task.index).step_by(task.of) {
+            // 1. Draw the row sets to probe.
+            let probed = [0; MEMBERS].map(|_| hash::next(&mut seed) as usize % rows.sets.len());
+
+            // 2. Count the blocks. One that is done twice, as a check, must add to the probes once.
+            let found = Mutex::new(vec![[0; MEMBERS]; even.len()]);
+            let count = |buffers: &mut Box<dyn CountBlocks>, block: usize| {
+                let (mut outcome, mut cells) = (Outcome::default(), [0; MEMBERS]);
+                let one = |product: &Product, place: usize| product.value(place..place + 1);
+                outcome.value =
+                    buffers.count(&sky.shape.colours, rows, [odd, &even[block]], cancel, &mut |product| {
+                        outcome.witness += one(product, witness);
+                        cells[product.member] += one(product, probed[product.member]);
+                    })?;
+                found.lock().unwrap_or_else(PoisonError::into_inner)[block] = cells;
+                Ok(outcome)
+            };
+            crew.expect(sky.tallies(std::slice::from_ref(odd)) as f64 / sky.tallies(odd_stars) as f64);
+            outcome += crew.share_in(even.len(), own, || buffers(isa, &sky), count)?;
+
+            // 3. Add up each probe over the even stars.
+            let found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+            probes.extend(odd.members.iter().enumerate().map(|(member, &columns)| Probe {
+                set: rows.sets[probed[member]],
+                columns: own_half(unit.class.n(), Parity::Odd, Parity::Odd, columns),
+                value: found.iter().map(|cells| cells[member]).sum(),
+            }));
+        }
+        Ok((outcome, probes))
+    }
+
+    /// Books the time of a unit, from random blocks. On the biggest boards it takes only some members of their stars.
+    pub fn time(&mut self, unit: &UnitSets, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        let (sky, buffers) = self.prepare(unit, timing.allowance() >= MIN_SEARCHING_SAMPLE, cancel)?;
+        let stride = 1 << unit.class.n().saturating_sub(28);
+        timing.restart();
+        timing.project(|seed| {
+            if sky.stars.iter().any(Vec::is_empty) {
+                return Ok(0.0);
+            }
+            let stars = sky.stars.each_ref().map(|stars| &stars[hash::next(seed) as usize % stars.len()]);
+            let [odd, even] = stars.map(|star| {
+                let members = star.members.iter().cycle().skip(hash::next(seed) as usize % star.members.len());
+                Star { core: star.core, members: members.take(star.members.len().div_ceil(stride)).copied().collect() }
+            });
+            buffers.count(&sky.shape.colours, &sky.rows, [&odd, &even], cancel, &mut |_| ())?;
+            let share = (odd.members.len() + even.members.len()) as f64
+                / (stars[0].members.len() + stars[1].members.len()) as f64;
+            Ok((sky.stars[0].len() * sky.stars[1].len()) as f64 / share)
+        })
+    }
+
+    /// Every thread gets the same sky for the same unit, so that its tasks add up.
+    fn prepare(
+        &mut self,
+        unit: &UnitSets,
+        searches: bool,
+        cancel: &Cancel,
+    ) -> Result<(Arc<Sky>, &mut Box<dyn CountBlocks>)> {
+        let (n, size) = (unit.class.n(), unit.class.half_size(Parity::Odd));
+        // A step takes about 4 microseconds, and the search some thousandths of the time of a unit.
+        let steps = if searches { 3usize.pow(n.saturating_sub(17) as u32).min(MAX_STEPS) } else { 0 };
+        let make = || ClassShape::new(unit.class, steps, cancel);
+        let shape = SHAPES.get((n, steps, size as u32, Slice::WHOLE), self.shapes.entry(size).or_default(), make)?;
+        let make = || Sky::new(shape, unit, steps, cancel);
+        let sky = SKIES.get((n, steps, unit.sets[0].odd, unit.slice), &mut self.sky, make)?;
+        self.buffers.take_if(|(known, _)| *known != size);
+        let (_, buffers) = self.buffers.get_or_insert_with(|| (size, buffers(self.isa, &sky)));
+        Ok((sky, buffers))
+    }
+}
+
+pub(super) fn buffers(isa: Isa, sky: &Sky) -> Box<dyn CountBlocks> {
+    dispatch_planes!(isa, simd => Box::new(BlockCounter::new(simd, &sky.shape.colours)))
 }
 
 /// What all the units of a class share.
@@ -96,8 +220,8 @@ impl Sky {
         let (n, least) = (class.n(), half_rank(class.n(), Parity::Odd, sets[0].odd));
         let weighs = |parity| move |&half: &u32| half_rank(n, parity, half) >= least;
         let odd = class.odd_columns();
-        let odd = slice.of(&odd).iter().copied().filter(weighs(Parity::Odd));
-        let odd = Vec::from_iter(odd.map(|half| half ^ low_bits(n / 2)));
+        let odd = slice.part_of(&odd).iter().copied().filter(weighs(Parity::Odd));
+        let odd = Vec::from_iter(odd.map(|half| own_half(n, Parity::Odd, Parity::Odd, half)));
         let even = subsets(Parity::Even.width(n), class.half_size(Parity::Even)).filter(weighs(Parity::Even));
         let even = match &shape.even {
             Some(stars) => stars.clone(),
@@ -115,10 +239,10 @@ impl Sky {
 }
 
 /// Values that take a while to make, and that threads share for as long as one of them holds on.
-struct Shared<T>(Mutex<Vec<(Key, Weak<Slot<T>>)>>);
+struct Shared<T>(Mutex<Vec<(CacheKey, Weak<Slot<T>>)>>);
 
 /// The board's size, the steps of the search for covers, and the class's size or the odd half, with the slice.
-type Key = (usize, usize, u32, Slice);
+type CacheKey = (usize, usize, u32, Slice);
 type Slot<T> = Mutex<Option<Arc<T>>>;
 
 static SHAPES: Shared<ClassShape> = Shared(Mutex::new(Vec::new()));
@@ -126,7 +250,7 @@ static SKIES: Shared<Sky> = Shared(Mutex::new(Vec::new()));
 
 impl<T> Shared<T> {
     /// The value for a key, which lives as long as `held` does.
-    fn get(&self, key: Key, held: &mut Arc<Slot<T>>, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+    fn get(&self, key: CacheKey, held: &mut Arc<Slot<T>>, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         slots.retain(|(_, slot)| slot.strong_count() > 0);
         let found = slots.iter().filter(|(known, _)| *known == key).find_map(|(_, slot)| slot.upgrade());
@@ -141,118 +265,4 @@ impl<T> Shared<T> {
             none => none.insert(Arc::new(make()?)).clone(),
         })
     }
-}
-
-/// What the stars found for the cell of a row set and an odd half of the columns.
-pub(crate) struct Probe {
-    pub set: RowSet,
-    pub columns: u32,
-    pub value: u128,
-}
-
-/// One thread's star search.
-pub(crate) struct StarCounter {
-    isa: Isa,
-    shapes: HashMap<usize, Arc<Slot<ClassShape>>>,
-    sky: Arc<Slot<Sky>>,
-    /// For the class of this size, which was met last.
-    buffers: Option<(usize, Box<dyn CountBlocks>)>,
-    /// It differs from run to run, so that a second run probes other cells.
-    seed: u64,
-}
-
-impl StarCounter {
-    pub fn new(isa: Isa) -> Self {
-        Self { isa, shapes: HashMap::new(), sky: Arc::default(), buffers: None, seed: RandomState::new().hash_one(0) }
-    }
-
-    /// Frees the buffers, for another method.
-    pub fn rest(&mut self) {
-        self.buffers = None;
-    }
-
-    /// Every thread gets the same sky for the same unit, so that its tasks add up.
-    fn prepare(
-        &mut self,
-        unit: &UnitSets,
-        searches: bool,
-        cancel: &Cancel,
-    ) -> Result<(Arc<Sky>, &mut Box<dyn CountBlocks>)> {
-        let (n, size) = (unit.class.n(), unit.class.half_size(Parity::Odd));
-        // A step takes about 4 microseconds, and the search some thousandths of the time of a unit.
-        let steps = if searches { 3usize.pow(n.saturating_sub(17) as u32).min(MAX_STEPS) } else { 0 };
-        let make = || ClassShape::new(unit.class, steps, cancel);
-        let shape = SHAPES.get((n, steps, size as u32, Slice::WHOLE), self.shapes.entry(size).or_default(), make)?;
-        let make = || Sky::new(shape, unit, steps, cancel);
-        let sky = SKIES.get((n, steps, unit.sets[0].odd, unit.slice), &mut self.sky, make)?;
-        self.buffers.take_if(|(known, _)| *known != size);
-        let (_, buffers) = self.buffers.get_or_insert_with(|| (size, buffers(self.isa, &sky)));
-        Ok((sky, buffers))
-    }
-
-    /// Evaluates a task of a unit that has every leader with its odd half. Its odd stars are dealt to its tasks in turn.
-    pub fn evaluate(
-        &mut self,
-        unit: &UnitSets,
-        task: Task,
-        crew: &dyn Crew,
-        cancel: &Cancel,
-    ) -> Result<(Outcome, Vec<Probe>)> {
-        let (isa, mut seed) = (self.isa, hash::next(&mut self.seed));
-        let (sky, own) = self.prepare(unit, true, cancel)?;
-        let (Sky { rows, stars: [odd, even], .. }, all) = (&*sky, low_bits(unit.class.n() / 2));
-        let witness = rows.sets.iter().position(|&set| set == unit.witness).expect("a unit has its witness");
-        let (mut outcome, mut probes) = (Outcome::default(), Vec::new());
-        crew.expect(0.0);
-        for odd in odd.iter().skip(task.index).step_by(task.of) {
-            let probed = [0; MEMBERS].map(|_| hash::next(&mut seed) as usize % rows.sets.len());
-            // A block that is done twice, as a check, must count once.
-            let found = Mutex::new(vec![[0; MEMBERS]; even.len()]);
-            let count = |buffers: &mut Box<dyn CountBlocks>, block: usize| {
-                let (mut outcome, mut cells) = (Outcome::default(), [0; MEMBERS]);
-                let one = |product: &Product, place: usize| product.value(place..place + 1);
-                outcome.value =
-                    buffers.count(&sky.shape.colours, rows, [odd, &even[block]], cancel, &mut |product| {
-                        outcome.witness += one(product, witness);
-                        cells[product.member] += one(product, probed[product.member]);
-                    })?;
-                found.lock().unwrap_or_else(PoisonError::into_inner)[block] = cells;
-                Ok(outcome)
-            };
-            crew.expect(sky.tallies(std::slice::from_ref(odd)) as f64 / sky.tallies(&sky.stars[0]) as f64);
-            outcome += crew.share_in(even.len(), own, || buffers(isa, &sky), count)?;
-            let found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
-            probes.extend(odd.members.iter().enumerate().map(|(member, columns)| Probe {
-                set: rows.sets[probed[member]],
-                columns: columns ^ all,
-                value: found.iter().map(|cells| cells[member]).sum(),
-            }));
-        }
-        Ok((outcome, probes))
-    }
-
-    /// Books the time of a unit, from random blocks. On the biggest boards it takes only some members of their stars.
-    pub fn time(&mut self, unit: &UnitSets, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
-        let (sky, buffers) = self.prepare(unit, timing.allowance() >= MIN_SEARCHING_SAMPLE, cancel)?;
-        let stride = 1 << unit.class.n().saturating_sub(28);
-        timing.restart();
-        timing.project(|seed| {
-            if sky.stars.iter().any(Vec::is_empty) {
-                return Ok(0.0);
-            }
-            let stars = sky.stars.each_ref().map(|stars| &stars[hash::next(seed) as usize % stars.len()]);
-            let [odd, even] = stars.map(|star| {
-                let members = star.members.iter().cycle().skip(hash::next(seed) as usize % star.members.len());
-                Star { core: star.core, members: members.take(star.members.len().div_ceil(stride)).copied().collect() }
-            });
-            buffers.count(&sky.shape.colours, &sky.rows, [&odd, &even], cancel, &mut |_| ())?;
-            let share = (odd.members.len() + even.members.len()) as f64
-                / (stars[0].members.len() + stars[1].members.len()) as f64;
-            Ok((sky.stars[0].len() * sky.stars[1].len()) as f64 / share)
-        })
-    }
-}
-
-pub(super) fn buffers(isa: Isa, sky: &Sky) -> Box<dyn CountBlocks> {
-    dispatch_planes!(isa, simd => Box::new(BlockCounter::new(simd, &sky.shape.colours)))
 }

@@ -25,7 +25,7 @@ impl Entry {
 }
 
 /// For each set of `size` out of `width` rows, the number of its entry.
-pub(super) fn numbers(width: usize, size: usize) -> Vec<u16> {
+pub(super) fn entry_numbers(width: usize, size: usize) -> Vec<u16> {
     let mut numbers = vec![0; 1 << width];
     subsets(width, size).zip(0..).for_each(|(set, number)| numbers[set as usize] = number);
     numbers

@@ -16,7 +16,7 @@ use bytemuck::Zeroable;
 
 use super::cover::{Branch, Star};
 use super::partials::{Lattice, Partials, Squares, grow};
-use super::table::{CountTable, Entry, numbers};
+use super::table::{CountTable, Entry, entry_numbers};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::low_bits;
@@ -26,6 +26,11 @@ use crate::split::model::{Parity, bits};
 
 /// The fewest and the most even rows that a leaf may leave free.
 pub(super) const FREE_ROWS: std::ops::RangeInclusive<usize> = 5..=12;
+
+/// Their number, for a colour with so many queens on even rows.
+pub(super) fn free_rows(n: usize, queens: usize) -> usize {
+    n.div_ceil(2) + 2 - queens
+}
 
 /// What the tallies of one colour of a class share.
 pub(super) struct Colour {
@@ -51,7 +56,7 @@ struct Tail {
 impl Colour {
     pub fn new(n: usize, parity: Parity, queens: [usize; 2], tree: Vec<Branch>) -> Self {
         let (width, mut tails) = (n.div_ceil(2), Vec::new());
-        let numbers = numbers(width, queens[1]);
+        let numbers = entry_numbers(width, queens[1]);
         for rows in tree.iter().map(|it| u32::from(it.rows)).filter(|rows| rows.count_ones() as usize + 2 == queens[1])
         {
             let free = || bits((rows ^ low_bits(width)).into());
@@ -59,12 +64,14 @@ impl Colour {
                 tails.push(Tail { entry: numbers[rows as usize | 1 << i | 1 << j], distance: (i - j) as u8 });
             }
         }
+        tails.shrink_to_fit();
         Self { n, parity, queens, tree, tails }
     }
 
-    /// The number of even rows that a leaf leaves free.
-    fn free_rows(&self) -> usize {
-        self.n.div_ceil(2) + 2 - self.queens[1]
+    /// The bytes of its tails.
+    #[cfg(test)]
+    pub fn bytes(&self) -> usize {
+        self.tails.capacity() * size_of::<Tail>()
     }
 }
 
@@ -123,7 +130,7 @@ impl<S: Simd + Planes> Tally<S> {
         let odd_rows = Vec::from_iter(rows.into_iter().map(|row| squares(row, parity.other(), columns)));
         let even_rows = Vec::from_iter((0..n).step_by(2).map(|row| squares(row, parity, star.core)));
         let tips = Tips::new(simd, star);
-        let mut tails = colour.tails.chunks_exact(colour.free_rows() * (colour.free_rows() - 1) / 2);
+        let mut tails = colour.tails.chunks_exact(free_rows(n, even) * (free_rows(n, even) - 1) / 2);
         self.table.clear();
 
         simd.vectorize(
@@ -187,7 +194,7 @@ impl<S: Simd + Planes> Leaf<'_, S> {
     fn finish(&self, table: &mut CountTable) {
         macro_rules! by_free_rows {
             ($($free:literal)*) => {
-                match self.colour.free_rows() {
+                match free_rows(self.colour.n, self.colour.queens[1]) {
                     $($free => self.simd.vectorize(#[inline(always)] || self.add_tails::<$free, { $free * ($free - 1) / 2 }>(table)),)*
                     _ => unreachable!("a leaf has {FREE_ROWS:?} free rows"),
                 }
@@ -206,6 +213,7 @@ impl<S: Simd + Planes> Leaf<'_, S> {
         for row in &mut rows {
             (*row, free) = (free.trailing_zeros() as usize % MEMBERS, free & (free - 1));
         }
+        // The falling diagonal of the top row's first square. The `min` below only spares a check of bounds.
         let corner = (n - 1 + parity as usize) / 2;
 
         // 2. For each pair of them, the sum over all layers.
