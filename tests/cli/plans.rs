@@ -104,6 +104,14 @@ fn big_free_boards_go_by_halves() {
 }
 
 #[test]
+fn the_lightest_unit_alone_gives_no_time_left() {
+    let sandbox = Sandbox::new();
+    sandbox.run("25 --journal j --redo 1993").exits(0);
+    let status = sandbox.run("status j --json").exits(3).json();
+    assert!(status["done"] == 1 && status["core_seconds_left"].is_null(), "{status}");
+}
+
+#[test]
 fn a_half_is_the_sum_of_its_row_sets() {
     let sandbox = Sandbox::new();
     for half in ["16 1b", "17 1b", "16 1f", "9 3", "17 0", "0 0"] {

@@ -19,6 +19,9 @@ use crate::run::registry::{Released, named_plan};
 use crate::run::shard::Shard;
 use crate::types::{Engine, Square};
 
+/// Less work than this, and than a thousandth of what is left, may be a few odd units that say nothing of the rest.
+const MIN_PACED_WORK: Duration = Duration::from_secs(5);
+
 /// What a set of journals of one count hold between them.
 ///
 /// Reading takes no lock, so the journals may still be growing.
@@ -192,7 +195,8 @@ impl Ledger {
         }
         let missing = (0..self.units()).filter(|&unit| !self.records.holds(unit));
         let left: f64 = missing.map(|unit| self.plan().weight(unit) as f64).sum();
-        Duration::try_from_secs_f64(self.pace() * left).ok().filter(|_| self.plan().has_pace())
+        let (spent, left) = (self.core_time(), Duration::try_from_secs_f64(self.pace() * left).ok()?);
+        (self.plan().has_pace() && (spent >= MIN_PACED_WORK || spent >= left / 1000)).then_some(left)
     }
 
     pub(crate) fn plan(&self) -> &dyn Work {

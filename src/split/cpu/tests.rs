@@ -69,7 +69,7 @@ fn the_stars_have_the_values_of_the_other_methods_on_every_kernel() {
 fn the_stars_give_a_probe_for_each_column_half_and_a_wrong_one_fails() {
     let (plan, isa, cancel) = (Halves::one(17, 0b0011_0011).unwrap(), Isa::fastest(), Cancel::new());
     let (unit, mut value) = (plan.sets(0, 0), cell_valuer(isa));
-    let (_, mut probes) = stars::StarCounter::new(isa).evaluate(&unit, Task::whole(0), &Alone, &cancel).unwrap();
+    let (_, mut probes) = stars::StarCounter::new(isa).evaluate(&unit, 1.0, Task::whole(0), &Alone, &cancel).unwrap();
     assert_eq!(probes.len(), plan.outline(0).half.unwrap().columns);
     assert!(probes.iter().any(|probe| probe.value > 0));
     let labels = CellLabels::new(unit.class);

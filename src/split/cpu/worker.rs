@@ -131,7 +131,8 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
 
     fn search_stars(&mut self, unit: &UnitSets<'a>, task: Task, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         self.space = None;
-        let (outcome, probes) = self.stars.evaluate(unit, task, crew, cancel)?;
+        let seconds = self.units.outline(task.unit).half.map_or(0.0, |half| half.seconds);
+        let (outcome, probes) = self.stars.evaluate(unit, seconds, task, crew, cancel)?;
         let (labels, value) = self.cell_search(unit.class);
         probes.iter().try_for_each(|probe| confirm(probe, labels, value, cancel))?;
         Ok(outcome)

@@ -39,6 +39,14 @@ const LONG_TREE_SLOPE: f64 = 3.0;
 /// A sample that may take less time than this does without the search for covers, which gains 5 to 10%.
 const MIN_SEARCHING_SAMPLE: Duration = Duration::from_secs(1);
 
+/// So does a unit that has less than a second of work for this many steps.
+const STEPS_PER_SECOND: f64 = 5000.0;
+
+/// The steps of that search. Each takes about 4 microseconds, and all of them some thousandths of a usual unit's time.
+fn steps(n: usize) -> usize {
+    3usize.pow(n.saturating_sub(17) as u32).min(MAX_STEPS)
+}
+
 /// Whether the star search can evaluate a class: each colour needs a core, and its tails are written for few free rows.
 pub(crate) fn applies_to(class: Class) -> bool {
     let (width, even) = (Parity::Even.width(class.n()), class.half_size(Parity::Even));
@@ -50,7 +58,7 @@ pub(crate) fn memory(n: usize) -> u64 {
     let mebibytes = match n {
         ..=27 => 8,
         28..=30 => 16,
-        _ => 40,
+        _ => 48,
     };
     mebibytes << 20
 }
@@ -84,15 +92,17 @@ impl StarCounter {
     }
 
     /// Evaluates a task of a unit that has every leader with its odd half. Its odd stars are dealt to its tasks in turn.
+    /// The whole unit is expected to take so many `seconds`.
     pub fn evaluate(
         &mut self,
         unit: &UnitSets,
+        seconds: f64,
         task: Task,
         crew: &dyn Crew,
         cancel: &Cancel,
     ) -> Result<(Outcome, Vec<Probe>)> {
         let (isa, mut seed) = (self.isa, hash::next(&mut self.seed));
-        let (sky, own) = self.prepare(unit, true, cancel)?;
+        let (sky, own) = self.prepare(unit, seconds * STEPS_PER_SECOND >= steps(unit.class.n()) as f64, cancel)?;
         let Sky { rows, stars: [odd_stars, even], .. } = &*sky;
         let witness = rows.sets.iter().position(|&set| set == unit.witness).expect("a unit has its witness");
         let (mut outcome, mut probes) = (Outcome::default(), Vec::new());
@@ -158,8 +168,7 @@ impl StarCounter {
         cancel: &Cancel,
     ) -> Result<(Arc<Sky>, &mut Box<dyn CountBlocks>)> {
         let (n, size) = (unit.class.n(), unit.class.half_size(Parity::Odd));
-        // A step takes about 4 microseconds, and the search some thousandths of the time of a unit.
-        let steps = if searches { 3usize.pow(n.saturating_sub(17) as u32).min(MAX_STEPS) } else { 0 };
+        let steps = if searches { steps(n) } else { 0 };
         let make = || ClassShape::new(unit.class, steps, cancel);
         let shape = SHAPES.get((n, steps, size as u32, Slice::WHOLE), self.shapes.entry(size).or_default(), make)?;
         let make = || Sky::new(shape, unit, steps, cancel);
