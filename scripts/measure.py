@@ -129,7 +129,7 @@ def journal(args: argparse.Namespace) -> None:
     starts = [found.groupdict() for found in START_LINE.finditer(args.journal.read_text("utf-8-sig"))]
     kernel, cpu = (" and ".join(sorted({start[name] for start in starts})) for name in ("kernel", "cpu"))
     fields = pick(merged, "solutions", "engine") | {"kernel": kernel, "core_seconds": f"{merged['core_seconds']:.1f}"}
-    key = {"variant": merged.get("variant", "queens"), "n": merged["n"]}
+    key = {"variant": merged.get("variant", "queens"), "n": merged["n"], "plan": merged["plan"]}
     record("journals", key, fields, done, cpu=cpu, commit=args.commit or commit())
 
 

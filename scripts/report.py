@@ -118,6 +118,7 @@ TABLES: dict[str, Columns] = {
     "journals": {
         "Variant": text("variant"),
         "N": text("n"),
+        "Plan": text("plan"),
         "Solutions": text("solutions"),
         "Time of all units": time("core_seconds"),
         "CPU": text("cpu"),
