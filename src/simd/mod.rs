@@ -24,4 +24,4 @@ pub(crate) mod words;
 
 pub(crate) use isa::{Isa, Simd, dispatch, dispatch_planes};
 pub(crate) use token::Portable;
-pub(crate) use vector::{Lanewise, expect_stores, transposed};
+pub(crate) use vector::{Lanewise, expect_stores, prefetch_item, transposed};

@@ -95,7 +95,7 @@ pub(crate) fn expect_stores<V>(to: &[impl Pod]) {
 
 /// Hints that an item, which need not exist, will soon be used. Only x86 is given any hints.
 #[inline(always)]
-pub(super) fn prefetch_item<T>(items: &[T], index: usize) {
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
     prefetch_address(items.as_ptr().wrapping_add(index).cast());
 }
 

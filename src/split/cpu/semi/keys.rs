@@ -1,7 +1,6 @@
-//! The numbering of keys, and the parts of a quarter as keys: by label, with equal ones merged.
+//! The numbering of keys: their order in a table, the diagonals that a table needs, and the keys that a slab holds.
 
-use crate::problem::Problem;
-use crate::split::model::{MAX_ROWS, Quarter, bits, subsets};
+use crate::split::model::{MAX_ROWS, bits, subsets};
 use crate::types::MAX_SEMI_SIZE;
 
 /// Numbers the sets of at most `k` out of `d` diagonals, in the order of their masks.
@@ -15,10 +14,13 @@ pub(super) struct KeyOrder {
     smaller: Vec<Vec<u32>>,
     /// At `[d][k]`, where those sets are few: each without and with each of its diagonals, one diagonal after the other.
     pairs: Vec<Vec<Vec<[u16; 2]>>>,
+    /// For each upper half of a key, the place of that half alone, and where in `lower` the steps from there begin.
+    upper: Vec<[u32; 2]>,
+    lower: Vec<u16>,
 }
 
 /// So many rows of a table stay in the first-level cache.
-const FEW_SETS: u32 = 512;
+const FEW_SETS: u32 = 256;
 
 /// The number of sets of at most `k` out of `d` diagonals, at `[d][k]`.
 pub(super) static SETS: [[u32; MAX_ROWS + 1]; MAX_SEMI_SIZE + 1] = {
@@ -45,7 +47,11 @@ impl KeyOrder {
             smaller.push(places);
         }
         let pairs = |d: usize| (0..=most).take_while(|&k| SETS[d][k] <= FEW_SETS).map(|k| pairs(d, k)).collect();
-        Self { diagonals, most, smaller, pairs: (0..=diagonals).map(pairs).collect() }
+        let half = diagonals / 2;
+        let upper = |key: u32| [place(key << half, most), (most as u32).saturating_sub(key.count_ones()) << half];
+        let upper = (0..1 << (diagonals - half)).map(upper).collect();
+        let lower = (0..=most).flat_map(|k| (0..1 << half).map(move |key| place(key, k) as u16)).collect();
+        Self { diagonals, most, smaller, pairs: (0..=diagonals).map(pairs).collect(), upper, lower }
     }
 
     /// The most diagonals that lie below the highest `most - k + 1` of a key.
@@ -57,13 +63,22 @@ impl KeyOrder {
         SETS[Self::widest(diagonals, most, k)][k - 1] as usize
     }
 
-    /// The memory that an order holds.
+    /// The memory that an order holds in its long lists.
     pub fn bytes(diagonals: usize, most: usize) -> usize {
         (1..=most).map(|k| Self::longest(diagonals, most, k) * size_of::<u32>()).sum()
     }
 
-    pub fn len(&self) -> usize {
-        SETS[self.diagonals][self.most] as usize
+    /// The most rows of a table. Two lists never share all the diagonals.
+    pub fn rows(&self) -> usize {
+        SETS[self.diagonals.saturating_sub(1)][self.most] as usize
+    }
+
+    /// The number of a key.
+    #[inline(always)]
+    pub fn place(&self, key: u32) -> usize {
+        let [upper, lower] = halves(key, self.diagonals);
+        let [place, steps] = self.upper[upper];
+        place as usize + usize::from(self.lower[steps as usize + lower])
     }
 
     /// Each set of at most `k` out of `d` diagonals without and with each of its own, unless they are too many to list.
@@ -77,9 +92,15 @@ impl KeyOrder {
     }
 }
 
-/// The number of a key among those of at most `most` diagonals.
-pub(super) fn place(key: u32, most: usize) -> u32 {
-    bits(key.into()).zip(most + 1 - key.count_ones() as usize..).map(|(diagonal, k)| SETS[diagonal][k]).sum()
+#[inline(always)]
+fn halves(key: u32, diagonals: usize) -> [usize; 2] {
+    [key as usize >> (diagonals / 2), key as usize % (1 << (diagonals / 2))]
+}
+
+/// The number of a key among those of at most `most` diagonals, if it is one of them.
+fn place(key: u32, most: usize) -> u32 {
+    let Some(spare) = most.checked_sub(key.count_ones() as usize) else { return 0 };
+    bits(key.into()).zip(spare + 1..).map(|(diagonal, k)| SETS[diagonal][k]).sum()
 }
 
 fn pairs(d: usize, k: usize) -> Vec<[u16; 2]> {
@@ -90,96 +111,73 @@ fn pairs(d: usize, k: usize) -> Vec<[u16; 2]> {
     (0..d).flat_map(holding).map(|pair| pair.map(|key| place(key, k) as u16)).collect()
 }
 
-/// The keys of one size, by the sum of their diagonals' numbers. All keys of a bucket have the same sum.
-pub(super) struct KeySums {
-    most: usize,
-    /// The places of the keys with each sum.
-    pub places: Vec<Vec<u32>>,
-    /// For each place of such a key, its number among those with its sum.
+/// The diagonals on which two lists can clash, numbered from the middle outwards. Each one that is left out makes a table
+/// about a third smaller. The outer ones are seldom held together, so coming last they leave whole blocks of it empty.
+pub(super) struct SharedDiagonals {
+    pub len: usize,
+    diagonals: usize,
+    /// What each upper half of a key comes to, and each lower.
+    keys: [Vec<u32>; 2],
+}
+
+impl SharedDiagonals {
+    /// Those of `held`, which one list holds, that the other list holds as well, given each of its keys.
+    pub fn new(diagonals: usize, held: u32, keys: impl Iterator<Item = u32>) -> Self {
+        let own = keys.fold(0, |all, key| all | key);
+        let middle = own.trailing_zeros() + own.checked_ilog2().unwrap_or(0);
+        let mut shared = Vec::from_iter(bits((own & held).into()));
+        shared.sort_by_key(|&diagonal| (2 * diagonal).abs_diff(middle as usize));
+        let keys = [diagonals / 2..diagonals, 0..diagonals / 2].map(|half| {
+            let mut keys = vec![0];
+            for diagonal in half {
+                let bit = shared.iter().position(|&it| it == diagonal).map_or(0, |number| 1 << number);
+                keys.extend(Vec::from_iter(keys.iter().map(|key| key | bit)));
+            }
+            keys
+        });
+        Self { len: shared.len(), diagonals, keys }
+    }
+
+    /// The shared diagonals of a key, by their new numbers.
+    #[inline(always)]
+    pub fn of(&self, key: u32) -> u32 {
+        let [upper, lower] = halves(key, self.diagonals);
+        self.keys[0][upper] | self.keys[1][lower]
+    }
+}
+
+/// The keys that some buckets hold, by the sum of their diagonals' numbers. All keys of a bucket have the same sum.
+pub(super) struct KeySums<'a> {
+    pub order: &'a KeyOrder,
+    /// The keys with each sum.
+    pub keys: Vec<Vec<u32>>,
+    /// All their diagonals.
+    pub held: u32,
+    /// For each key's place, its number among those with its sum. They count from 1, since 0 stands for no key.
     numbers: Vec<u16>,
 }
 
-impl KeySums {
-    pub fn new(order: &KeyOrder, size: usize) -> Self {
-        let (mut places, mut numbers) = (vec![Vec::new(); order.diagonals * size + 1], vec![0; order.len()]);
-        for key in subsets(order.diagonals, size) {
-            let (place, equal) = (place(key, order.most), &mut places[bits(key.into()).sum::<usize>()]);
-            numbers[place as usize] = u16::try_from(equal.len()).expect("at most 61,108 keys have one sum");
-            equal.push(place);
-        }
-        Self { most: order.most, places, numbers }
+impl<'a> KeySums<'a> {
+    pub fn new(order: &'a KeyOrder) -> Self {
+        let KeyOrder { diagonals, most, .. } = *order;
+        let (keys, numbers) = (vec![Vec::new(); diagonals * most + 1], vec![0; SETS[diagonals][most] as usize]);
+        Self { order, keys, held: 0, numbers }
     }
 
-    /// The number of a key among those with its sum.
-    pub fn number(&self, key: u32) -> u32 {
-        self.numbers[place(key, self.most) as usize].into()
+    /// The number of a key with this sum, which is added if it is new.
+    pub fn number(&mut self, key: u32, sum: usize) -> u16 {
+        let number = &mut self.numbers[self.order.place(key)];
+        if *number == 0 {
+            self.keys[sum].push(key);
+            self.held |= key;
+            *number = u16::try_from(self.keys[sum].len()).expect("at most 61,108 keys have one sum");
+        }
+        *number
     }
 
     /// A bound on the memory that they hold, for keys of at most `most` diagonals.
     pub fn bytes(diagonals: usize, most: usize) -> usize {
         let smaller = SETS[diagonals][most.saturating_sub(1)] as usize;
         SETS[diagonals][most] as usize * (size_of::<u16>() + 2 * size_of::<u32>()) - smaller * 2 * size_of::<u32>()
-    }
-}
-
-/// A key, and the number of a bucket's parts that have it.
-#[derive(Clone, Copy)]
-pub(super) struct Merged {
-    /// The key's number. While the list is being made, it is the key itself.
-    pub key: u32,
-    pub parts: u32,
-}
-
-/// A list of parts.
-pub(super) struct Buckets {
-    quarter: Quarter,
-    merged: Vec<Merged>,
-    /// Where the bucket on each set of columns starts and ends.
-    spans: Vec<[u32; 2]>,
-}
-
-impl Buckets {
-    /// Adds one row at a time and merges as it goes, so the work goes with the keys and not with the parts.
-    pub fn new(problem: &Problem, quarter: Quarter, number: impl Fn(u32) -> u32) -> Self {
-        let mut spans = vec![[0, 1]; 1 << quarter.width()];
-        let (mut merged, mut longer) = (vec![Merged { key: 0, parts: 1 }], Vec::new());
-        for (depth, &row) in quarter.rows.iter().enumerate() {
-            let mut next = Vec::new();
-            for columns in subsets(quarter.width(), depth + 1) {
-                longer.clear();
-                for place in bits(columns.into()).filter(|&place| quarter.queen(problem, depth, place).is_some()) {
-                    let ([diagonal, _], [start, end]) =
-                        (quarter.diagonals(row, place), spans[columns as usize ^ 1 << place]);
-                    let free = merged[start as usize..end as usize].iter().filter(|it| it.key >> diagonal & 1 == 0);
-                    longer.extend(free.map(|it| Merged { key: it.key | 1 << diagonal, ..*it }));
-                }
-                longer.sort_unstable_by_key(|it| it.key);
-                let start = next.len() as u32;
-                let merge = |equal: &[Merged]| Merged { parts: equal.iter().map(|it| it.parts).sum(), ..equal[0] };
-                next.extend(longer.chunk_by(|a, b| a.key == b.key).map(merge));
-                spans[columns as usize] = [start, next.len() as u32];
-            }
-            merged = next;
-        }
-        merged.shrink_to_fit();
-        merged.iter_mut().for_each(|it| it.key = number(it.key));
-        Self { quarter, merged, spans }
-    }
-
-    /// The bucket with this label, which is a half of the even squares' column set.
-    #[inline(always)]
-    pub fn get(&self, label: u32) -> &[Merged] {
-        let [start, end] = self.spans[self.quarter.columns_of(label) as usize];
-        &self.merged[start as usize..end as usize]
-    }
-
-    /// The sum of the diagonals' numbers in each key of that bucket.
-    pub fn key_sum(&self, label: u32) -> usize {
-        let leftmost = self.quarter.rows.iter().map(|&row| self.quarter.diagonals(row, 0)[0]);
-        leftmost.chain(bits(self.quarter.columns_of(label).into())).sum()
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.merged[..]) + size_of_val(&self.spans[..])
     }
 }

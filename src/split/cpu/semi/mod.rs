@@ -13,6 +13,7 @@
 //! May import: `split::cpu`, `split::plan`, `split::model`, `plan`, `timing`, `cancel`, `simd`, `problem`, `error`,
 //! `types`.
 
+mod buckets;
 mod keys;
 mod rectangle;
 mod table;

@@ -4,10 +4,13 @@
 //! The even colour's table comes from the even half and serves every odd half; the odd colour's the other way round.
 //! So one stripe of the even colour's matrices is kept for the whole rectangle, while the odd colour's go by.
 
+use std::hint::black_box;
+
 use bytemuck::fill_zeroes;
 
-use super::keys::{Buckets, KeyOrder, KeySums, Merged};
-use super::table::{MatchTable, Sums, Word, matches};
+use super::buckets::{Buckets, Group, Merged};
+use super::keys::KeySums;
+use super::table::{MatchTable, Sums, Word};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::plan::Outcome;
@@ -18,52 +21,45 @@ use crate::split::model::{Parity, RowSet, SemiWeights};
 /// A bucket is fetched into the cache this many buckets before its turn.
 const AHEAD: usize = 3;
 
-/// A half of a row set, with its lists on the odd and on the even columns. The keys of X are numbered among those with
-/// their sum, and those of Y by their place in the table.
+/// A half of a row set, with its lists on the odd and on the even columns.
 pub(super) struct Half {
     pub half: u32,
-    pub x: Buckets,
-    pub y: Buckets,
+    pub x: Buckets<Group>,
+    pub y: Buckets<Merged>,
 }
 
 /// The halves of one parity that are in memory together.
-pub(super) struct Slab {
+pub(super) struct Slab<'a> {
     pub halves: Vec<Half>,
-    /// For each bucket of X that has parts, the sum of its keys and the numbers of its half and its label, in order.
-    visits: Vec<[u16; 3]>,
+    /// The keys of their lists X.
+    pub sums: KeySums<'a>,
 }
 
-impl Slab {
-    pub fn new(halves: Vec<Half>, labels: &[u32]) -> Self {
+/// A bucket of X that has parts, with the sum of its keys and the numbers of its half and its label.
+pub(super) struct Visit<'a> {
+    bucket: &'a [Group],
+    key_sum: u16,
+    half: u16,
+    row: u16,
+}
+
+impl Slab<'_> {
+    /// Its buckets with these labels, in the order of their sums.
+    pub fn visits(&self, labels: &[u32]) -> Vec<Visit<'_>> {
         let mut visits = Vec::new();
-        for (half, Half { x, .. }) in (0..).zip(&halves) {
-            let filled = (0..).zip(labels).filter(|&(_, &label)| !x.get(label).is_empty());
-            visits.extend(filled.map(|(row, &label)| [x.key_sum(label) as u16, half, row]));
+        for (half, Half { x, .. }) in (0..).zip(&self.halves) {
+            let visit = |(row, &label)| Visit { bucket: x.get(label), key_sum: x.key_sum(label) as u16, half, row };
+            visits.extend((0..).zip(labels).map(visit).filter(|visit| !visit.bucket.is_empty()));
         }
-        visits.sort_unstable();
-        Self { halves, visits }
+        visits.sort_unstable_by_key(|visit| (visit.key_sum, visit.half, visit.row));
+        visits
     }
-}
-
-/// A bucket of X that has weight, and where it belongs.
-#[derive(Clone, Copy)]
-struct Visit<'a> {
-    bucket: &'a [Merged],
-    key_sum: usize,
-    /// The number of its half in the slab.
-    half: usize,
-    /// The row of the kept matrices.
-    kept: usize,
-    /// Those of the row set and the label together, at most 4.
-    ties: usize,
 }
 
 /// What the rectangles of one class share.
 pub(super) struct SemiJoin<'a, S> {
     pub simd: S,
     pub weights: SemiWeights,
-    /// For the even and the odd colour.
-    pub keys: &'a [(KeyOrder, KeySums); 2],
     /// The odd halves of the column sets, in rising order.
     pub labels: &'a [u32],
     pub witness: RowSet,
@@ -72,15 +68,15 @@ pub(super) struct SemiJoin<'a, S> {
 
 impl<S: Simd> SemiJoin<'_, S> {
     /// What a stripe of at most `2 W` even labels adds to the values of the row sets.
-    pub fn evaluate<'s, E: Word, const W: usize>(
+    pub fn evaluate<E: Word, const W: usize>(
         &self,
-        [odd, even]: [&'s Slab; 2],
+        [(odd, odd_visits), (even, even_visits)]: [(&Slab, &[Visit]); 2],
         stripe: &[u32],
         [table, kept]: &mut [Aligned; 2],
     ) -> Result<Outcome> {
-        let Self { weights, keys, labels, .. } = *self;
+        let Self { weights, labels, .. } = *self;
         let (height, width) = (odd.halves.len(), even.halves.len());
-        let table = table.items(keys[0].0.len().max(keys[1].0.len()));
+        let table = table.items(odd.sums.order.rows().max(even.sums.order.rows()));
         let kept = kept.items::<Sums<E, W>>(height * width * labels.len());
 
         // 1. For each odd half, find the ties of each lane, each label and each row set, where they have weight.
@@ -94,47 +90,42 @@ impl<S: Simd> SemiJoin<'_, S> {
             let own = weights.ties(own.half, Parity::Odd, own.half).filter(|_| lanes.iter().any(Option::is_some));
             ties.iter_mut().for_each(|ties| *ties = ties.zip(own).map(|(a, b)| a + b));
         }
-        let visit = |[i, j]: [usize; 2], slab: &'s Slab, [key_sum, half, row]: [usize; 3]| {
-            let ties = (set_ties[i][j]? + label_ties[i][row]?) as usize;
-            let kept = (i * width + j) * labels.len() + row;
-            Some(Visit { bucket: slab.halves[half].x.get(labels[row]), key_sum, half, kept, ties })
+        // The row of the kept matrices for two halves and a label, and their ties, which are at most 4.
+        let entry = |i: usize, j: usize, row: usize| {
+            Some(((i * width + j) * labels.len() + row, (set_ties[i][j]? + label_ties[i][row]?) as usize))
         };
 
         // 2. Keep the even colour's matches. A bucket that has no parts is not visited.
-        if odd.visits.len() < height * labels.len() {
+        if odd_visits.len() < height * labels.len() {
             fill_zeroes(kept);
         }
-        let mut visits = Vec::new();
         for (j, own) in even.halves.iter().enumerate() {
-            visits.clear();
-            visits.extend(odd.visits.iter().map(|it| it.map(usize::from)).filter_map(|it| visit([it[1], j], odd, it)));
             self.join::<E, W>(
-                (&keys[0], &own.y, stripe),
-                table,
-                &visits,
-                kept,
+                (&odd.sums, odd_visits),
+                (&own.y, stripe),
+                (table, kept),
                 #[inline(always)]
-                |_, kept, matches| *kept = *matches,
+                |i, row| entry(i, j, row),
+                #[inline(always)]
+                |_, _, kept, matches| *kept = *matches,
             )?;
         }
 
         // 3. Multiply them by the odd colour's, and weigh the products.
         let mut outcome = Outcome::default();
         for (i, own) in odd.halves.iter().enumerate() {
-            visits.clear();
-            visits
-                .extend(even.visits.iter().map(|it| it.map(usize::from)).filter_map(|it| visit([i, it[1]], even, it)));
             // By the even half, the ties and the lane. Each counts some of the 12! 12! ways to match the rows with the
             // columns of their parity, so it fits.
             let mut solutions = vec![[[[0u64; W]; 2]; 5]; width];
             self.join::<E, W>(
-                (&keys[1], &own.y, stripe),
-                table,
-                &visits,
-                kept,
+                (&even.sums, even_visits),
+                (&own.y, stripe),
+                (table, kept),
                 #[inline(always)]
-                |visit, kept, matches| {
-                    let solutions = &mut solutions[visit.half][visit.ties];
+                |j, row| entry(i, j, row),
+                #[inline(always)]
+                |j, ties, kept, matches| {
+                    let solutions = &mut solutions[j][ties];
                     for half in 0..2 {
                         for i in 0..W {
                             solutions[half][i] += kept[half][i].get() * matches[half][i].get();
@@ -160,41 +151,42 @@ impl<S: Simd> SemiJoin<'_, S> {
         Ok(outcome)
     }
 
-    /// Makes the table of a stripe of Y, and hands `take` the matches of each bucket with its row of the kept matrices.
+    /// Makes the table of a stripe of Y. For each bucket of X that has an `entry`, it hands `take` the number of its half,
+    /// its ties, its row of the kept matrices, and its matches.
     fn join<E: Word, const W: usize>(
         &self,
-        ((order, sums), y, stripe): (&(KeyOrder, KeySums), &Buckets, &[u32]),
-        memory: &mut [[E; W]],
-        visits: &[Visit],
-        kept: &mut [Sums<E, W>],
-        mut take: impl FnMut(&Visit, &mut Sums<E, W>, &Sums<E, W>),
+        (sums, visits): (&KeySums, &[Visit]),
+        y: (&Buckets<Merged>, &[u32]),
+        (memory, kept): (&mut [[E; W]], &mut [Sums<E, W>]),
+        entry: impl Fn(usize, usize) -> Option<(usize, usize)>,
+        mut take: impl FnMut(usize, usize, &mut Sums<E, W>, &Sums<E, W>),
     ) -> Result<()> {
         self.cancel.check()?;
-        if visits.is_empty() {
+        let entry = |visit: &Visit| entry(visit.half.into(), visit.row.into());
+        if visits.iter().all(|visit| entry(visit).is_none()) {
             return Ok(());
         }
-        let (simd, table) = (self.simd, MatchTable::<E, W>::new(self.simd, order, y, stripe, memory));
-        let mut selected = Aligned::default();
-        let longest = sums.places.iter().map(Vec::len).fold(0, usize::max);
-        let rows = selected.items(longest);
+        let (simd, table) = (self.simd, MatchTable::new(self.simd, sums, y, memory));
+        let (mut selected, mut upcoming) = (Aligned::default(), visits.iter().skip(AHEAD));
+        let rows = selected.items(sums.keys.iter().map(Vec::len).fold(0, usize::max) + 1);
         simd.vectorize(
             #[inline(always)]
             move || {
-                for (number, visit) in visits.iter().enumerate() {
-                    if let Some(upcoming) = visits.get(number + AHEAD) {
-                        simd.prefetch(upcoming.bucket);
-                        simd.prefetch(&kept[upcoming.kept]);
+                for equal in visits.chunk_by(|a, b| a.key_sum == b.key_sum) {
+                    let selection = table.select(&sums.keys[usize::from(equal[0].key_sum)], rows);
+                    for visit in equal {
+                        if let Some(visit) = upcoming.next()
+                            && let Some((place, _)) = entry(visit)
+                        {
+                            simd.prefetch(visit.bucket);
+                            simd.prefetch(&kept[place]);
+                        }
+                        let Some((place, ties)) = entry(visit) else { continue };
+                        // SAFETY: the keys of the slab's buckets were numbered by its `sums`.
+                        let sums = unsafe { selection.matches(visit.bucket) };
+                        // The compiler breaks up the vectors if it sees what becomes of them.
+                        take(visit.half.into(), ties, &mut kept[place], black_box(&sums));
                     }
-                    if number == 0 || visits[number - 1].key_sum != visit.key_sum {
-                        table.select(&sums.places[visit.key_sum], rows);
-                    }
-                    // A function of its own, since the compiler breaks up the vectors if it sees what becomes of them.
-                    let mut sums = [[E::of(0); W]; 2];
-                    simd.vectorize(
-                        #[inline(always)]
-                        || matches(rows, visit.bucket, &mut sums),
-                    );
-                    take(visit, &mut kept[visit.kept], &sums);
                 }
             },
         );

@@ -1,12 +1,18 @@
 //! Semi-queens against the oracle, the reference evaluator and published values.
 
+use std::num::Wrapping;
+
 use proptest::prelude::*;
 
+use super::buckets::Buckets;
+use super::keys::{KeyOrder, KeySums};
+use super::table::MatchTable;
 use crate::cancel::Cancel;
 use crate::plan::{Outcome, Plan, Task, Work};
 use crate::problem::Problem;
-use crate::simd::Isa;
+use crate::simd::{Isa, Portable};
 use crate::split::cpu::tests::constrained_boards;
+use crate::split::model::{Parity, Quarter};
 use crate::split::plan::{Rectangles, RowSetPlan};
 use crate::types::{Square, Variant};
 use crate::{oracle, seeded};
@@ -44,6 +50,28 @@ fn wide_tables_give_the_published_value() {
     assert_eq!(total(&free(17), Isa::fastest()), 424_060_091_065);
 }
 
+/// Eight rows that are far apart have so many parts that a group's matches would overflow 16 bits.
+#[test]
+fn a_table_counts_the_disjoint_pairs_however_big_its_entries() {
+    let (problem, order, wide) = (free(23), KeyOrder::new(23, 8), 0b1110_1001_0111);
+    let y = Buckets::new(&problem, Quarter::new(23, Parity::Even, Parity::Even, wide), &[wide, 0xff]);
+    for (half, is_small) in [(0b111_0000_0000, false), (0b011_1011_1010, true)] {
+        let list = || Buckets::new(&problem, Quarter::new(23, Parity::Even, Parity::Odd, half), &[half]);
+        let (mut sums, mut rows) = (KeySums::new(&order), vec![[Wrapping(0u32)]; order.rows()]);
+        let (x, groups) = (list(), list().grouped(&[half], &mut sums));
+        let (table, mut selected) =
+            (MatchTable::new(Portable, &sums, (&y, &[wide, 0xff]), &mut rows), [[Wrapping(0)]; 999]);
+        let selection = table.select(&sums.keys[x.key_sum(half)], &mut selected);
+        assert_eq!(selection.is_small, is_small);
+        let disjoint = |label| {
+            let pairs = x.get(half).iter().flat_map(|a| y.get(label).iter().map(move |b| (a, b)));
+            [Wrapping(pairs.filter(|(a, b)| a.key & b.key == 0).map(|(a, b)| a.parts * b.parts).sum())]
+        };
+        // SAFETY: the keys with this bucket's sum are selected.
+        assert_eq!(unsafe { selection.matches(groups.get(half)) }, [wide, 0xff].map(disjoint));
+    }
+}
+
 #[test]
 fn witnesses_equal_the_reference_whatever_the_memory_and_the_tasks() {
     let mut barred = free(13);
@@ -68,7 +96,7 @@ proptest! {
 
     #[test]
     fn constrained_boards_equal_the_oracle(problem in constrained_boards(9)) {
-let problem = problem.with_variant(Variant::Semi);
+        let problem = problem.with_variant(Variant::Semi);
         prop_assert_eq!(total(&problem, Isa::fastest()), oracle::solutions(&problem).len() as u128);
     }
 }

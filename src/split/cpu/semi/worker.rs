@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::num::Wrapping;
 
-use super::keys::{Buckets, KeyOrder, KeySums, SETS, place};
+use super::buckets::Buckets;
+use super::keys::{KeyOrder, KeySums, SETS};
 use super::rectangle::{Half, SemiJoin, Slab};
 use super::table::{Sums, Word};
 use crate::cancel::Cancel;
@@ -12,7 +13,7 @@ use crate::plan::{Alone, Crew, Memory, Outcome, Task, Worker};
 use crate::problem::Problem;
 use crate::simd::bits::Aligned;
 use crate::simd::{Isa, Simd, dispatch};
-use crate::split::model::{Class, Parity, Quarter, SemiWeights, UnitSets, own_half, subsets};
+use crate::split::model::{Class, Parity, Quarter, SemiWeights, UnitSets, subsets};
 use crate::split::plan::{Outline, RowSetPlan};
 use crate::timing::Timing;
 
@@ -23,7 +24,7 @@ const MAX_NARROW_ROWS: usize = 8;
 const NARROW_LANES: usize = 32;
 
 /// The lanes of a table of 32 bits. It has a row for nearly half of all sets of diagonals, and its class has few labels.
-const WIDE_LANES: usize = 4;
+const WIDE_LANES: usize = 8;
 
 /// Roughly how long one core takes, good for choosing an engine and no more.
 pub(crate) fn expected_seconds(problem: &Problem) -> f64 {
@@ -55,8 +56,8 @@ fn table_bytes(problem: &Problem) -> usize {
     let n = problem.size();
     let classes = || (0..=n / 2).map(|size| most_rows(Class::new(problem, size)));
     let table = |[even, odd]: [usize; 2]| match even.max(odd) {
-        most @ ..=MAX_NARROW_ROWS => SETS[n][most] as usize * size_of::<[u16; NARROW_LANES]>(),
-        most => SETS[n][most] as usize * size_of::<[u32; WIDE_LANES]>(),
+        most @ ..=MAX_NARROW_ROWS => SETS[n.saturating_sub(1)][most] as usize * size_of::<[u16; NARROW_LANES]>(),
+        most => SETS[n.saturating_sub(1)][most] as usize * size_of::<[u32; WIDE_LANES]>(),
     };
     let orders = |rows: [usize; 2]| rows.iter().map(|&most| KeyOrder::bytes(n, most) + KeySums::bytes(n, most)).sum();
     classes().map(table).fold(0, usize::max) + classes().map(orders).fold(0, usize::max)
@@ -107,33 +108,31 @@ impl<S: Simd> SemiWorker<'_, S> {
         let [labels, mut lanes] = [Parity::Odd, Parity::Even].map(|parity| {
             Vec::from_iter(labels(class, parity).filter(|&label| weights.ties(odd[0], parity, label).is_some()))
         });
-        lanes.sort_by_key(|&label| weights.even_order(label));
+        lanes.sort_by_key(|&label| ends_first(label, Parity::Even.width(class.n())));
         let mut stripes = Vec::from_iter(lanes.rchunks(2 * W).skip(task.index).step_by(task.of));
         if stripes.is_empty() {
             return Ok(Outcome::default());
         }
         timing.turn(&mut stripes);
 
-        let keys = &[Parity::Even, Parity::Odd].map(|colour| {
-            let order = KeyOrder::new(class.n(), most_rows(class)[colour as usize]);
-            let sums = KeySums::new(&order, own_half(class.n(), colour, Parity::Odd, odd[0]).count_ones() as usize);
-            (order, sums)
-        });
-        let joiner = SemiJoin { simd: self.simd, weights, keys, labels: &labels, witness, cancel };
+        let (orders, lanes) = (&most_rows(class).map(|most| KeyOrder::new(class.n(), most)), stripes.concat());
+        let joiner = SemiJoin { simd: self.simd, weights, labels: &labels, witness, cancel };
         // A quarter of the room each goes to the odd halves, the even halves, the matrices, and the list being made.
         let room = self.bytes.saturating_sub(table_bytes(class.problem)) / 4;
         let side = (room / (labels.len() * size_of::<Sums<E, W>>())).isqrt().max(1);
         let slab = |parity, halves: &[u32]| {
             let even_share = halves.len().div_ceil(halves.len().div_ceil(side));
-            slab(class, keys, parity, &halves[..even_share], room, cancel).map(|halves| Slab::new(halves, &labels))
+            slab(class, orders, (parity, &halves[..even_share]), [&labels, &lanes], room, cancel)
         };
 
         let mut outcome = Outcome::default();
         timing.work_through(odd.len(), |timing, done| {
             let odd = slab(Parity::Odd, &odd[done..])?;
+            let odd_visits = odd.visits(&labels);
             timing.work_through(even.len(), |timing, done| {
                 let even = slab(Parity::Even, &even[done..])?;
-                let join = &|buffers: &mut _, job: usize| joiner.evaluate::<E, W>([&odd, &even], stripes[job], buffers);
+                let slabs = [(&odd, &odd_visits[..]), (&even, &even.visits(&labels)[..])];
+                let join = &|buffers: &mut _, job: usize| joiner.evaluate::<E, W>(slabs, stripes[job], buffers);
                 if timing.is_sampling() {
                     timing.work_through(stripes.len(), |_, job| join(&mut self.buffers, job).map(|_| 1))?;
                 } else {
@@ -147,31 +146,34 @@ impl<S: Simd> SemiWorker<'_, S> {
     }
 }
 
-/// The lists of the first of these halves, and of as many more as fit in the room.
-fn slab(
+/// The lists of the first of these halves, and of as many more as fit in the room. `labels` are the odd and the even.
+fn slab<'a>(
     class: Class,
-    keys: &[(KeyOrder, KeySums); 2],
-    rows: Parity,
-    halves: &[u32],
+    orders: &'a [KeyOrder; 2],
+    (rows, halves): (Parity, &[u32]),
+    [odd, even]: [&[u32]; 2],
     room: usize,
     cancel: &Cancel,
-) -> Result<Vec<Half>> {
-    let (mut slab, mut bytes) = (Vec::new(), 0);
+) -> Result<Slab<'a>> {
+    let (mut slab, mut sums, mut bytes) = (Vec::new(), KeySums::new(&orders[rows.plus(Parity::Odd) as usize]), 0);
     for &half in halves {
         cancel.check()?;
-        let [x, y] = [Parity::Odd, Parity::Even].map(|columns| {
-            let colour = rows.plus(columns);
-            let (order, sums) = &keys[colour as usize];
-            let number = |key| if columns == Parity::Odd { sums.number(key) } else { place(key, order.most) };
-            Buckets::new(class.problem, Quarter::new(class.n(), colour, rows, half), number)
-        });
+        let list = |columns, labels| {
+            Buckets::new(class.problem, Quarter::new(class.n(), rows.plus(columns), rows, half), labels)
+        };
+        let (x, y) = (list(Parity::Odd, odd).grouped(odd, &mut sums), list(Parity::Even, even));
         bytes += x.bytes() + y.bytes();
         slab.push(Half { half, x, y });
         if bytes + bytes / slab.len() > room {
             break;
         }
     }
-    Ok(slab)
+    Ok(Slab { halves: slab, sums })
+}
+
+/// Orders labels so that neighbours agree on the outermost columns, which the outer diagonals depend on.
+fn ends_first(label: u32, width: usize) -> u32 {
+    (0..width).map(|i| if i % 2 == 0 { i / 2 } else { width - 1 - i / 2 }).fold(0, |key, at| key << 1 | label >> at & 1)
 }
 
 impl<S: Simd> Worker for SemiWorker<'_, S> {
