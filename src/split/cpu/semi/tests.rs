@@ -53,14 +53,13 @@ fn wide_tables_give_the_published_value() {
 /// Eight rows that are far apart have so many parts that a group's matches would overflow 16 bits.
 #[test]
 fn a_table_counts_the_disjoint_pairs_however_big_its_entries() {
-    let (problem, order, wide) = (free(23), KeyOrder::new(23, 8), 0b1110_1001_0111);
-    let y = Buckets::new(&problem, Quarter::new(23, Parity::Even, Parity::Even, wide), &[wide, 0xff]);
-    for (half, is_small) in [(0b111_0000_0000, false), (0b011_1011_1010, true)] {
+    let (problem, order, labels) = (free(23), KeyOrder::new(23, 8), [0xf0f, 0x0ff]);
+    let y = Buckets::new(&problem, Quarter::new(23, Parity::Even, Parity::Even, 0xcf3), &labels);
+    for (half, is_small) in [(0, false), (0x3ba, true)] {
         let list = || Buckets::new(&problem, Quarter::new(23, Parity::Even, Parity::Odd, half), &[half]);
         let (mut sums, mut rows) = (KeySums::new(&order), vec![[Wrapping(0u32)]; order.rows()]);
         let (x, groups) = (list(), list().grouped(&[half], &mut sums));
-        let (table, mut selected) =
-            (MatchTable::new(Portable, &sums, (&y, &[wide, 0xff]), &mut rows), [[Wrapping(0)]; 999]);
+        let (table, mut selected) = (MatchTable::new(Portable, &sums, (&y, &labels), &mut rows), [[Wrapping(0)]; 999]);
         let selection = table.select(&sums.keys[x.key_sum(half)], &mut selected);
         assert_eq!(selection.is_small, is_small);
         let disjoint = |label| {
@@ -68,7 +67,7 @@ fn a_table_counts_the_disjoint_pairs_however_big_its_entries() {
             [Wrapping(pairs.filter(|(a, b)| a.key & b.key == 0).map(|(a, b)| a.parts * b.parts).sum())]
         };
         // SAFETY: the keys with this bucket's sum are selected.
-        assert_eq!(unsafe { selection.matches(groups.get(half)) }, [wide, 0xff].map(disjoint));
+        assert_eq!(unsafe { selection.matches(groups.get(half)) }, labels.map(disjoint));
     }
 }
 
