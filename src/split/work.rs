@@ -1,8 +1,6 @@
 //! Joins any plan of row sets to its evaluators.
 
-use std::cell::LazyCell;
-
-use super::model::{Parity, Slice, UnitSets, reverse};
+use super::model::{Parity, Slice};
 use super::plan::RowSetPlan;
 use super::{cpu, gpu, reference};
 use crate::cancel::Cancel;
@@ -22,14 +20,9 @@ impl<P: RowSetPlan> Work for P {
     }
 
     fn reference(&self, unit: usize, pick: u64, cancel: &Cancel) -> Result<u128> {
-        let UnitSets { class, slice, witness, .. } = self.sets(unit, pick);
-        let (n, all) = (class.n(), LazyCell::new(|| class.odd_columns()));
-        let has = |half: u32| slice.part_of(&all).contains(&half);
-        let wanted = |columns: u32| {
-            let half = Parity::Odd.half_of(columns);
-            slice == Slice::WHOLE || has(half) || n % 2 == 1 && has(reverse(half, n / 2))
-        };
-        reference::value(self.problem(), witness.mask(), &wanted, cancel)
+        let unit = self.sets(unit, pick);
+        let has = unit.has_columns();
+        reference::value(self.problem(), unit.witness.mask(), &|columns| has(Parity::Odd.half_of(columns)), cancel)
     }
 
     fn recount(&self, unit: usize, pick: u64, isa: Isa, cancel: &Cancel) -> Result<Option<u128>> {

@@ -66,14 +66,14 @@ impl Method {
     }
 
     fn for_kernel(class: Class, unit: Outline, has_lanes: bool) -> Self {
-        if unit.half.is_some() && class.excess() <= max_starry_excess(class.n()) && stars::applies_to(class) {
-            return Self::Stars;
-        }
         let least_excess = match (unit.half, class.symmetric) {
             (Some(_), _) => max_starry_excess(class.n()) + 1,
             (None, true) => MIN_EXCESS,
             (None, false) => MIN_CONSTRAINED_EXCESS,
         };
+        if unit.half.is_some() && class.excess() < least_excess && stars::applies_to(class) {
+            return Self::Stars;
+        }
         let is_lopsided = has_lanes && class.n() >= MIN_LOPSIDED_SIZE && class.excess() >= least_excess;
         // Two dense matrices of 12,870 labels a side take so many slabs that this class has 18 or more.
         let is_vast = class.n() == 32 && class.excess() == 0;

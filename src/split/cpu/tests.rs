@@ -88,7 +88,7 @@ fn slices_add_up_and_every_evaluator_agrees_on_each() {
         let starry = outcomes(&plan, STARS, isa, 2, pick);
         assert_eq!(total(&starry), Sequence::Solutions.value(n).unwrap());
         assert_eq!(outcomes(&plan, CELLS, isa, 3, pick), starry);
-        let cut = Vec::from_iter((0..plan.units()).filter(|&unit| plan.slice(unit).of > 2 && starry[unit].witness > 0));
+        let cut = Vec::from_iter((0..plan.units()).filter(|&unit| plan.slice(unit).of > 1 && starry[unit].witness > 0));
         assert!(cut.len() > 20, "{n}");
         for &unit in cut.iter().step_by(cut.len() / 20) {
             assert_eq!(plan.reference(unit, pick, &cancel).unwrap(), starry[unit].witness);

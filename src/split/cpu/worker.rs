@@ -48,12 +48,12 @@ pub(crate) fn by_cells(
     isa: Isa,
     cancel: &Cancel,
 ) -> Result<Option<u128>> {
-    let UnitSets { class, slice, witness, .. } = units.sets(unit, pick);
-    if !cells::applies_to(class) {
+    let unit = units.sets(unit, pick);
+    if !cells::applies_to(unit.class) {
         return Ok(None);
     }
-    let (labels, mut value) = (CellLabels::new(class), cell_valuer(isa));
-    let cells = labels.cells(&[witness], slice);
+    let (labels, mut value) = (CellLabels::new(unit.class), cell_valuer(isa));
+    let cells = labels.of_unit(&UnitSets { sets: vec![unit.witness], ..unit });
     (0..cells.len()).filter_map(|number| cells.get(number)).map(|cell| value(cell, cancel).map(Some)).sum()
 }
 
@@ -83,14 +83,21 @@ struct SplitWorker<'a, S: Simd> {
 
 impl<'a, S: Simd> SplitWorker<'a, S> {
     fn run(&mut self, task: Task, pick: u64, timing: &mut Timing, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
-        let unit = self.units.sets(task.unit, pick);
-        match (self.rule)(unit.class, self.units.outline(task.unit), self.isa) {
+        let (unit, outline) = (self.units.sets(task.unit, pick), self.units.outline(task.unit));
+        let seconds = outline.half.map_or(0.0, |half| half.seconds);
+        let method = (self.rule)(unit.class, outline, self.isa);
+        self.space.take_if(|_| method != Method::Joins);
+        match method {
             Method::Joins => self.join(&unit, task, timing, crew, cancel),
             Method::Cells => self.search_cells(&unit, task, timing, cancel),
             Method::Stars if timing.is_sampling() => {
-                self.stars.time(&unit, timing, cancel).map(|()| Outcome::default())
+                self.stars.time(&unit, seconds, timing, cancel).map(|()| Outcome::default())
             }
-            Method::Stars => self.search_stars(&unit, task, crew, cancel),
+            Method::Stars => {
+                let (outcome, probes) = self.stars.evaluate(&unit, seconds, task, crew, cancel)?;
+                let (labels, value) = self.cell_search(unit.class);
+                probes.iter().try_for_each(|probe| confirm(probe, labels, value, cancel)).map(|()| outcome)
+            }
         }
     }
 
@@ -125,17 +132,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
     }
 
     fn cell_search(&mut self, class: Class<'a>) -> (&CellLabels<'a>, &mut CellValuer) {
-        self.space = None;
         (self.labels.of(class), self.cells.get_or_insert_with(|| cell_valuer(self.isa)))
-    }
-
-    fn search_stars(&mut self, unit: &UnitSets<'a>, task: Task, crew: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
-        self.space = None;
-        let seconds = self.units.outline(task.unit).half.map_or(0.0, |half| half.seconds);
-        let (outcome, probes) = self.stars.evaluate(unit, seconds, task, crew, cancel)?;
-        let (labels, value) = self.cell_search(unit.class);
-        probes.iter().try_for_each(|probe| confirm(probe, labels, value, cancel))?;
-        Ok(outcome)
     }
 
     /// Each task takes a stretch of the unit's cells.
@@ -147,7 +144,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         cancel: &Cancel,
     ) -> Result<Outcome> {
         let (labels, value) = self.cell_search(unit.class);
-        let (cells, witness) = (labels.cells(&unit.sets, unit.slice), unit.witness);
+        let (cells, witness) = (labels.of_unit(unit), unit.witness);
         let len = cells.len() as u64;
         let [first, end] = [task.index, task.index + 1].map(|index| index as u64 * len / task.of as u64);
         let start = first + timing.turning(cells.len()) as u64;

@@ -3,10 +3,12 @@
 //! A cell is worth the dot product of two tables, one for each colour, that count its placements by the even half of
 //! the columns. It needs nothing of any other cell, so cells can go to any thread or device.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::class::{Class, Demand, Label};
-use super::halves::{Parity, RowSet, own_half, reverse, subsets};
+use super::halves::{Parity, RowSet, own_half};
+use super::slice::UnitSets;
 use crate::problem::low_bits;
 
 /// A row set, and the odd columns of its queens on even squares.
@@ -76,49 +78,7 @@ impl Cell<'_> {
     }
 }
 
-/// One of some equal parts of a class's [odd halves of the columns](Class::odd_columns). The plan `split-2` depends on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slice {
-    pub index: usize,
-    pub of: usize,
-}
-
-impl Slice {
-    pub const WHOLE: Self = Self { index: 0, of: 1 };
-
-    pub fn part_of<T>(self, all: &[T]) -> &[T] {
-        &all[self.index * all.len() / self.of..(self.index + 1) * all.len() / self.of]
-    }
-}
-
-/// What a unit holds: the cells of some row sets of one class, for a slice of the odd halves of the columns.
-pub(crate) struct UnitSets<'a> {
-    pub class: Class<'a>,
-    pub sets: Vec<RowSet>,
-    pub slice: Slice,
-    /// The row set whose value is also given by itself.
-    pub witness: RowSet,
-}
-
-impl Class<'_> {
-    /// The odd halves of the column sets, less those that a mirror image stands for.
-    ///
-    /// They are in order of their most central column, then of the next, and so on. The halves of a slice thus agree
-    /// in the columns that the core of a star would have anyway.
-    pub fn odd_columns(self) -> Vec<u32> {
-        let width = self.n() / 2;
-        let image = |half| if self.symmetric && self.n() % 2 == 1 { reverse(half, width) } else { half };
-        let mut places = Vec::from_iter(0..width);
-        places.sort_by_key(|place| (2 * place + 1).abs_diff(width));
-        let key = |half: u32| places.iter().fold(0, |key, place| key << 1 | half >> place & 1);
-        let mut halves =
-            Vec::from_iter(subsets(width, self.half_size(Parity::Odd)).filter(|&half| half <= image(half)));
-        halves.sort_by_cached_key(|&half| key(half).min(key(image(half))));
-        halves
-    }
-}
-
-/// The labels of one class's [odd halves of the columns](Class::odd_columns).
+/// The labels of one class's odd halves of the columns, less those that a mirror image stands for.
 pub(crate) struct CellLabels<'a> {
     class: Class<'a>,
     labels: Vec<Label>,
@@ -126,21 +86,31 @@ pub(crate) struct CellLabels<'a> {
 
 impl<'a> CellLabels<'a> {
     pub fn new(class: Class<'a>) -> Self {
-        let all: HashMap<_, _> = class.labels(Parity::Odd, Demand::NONE).into_iter().map(|it| (it.half, it)).collect();
-        Self { class, labels: class.odd_columns().iter().map(|half| all[half]).collect() }
+        let mut labels = class.labels(Parity::Odd, Demand::NONE);
+        labels.retain(|label| !class.symmetric || class.n().is_multiple_of(2) || label.half <= label.mirror);
+        Self { class, labels }
     }
 
-    /// The cells of some row sets of the class, for a slice of the labels.
-    pub fn cells(&self, sets: &[RowSet], slice: Slice) -> Cells<'a, '_> {
+    /// The cells of some row sets of the class.
+    pub fn cells(&self, sets: &[RowSet]) -> Cells<'a, '_> {
         let sets = sets.iter().filter_map(|&set| Some((set, self.class.demand(set)?))).collect();
-        Cells { class: self.class, labels: slice.part_of(&self.labels), sets }
+        Cells { class: self.class, labels: Cow::Borrowed(&self.labels), sets }
+    }
+
+    /// Those of a unit.
+    pub fn of_unit(&self, unit: &UnitSets) -> Cells<'a, '_> {
+        let has = unit.has_columns();
+        Cells {
+            labels: self.labels.iter().copied().filter(|label| has(label.half)).collect(),
+            ..self.cells(&unit.sets)
+        }
     }
 
     /// The cell that has, or stands for, this odd half of the columns, unless it is known to be worth nothing.
     pub fn cell(&self, set: RowSet, columns: u32) -> Option<Cell<'a>> {
         let has = |label: &Label| label.half == columns;
         let place = self.labels.iter().position(has).or_else(|| self.labels.iter().position(|it| it.mirror == columns));
-        let cells = self.cells(&[set], Slice::WHOLE);
+        let cells = self.cells(&[set]);
         place.filter(|_| cells.len() > 0).and_then(|place| cells.get(place))
     }
 }
@@ -158,7 +128,7 @@ impl<'a> KnownLabels<'a> {
 /// Every pair of a row set and a label, numbered. The values of these cells add up to those of the row sets.
 pub(crate) struct Cells<'a, 'l> {
     class: Class<'a>,
-    labels: &'l [Label],
+    labels: Cow<'l, [Label]>,
     sets: Vec<(RowSet, Demand)>,
 }
 

@@ -1,4 +1,4 @@
-//! The mathematics that plans and devices share: row sets, halves, labels, ranks, weights and the moment bound.
+//! The mathematics that plans and devices share: row sets, halves, labels, ranks, weights, slices and the moment bound.
 //!
 //! May import: `problem`.
 
@@ -6,10 +6,12 @@ mod cell;
 mod class;
 mod halves;
 mod quarter;
+mod slice;
 mod symmetry;
 
-pub(crate) use cell::{Cell, CellLabels, KnownLabels, Row, Slice, UnitSets};
+pub(crate) use cell::{Cell, CellLabels, KnownLabels, Row};
 pub(crate) use class::{Class, Demand, Label};
 pub(crate) use halves::{Parity, RowSet, bits, cut, own_half, reverse, subsets};
 pub(crate) use quarter::{Key, MAX_ROWS, Quarter};
+pub(crate) use slice::{Slice, Star, UnitSets, moment};
 pub(crate) use symmetry::{SemiWeights, half_rank, leads};

@@ -6,12 +6,12 @@ use super::{HalfCost, Outline, RowSetPlan};
 use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::problem::{Problem, low_bits};
-use crate::split::model::{Class, Parity, RowSet, Slice, bits, half_rank, leads, own_half, subsets};
+use crate::split::model::{Class, Parity, RowSet, Slice, half_rank, leads, moment, own_half, subsets};
 
 pub(crate) const SPLIT_2: &str = "split-2";
 
-/// A half is cut into slices until none weighs more. A weight is about a millisecond of a Zen 3 core.
-const MAX_WEIGHT: u64 = 6_000_000;
+/// A half that weighs more is cut into slices. A weight is about a millisecond of a Zen 3 core.
+const MAX_WEIGHT: u64 = 3_600_000;
 
 /// Above N = 30 the cutting ends at this many slices, which keeps the plan small.
 const MAX_VAST_SLICES: usize = 32;
@@ -31,10 +31,11 @@ const PRICES: [[u32; 14]; 9] = [
 ];
 
 /// An odd half of the rows with all its even halves, for a slice of the odd halves of the columns.
+#[derive(Clone, Copy)]
 struct HalfSlice {
     odd: u32,
     slice: Slice,
-    /// The odd halves of the columns in it that have a weight.
+    /// The odd halves of the columns that have a weight, or an even share of them.
     columns: u16,
     /// The even halves that have at least its rank.
     families: u16,
@@ -58,16 +59,12 @@ impl Halves {
         for class in (0..=n / 2).map(|size| Class::new(problem, size)).filter(|class| class.is_possible()) {
             let costs = Costs::new(class);
             for odd in subsets(n / 2, class.half_size(Parity::Odd)).filter(|&odd| leads(n, odd)) {
-                let max_slices = if n > 30 { MAX_VAST_SLICES } else { costs.columns.len() };
-                let mut slices = vec![costs.unit(odd, Slice::WHOLE)];
-                while let Some(heaviest) = slices.iter().map(|unit| unit.weight).max()
-                    && heaviest > most
-                    && slices.len() < max_slices
-                {
-                    let of = max_slices.min((slices.len() as u64 * heaviest).div_ceil(most) as usize);
-                    slices = (0..of).map(|index| costs.unit(odd, Slice { index, of })).collect();
-                }
-                units.extend(slices.into_iter().filter(|unit| unit.columns > 0));
+                let whole = costs.unit(odd);
+                let stars = usize::from(whole.columns).div_ceil(Slice::MEMBERS);
+                let of =
+                    (whole.weight.div_ceil(most) as usize).min(if n > 30 { stars.min(MAX_VAST_SLICES) } else { stars });
+                let (columns, weight) = (whole.columns.div_ceil(of as u16), whole.weight.div_ceil(of as u64));
+                units.extend((0..of).map(|index| HalfSlice { slice: Slice { index, of }, columns, weight, ..whole }));
             }
         }
         units.sort_by_key(|unit| Reverse(unit.weight));
@@ -85,7 +82,7 @@ impl Halves {
             return Err(Error::Half { size: n, half: odd, leader: Some(leader) });
         }
         let class = Some(Class::new(&problem, odd.count_ones() as usize)).filter(|class| class.is_possible());
-        let units = Vec::from_iter(class.map(|class| Costs::new(class).unit(odd, Slice::WHOLE)));
+        let units = Vec::from_iter(class.map(|class| Costs::new(class).unit(odd)));
         Ok(Self { problem, units })
     }
 }
@@ -94,7 +91,7 @@ impl Halves {
 /// halves of the columns, and a factor for the odd half of the rows and for each of the columns.
 struct Costs<'a> {
     class: Class<'a>,
-    /// The odd halves of the columns in the order of the slices: the rank of each, and its factor for each colour.
+    /// The odd halves of the columns that stand for themselves: the rank of each, and its factor for each colour.
     columns: Vec<[u32; 3]>,
     /// The ranks of the even halves, in order.
     even: Vec<u32>,
@@ -116,15 +113,14 @@ impl<'a> Costs<'a> {
         let mut even = Vec::from_iter(all(Parity::Even).map(|half| half_rank(n, Parity::Even, half)));
         even.sort_unstable();
         let totals = COLOURS.map(|colour| all(Parity::Odd).map(|half| u128::from(factor(class, colour, half))).sum());
-        let (columns, halves) =
-            (class.odd_columns().into_iter().map(column).collect(), all(Parity::Odd).count() as u128);
+        let (columns, halves) = (class.weighty_columns(0).map(column).collect(), all(Parity::Odd).count() as u128);
         Self { class, columns, even, halves, totals }
     }
 
-    fn unit(&self, odd: u32, slice: Slice) -> HalfSlice {
+    fn unit(&self, odd: u32) -> HalfSlice {
         let (n, least) = (self.class.n(), half_rank(self.class.n(), Parity::Odd, odd));
         let (mut columns, mut sums) = (0, [0u32; 2]);
-        for &[rank, even, odd] in slice.part_of(&self.columns) {
+        for &[rank, even, odd] in &self.columns {
             let weighs = u32::from(rank >= least);
             (columns, sums) = (columns + weighs, [sums[0] + weighs * even, sums[1] + weighs * odd]);
         }
@@ -137,7 +133,7 @@ impl<'a> Costs<'a> {
             u128::from(price) * u128::from(factor(self.class, colour, odd)) * sum * sets / total.pow(2)
         });
         let weight = 1 + ((microseconds[0] + microseconds[1]) / 1000) as u64;
-        HalfSlice { odd, slice, columns: columns as u16, families: families as u16, weight }
+        HalfSlice { odd, slice: Slice::WHOLE, columns: columns as u16, families: families as u16, weight }
     }
 }
 
@@ -146,7 +142,7 @@ impl<'a> Costs<'a> {
 fn factor(class: Class, colour: Parity, half: u32) -> u32 {
     let (n, width) = (class.n() as i64, class.n() as i64 / 2);
     let own = own_half(class.n(), colour, Parity::Odd, half);
-    let moment = |power| bits(own.into()).map(|place| (2 * place as i64 + 1 - width).pow(power)).sum::<i64>();
+    let moment = |power| moment(own, class.n() / 2, power);
     let steepness = (5 * class.queens(colour) as i64 + 2 * n - 94).max(0);
     let spread = 3 * moment(0) * moment(2) - 2 * moment(1).pow(2);
     let exponent = (steepness * spread).checked_div(8 * moment(0) * width * width).unwrap_or(0) as u32;
@@ -203,5 +199,30 @@ mod tests {
         for n in 27..=30 {
             assert!(Halves::new(&Problem::free(n).unwrap()).weight(0) <= MAX_WEIGHT, "{n}");
         }
+    }
+
+    /// The last numbers pin the cut, which no fingerprint shows.
+    #[test]
+    fn the_slices_of_a_half_have_each_weighty_column_half_once() {
+        let mut pins = Vec::new();
+        for n in 28..=32 {
+            let (plan, mut pin) = (Halves::new(&Problem::free(n).unwrap()), 0);
+            let firsts = (0..plan.units()).filter(|&unit| plan.slice(unit).index == 0 && plan.slice(unit).of > 1);
+            let firsts = Vec::from_iter(firsts);
+            for &first in firsts.iter().step_by(firsts.len().div_ceil(3)) {
+                let slices =
+                    Vec::from_iter((first..first + plan.slice(first).of).map(|it| plan.sets(it, 0).has_columns()));
+                let (unit, mut is_used) = (plan.sets(first, 0), vec![false; slices.len()]);
+                for half in unit.class.weighty_columns(unit.witness.odd) {
+                    let [index] = Vec::from_iter((0..slices.len()).filter(|&it| slices[it](half)))[..] else {
+                        panic!("{n} {first} {half:x}")
+                    };
+                    (is_used[index], pin) = (true, crate::hash::mix(pin ^ index as u64));
+                }
+                assert!(!is_used.contains(&false));
+            }
+            pins.push(pin as u32);
+        }
+        assert_eq!(pins, [1_330_637_197, 2_448_094_308, 2_188_449_094, 3_827_289_164, 1_667_622_663]);
     }
 }

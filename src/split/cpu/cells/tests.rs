@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::problem::Problem;
 use crate::simd::{Isa, dispatch};
 use crate::split::cpu::tests::crowded_boards;
-use crate::split::model::{CellLabels, Class, Slice};
+use crate::split::model::{CellLabels, Class};
 use crate::types::MAX_SIZE;
 
 /// One board has the large count on the colour that tallies, and the other on the colour that gathers.
@@ -16,7 +16,7 @@ fn real_counts_past_sixteen_bits_are_exact() {
         crowded_boards().iter().flat_map(|board| Isa::all().map(move |isa| (board, isa)))
     {
         let labels = CellLabels::new(Class::new(problem, 8));
-        let cells = labels.cells(&[*set], Slice::WHOLE);
+        let cells = labels.cells(&[*set]);
         let value: u128 = dispatch!(isa, simd => {
             let (mut counter, cancel) = (CellCounter::new(simd), Cancel::new());
             (0..cells.len()).filter_map(|number| counter.value(cells.get(number)?, &cancel).ok()).sum()
@@ -31,7 +31,7 @@ fn a_stop_is_heeded_within_a_cell_and_spoils_no_later_one() {
     let ((problem, set, expected), stop) = (&crowded_boards()[0], Cancel::new());
     stop.cancel();
     let labels = CellLabels::new(Class::new(problem, 8));
-    let (cells, mut sum) = (labels.cells(&[*set], Slice::WHOLE), 0);
+    let (cells, mut sum) = (labels.cells(&[*set]), 0);
     dispatch!(Isa::fastest(), simd => {
         let mut counter = CellCounter::new(simd);
         for cell in (0..cells.len()).filter_map(|number| cells.get(number)) {

@@ -13,7 +13,6 @@ use std::ops::Range;
 
 use bytemuck::cast_slice;
 
-use super::cover::Star;
 use super::partials::Partials;
 use super::table::{DIGIT_BITS, Entry, entry_numbers};
 use super::tally::{Colour, Tally};
@@ -22,7 +21,7 @@ use crate::error::Result;
 use crate::problem::low_bits;
 use crate::simd::Simd;
 use crate::simd::planes::{MEMBERS, Planes};
-use crate::split::model::{Parity, RowSet, own_half, reverse};
+use crate::split::model::{Parity, RowSet, Star, own_half, reverse};
 
 /// Some row sets with one odd half, in the order in which their counts are listed.
 pub(super) struct RowSetOrder {

@@ -16,7 +16,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::hash;
 use crate::simd::planes::MEMBERS;
-use crate::split::model::{bits, subsets};
+use crate::split::model::{Star, bits, subsets};
 
 /// The greedy cover takes this share of the slope, since all of it leaves many small stars.
 const GREEDY_SHARE: f64 = 0.6;
@@ -26,13 +26,6 @@ const GROWTH: f32 = 0.1;
 
 /// The star to drop is the best of this many, at random.
 const CANDIDATES: usize = 32;
-
-/// Some sets that have a *core* in common, and as many members each beside it.
-#[derive(Clone, Debug)]
-pub(super) struct Star {
-    pub core: u32,
-    pub members: Vec<u32>,
-}
 
 /// What is to be covered.
 pub(super) struct CoverProblem<'a> {

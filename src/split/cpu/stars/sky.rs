@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use super::block::{BlockCounter, CountBlocks, Product, RowSetOrder};
-use super::cover::{CoverProblem, Star, tree};
+use super::cover::{CoverProblem, tree};
 use super::tally::{Colour, FREE_ROWS, free_rows};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -23,8 +23,10 @@ use crate::hash;
 use crate::plan::{Crew, Outcome, Task};
 use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
-use crate::split::model::{Class, Parity, RowSet, Slice, UnitSets, half_rank, own_half, reverse, subsets};
+use crate::split::model::{Class, Parity, RowSet, Slice, Star, UnitSets, half_rank, own_half, reverse, subsets};
 use crate::timing::Timing;
+
+const _: () = assert!(Slice::MEMBERS <= MEMBERS, "a slice's stars must fit in a vector");
 
 /// A search for a cover gains next to nothing after so many steps, or for more sets than this.
 const MAX_STEPS: usize = 50_000;
@@ -36,7 +38,7 @@ const SLOPE: f64 = 0.5;
 /// Each child in a tree reads all of its parent's lists. Once those are long, cheap parents gain 5% over few parents.
 const LONG_TREE_SLOPE: f64 = 3.0;
 
-/// A sample that may take less time than this does without the search for covers, which gains 5 to 10%.
+/// A sample that may take less time than this does without the search for covers, which gains up to 10%.
 const MIN_SEARCHING_SAMPLE: Duration = Duration::from_secs(1);
 
 /// So does a unit that has less than a second of work for this many steps.
@@ -102,7 +104,7 @@ impl StarCounter {
         cancel: &Cancel,
     ) -> Result<(Outcome, Vec<Probe>)> {
         let (isa, mut seed) = (self.isa, hash::next(&mut self.seed));
-        let (sky, own) = self.prepare(unit, seconds * STEPS_PER_SECOND >= steps(unit.class.n()) as f64, cancel)?;
+        let (sky, own) = self.prepare(unit, seconds, cancel)?;
         let Sky { rows, stars: [odd_stars, even], .. } = &*sky;
         let witness = rows.sets.iter().position(|&set| set == unit.witness).expect("a unit has its witness");
         let (mut outcome, mut probes) = (Outcome::default(), Vec::new());
@@ -139,24 +141,20 @@ impl StarCounter {
         Ok((outcome, probes))
     }
 
-    /// Books the time of a unit, from random blocks. On the biggest boards it takes only some members of their stars.
-    pub fn time(&mut self, unit: &UnitSets, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
-        let (sky, buffers) = self.prepare(unit, timing.allowance() >= MIN_SEARCHING_SAMPLE, cancel)?;
-        let stride = 1 << unit.class.n().saturating_sub(28);
+    /// Books the time of such a unit, from random blocks. On big boards it takes only some members of their stars.
+    pub fn time(&mut self, unit: &UnitSets, seconds: f64, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
+        let seconds = if timing.allowance() < MIN_SEARCHING_SAMPLE { 0.0 } else { seconds };
+        let (sky, buffers) = self.prepare(unit, seconds, cancel)?;
+        let stride = MEMBERS.min(1 << unit.class.n().saturating_sub(26));
         timing.restart();
         timing.project(|seed| {
-            if sky.stars.iter().any(Vec::is_empty) {
-                return Ok(0.0);
-            }
-            let stars = sky.stars.each_ref().map(|stars| &stars[hash::next(seed) as usize % stars.len()]);
-            let [odd, even] = stars.map(|star| {
-                let members = star.members.iter().cycle().skip(hash::next(seed) as usize % star.members.len());
-                Star { core: star.core, members: members.take(star.members.len().div_ceil(stride)).copied().collect() }
+            let mut below = |end: usize| hash::next(seed) as usize % end;
+            let [odd, even] = sky.stars.each_ref().map(|stars| {
+                let Star { core, members } = &stars[below(stars.len())];
+                Star { core: *core, members: members.iter().skip(below(stride)).step_by(stride).copied().collect() }
             });
             buffers.count(&sky.shape.colours, &sky.rows, [&odd, &even], cancel, &mut |_| ())?;
-            let share = (odd.members.len() + even.members.len()) as f64
-                / (stars[0].members.len() + stars[1].members.len()) as f64;
-            Ok((sky.stars[0].len() * sky.stars[1].len()) as f64 / share)
+            Ok((sky.stars[0].len() * sky.stars[1].len() * stride) as f64)
         })
     }
 
@@ -164,11 +162,11 @@ impl StarCounter {
     fn prepare(
         &mut self,
         unit: &UnitSets,
-        searches: bool,
+        seconds: f64,
         cancel: &Cancel,
     ) -> Result<(Arc<Sky>, &mut Box<dyn CountBlocks>)> {
         let (n, size) = (unit.class.n(), unit.class.half_size(Parity::Odd));
-        let steps = if searches { steps(n) } else { 0 };
+        let steps = if seconds * STEPS_PER_SECOND >= steps(n) as f64 { steps(n) } else { 0 };
         let make = || ClassShape::new(unit.class, steps, cancel);
         let shape = SHAPES.get((n, steps, size as u32, Slice::WHOLE), self.shapes.entry(size).or_default(), make)?;
         let make = || Sky::new(shape, unit, steps, cancel);
@@ -209,10 +207,7 @@ fn cover(n: usize, parity: Parity, sets: &[u32], steps: usize, cancel: &Cancel) 
     let width = parity.width(n);
     let image = &|half| if n % 2 == 1 && parity == Parity::Odd { reverse(half, width) } else { half };
     let steps = if sets.len() > MAX_SEARCHED_SETS { 0 } else { steps };
-    let mut stars = CoverProblem { sets, width, lacking: 2, slope: SLOPE, image }.cover(steps, cancel)?;
-    // In this order, the first stars take about as long as any, so the pace of a run is true from its start.
-    stars.sort_by_key(|star| hash::mix(star.core.into()));
-    Ok(stars)
+    CoverProblem { sets, width, lacking: 2, slope: SLOPE, image }.cover(steps, cancel)
 }
 
 /// The row sets of a unit, and the covers of the halves of the columns that have a weight with any of them.
@@ -225,19 +220,17 @@ pub(super) struct Sky {
 
 impl Sky {
     pub fn new(shape: Arc<ClassShape>, unit: &UnitSets, steps: usize, cancel: &Cancel) -> Result<Self> {
-        let &UnitSets { class, ref sets, slice, .. } = unit;
-        let (n, least) = (class.n(), half_rank(class.n(), Parity::Odd, sets[0].odd));
-        let weighs = |parity| move |&half: &u32| half_rank(n, parity, half) >= least;
-        let odd = class.odd_columns();
-        let odd = slice.part_of(&odd).iter().copied().filter(weighs(Parity::Odd));
-        let odd = Vec::from_iter(odd.map(|half| own_half(n, Parity::Odd, Parity::Odd, half)));
-        let even = subsets(Parity::Even.width(n), class.half_size(Parity::Even)).filter(weighs(Parity::Even));
-        let even = match &shape.even {
-            Some(stars) => stars.clone(),
-            None => cover(n, Parity::Even, &Vec::from_iter(even), steps, cancel)?,
-        };
-        let stars = [cover(n, Parity::Odd, &odd, steps, cancel)?, even];
-        Ok(Self { shape, rows: RowSetOrder::new(n, sets.clone()), stars })
+        let (class, n, half) = (unit.class, unit.class.n(), unit.witness.odd);
+        let odd = Vec::from_iter(class.weighty_columns(half).map(|it| own_half(n, Parity::Odd, Parity::Odd, it)));
+        let even = subsets(Parity::Even.width(n), class.half_size(Parity::Even));
+        let even = Vec::from_iter(even.filter(|&it| half_rank(n, Parity::Even, it) >= half_rank(n, Parity::Odd, half)));
+        let mut stars = [
+            unit.stars().map_or_else(|| cover(n, Parity::Odd, &odd, steps, cancel), Ok)?,
+            shape.even.clone().map_or_else(|| cover(n, Parity::Even, &even, steps, cancel), Ok)?,
+        ];
+        // In this order, the first stars take about as long as any, so the pace of a run is true from its start.
+        stars.iter_mut().for_each(|stars| stars.sort_by_key(|star| hash::mix(star.core.into())));
+        Ok(Self { shape, rows: RowSetOrder::new(n, unit.sets.clone()), stars })
     }
 
     /// The number of tallies in the blocks of some odd stars, which goes with their time.

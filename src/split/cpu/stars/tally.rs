@@ -14,7 +14,7 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
-use super::cover::{Branch, Star};
+use super::cover::Branch;
 use super::partials::{Lattice, Partials, Squares, grow};
 use super::table::{CountTable, Entry, entry_numbers};
 use crate::cancel::Cancel;
@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::problem::low_bits;
 use crate::simd::Simd;
 use crate::simd::planes::{MEMBERS, Planes, bit_of};
-use crate::split::model::{Parity, bits};
+use crate::split::model::{Parity, Star, bits};
 
 /// The fewest and the most even rows that a leaf may leave free.
 pub(super) const FREE_ROWS: std::ops::RangeInclusive<usize> = 5..=12;

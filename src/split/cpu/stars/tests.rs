@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::block::{BlockCounter, CountBlocks, RowSetOrder};
-use super::cover::{CoverProblem, Star, tree};
+use super::cover::{CoverProblem, tree};
 use super::partials::Partials;
 use super::sky::{ClassShape, applies_to, memory};
 use super::table::{CountTable, DIGIT_BITS, entry_numbers};
@@ -15,7 +15,7 @@ use crate::simd::planes::MEMBERS;
 use crate::simd::{Isa, dispatch_planes};
 use crate::split::cpu::method::max_starry_excess;
 use crate::split::cpu::tests::{CROWDED, crowded_boards, placements};
-use crate::split::model::{Class, Parity, RowSet, own_half, reverse, subsets};
+use crate::split::model::{Class, Parity, RowSet, Star, own_half, reverse, subsets};
 
 fn count(table: &CountTable, number: usize, member: usize) -> u128 {
     let digits = table.digits.iter().map(|entries| entries[number].0[member]);

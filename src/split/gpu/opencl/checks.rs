@@ -11,7 +11,7 @@ use crate::error::{DeviceFault, Result};
 use crate::hash;
 use crate::simd::Isa;
 use crate::split::cpu::{CellValuer, cell_valuer};
-use crate::split::model::{Cell, CellLabels, Parity, RowSet, Slice, subsets};
+use crate::split::model::{Cell, CellLabels, Parity, RowSet, subsets};
 
 /// A kernel's test wants this many cells with a value above zero, both of those that may tie in rank and of the rest.
 const TELLING_CELLS: usize = 4;
@@ -63,8 +63,7 @@ impl Checker {
         let mut below = |end: usize| hash::next(&mut seed) as usize % end;
         for _ in 0..MAX_TEST_SETS {
             cancel.check()?;
-            let cells =
-                labels.cells(&[RowSet { odd: odd[below(odd.len())], even: even[below(even.len())] }], Slice::WHOLE);
+            let cells = labels.cells(&[RowSet { odd: odd[below(odd.len())], even: even[below(even.len())] }]);
             let cells = Vec::from_iter((0..cells.len()).filter_map(|number| cells.get(number)));
             let kinds: (Vec<_>, Vec<_>) = cells.into_iter().partition(|&cell| Job::may_tie(cell));
             for (cells, telling) in [kinds.0, kinds.1].iter().zip(&mut telling) {

@@ -165,7 +165,7 @@ mod tests {
             let class = Class::new(&problem, 3);
             let sets = Vec::from_iter((0..1 << n).map(RowSet::from_mask).filter(|&set| class.holds(set)));
             let labels = CellLabels::new(class);
-            let cells = labels.cells(&sets, crate::split::model::Slice::WHOLE);
+            let cells = labels.cells(&sets);
             let ties = |cell: &Cell| subsets(n.div_ceil(2), 3 + n % 2).map(cell.weights()).any(|weight| weight == 1);
             let tying = Vec::from_iter((0..cells.len()).filter_map(|number| cells.get(number)).filter(ties));
             assert!(tying.len() > 10 && tying.into_iter().all(Job::may_tie));

@@ -35,7 +35,7 @@ struct DeviceWorker<'a> {
 impl Worker for DeviceWorker<'_> {
     fn evaluate_with(&mut self, task: Task, pick: u64, _: &dyn Crew, cancel: &Cancel) -> Result<Outcome> {
         let unit = self.units.sets(task.unit, pick);
-        let cells = self.labels.of(unit.class).cells(&unit.sets, unit.slice);
+        let cells = self.labels.of(unit.class).of_unit(&unit);
         let own = (task.index..cells.len()).step_by(task.of).filter_map(|number| cells.get(number));
         let (witness, mut outcome) = (unit.witness, Outcome::default());
         self.feeder.feed(own, cancel, |launch| {
@@ -50,7 +50,7 @@ impl Worker for DeviceWorker<'_> {
     /// It takes the worker to have its device to itself. Building a kernel is left out.
     fn time(&mut self, unit: usize, timing: &mut Timing, cancel: &Cancel) -> Result<()> {
         let unit = self.units.sets(unit, 0);
-        let cells = self.labels.of(unit.class).cells(&unit.sets, unit.slice);
+        let cells = self.labels.of(unit.class).of_unit(&unit);
         let all = (0..cells.len()).filter_map(|number| cells.get(number)).count();
         let (first, allowance) = (timing.turning(cells.len()), timing.allowance());
         let number = |step: usize| ((first as u128 + step as u128 * SCATTER) % cells.len() as u128) as usize;
