@@ -118,6 +118,11 @@ impl Options {
                 let table = plan.tally(unit, isa, cancel)?;
                 Ok((unit, Vec::from_iter(orbits.iter().map(|orbit| orbit.iter().map(|&at| table[at]).sum::<u128>()))))
             };
+            let record = |&(unit, value): &_| {
+                let outcome = Outcome { value, witness: 0 };
+                let round = records.of_unit(unit).map_or(0, |votes| votes.round_of_recount(outcome));
+                Record { unit, outcome, round, ..Record::default() }
+            };
             let scheduler = if writer.is_some() { scheduler.clone().checking() } else { scheduler.clone() };
             scheduler.spread_repeating(&to_do, evaluate, |batch| {
                 let mut whole = Vec::new();
@@ -128,8 +133,6 @@ impl Options {
                     whole.extend(records_of(unit / length).zip(sums.iter().copied()).filter(|_| *lacking == 0));
                     meter.advance(plan.weight(unit) as f64);
                 }
-                let record =
-                    |&(unit, value): &_| Record { unit, outcome: Outcome { value, witness: 0 }, ..Record::default() };
                 writer.iter_mut().try_for_each(|writer| writer.append(whole.iter().map(record)))?;
                 self.report(&meter.progress());
                 Ok(ControlFlow::Continue(()))
@@ -246,7 +249,7 @@ mod tests {
     }
 
     #[test]
-    fn a_conflict_in_a_tally_is_told_of_and_counted_again() {
+    fn a_conflict_in_a_tally_is_told_of_and_settled_by_counting_again() {
         let (folder, board, (options, notices)) = (tempfile::tempdir().unwrap(), Board::new(9).unwrap(), listening());
         let options = options.threads(1).engine(Engine::Backtrack).journal_folder(folder.path());
         let (expected, path) = (options.by_square(&board).unwrap().value(), folder.path().join(TALLY_JOURNAL));
@@ -254,12 +257,16 @@ mod tests {
         let (_, seal) = Header::parse(text.lines().next().unwrap().as_bytes()).unwrap().line();
         // Beside the true record, a false one conflicts at once. In a band with a gap, it does so with the new count.
         let is_kept = |line: &&str| !line.starts_with("unit 0 ") && !line.starts_with("unit 1 ");
-        for (true_lines, is_tied) in
-            [(text.clone(), false), (text.split_inclusive('\n').filter(is_kept).collect(), true)]
-        {
-            fs::write(&path, true_lines + &seal.line("unit 1 999999 0 0")).unwrap();
+        let gapped = String::from_iter(text.split_inclusive('\n').filter(is_kept));
+        let [unit, redo] = ["unit 1 999999 0 0", "redo 1 999999 0 0 1"].map(|line| seal.line(line));
+        for (lines, is_tied) in [(text + &unit, false), (gapped.clone() + &unit, true), (gapped + &redo, true)] {
+            fs::write(&path, lines).unwrap();
             assert!(!is_tied || matches!(options.by_square(&board), Err(Error::Dispute(_))), "one run against one");
             assert_eq!(options.by_square(&board).unwrap().value(), expected);
+            let settled = fs::read_to_string(&path).unwrap();
+            assert_eq!(options.by_square(&board).unwrap().value(), expected);
+            let added = fs::read_to_string(&path).unwrap().split_off(settled.len());
+            assert!(!added.contains("\nunit ") && !added.contains("\nredo "), "a settled band was counted again");
             let notices = std::mem::take(&mut *notices.lock().unwrap());
             let [Notice::Recounted(dispute)] = &notices[..] else { panic!("{notices:?}") };
             assert_eq!((dispute.unit, dispute.claims.len()), (1, 2));

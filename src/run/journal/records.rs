@@ -41,9 +41,11 @@ impl<'a> Votes<'a> {
         self.has_two_runs(self.latest(), 0) && !self.is_disputed()
     }
 
-    /// Whether another run agrees with the last line of its one file.
-    pub(super) fn is_last_seconded(self) -> bool {
-        self.0.iter().max_by_key(|entry| entry.line()).is_some_and(|last| self.has_two_runs(last, 0))
+    /// The round for a recount that nobody asked for. It never yields to an earlier record, and it is a redo of them all
+    /// only if it takes one side of a conflict.
+    pub fn round_of_recount(self, new: Outcome) -> u32 {
+        let takes_a_side = self.is_disputed() && self.standing().any(|old| old.outcome() == new);
+        self.latest().round().saturating_add(takes_a_side.into())
     }
 
     /// The latest record of each outcome.

@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
 
 /// Makes a run on a journal whose header is no released plan's, so that nothing takes its sum for a total.
 ///
-/// The `work` must do again what is in conflict. Its result stands only where an earlier run agrees with it.
+/// The `work` must count again what is in conflict. There is no result while a conflict remains.
 pub(crate) fn with_journal<T>(
     path: &Path,
     header: &Header,
@@ -129,9 +129,7 @@ pub(crate) fn with_journal<T>(
     file.mend(&records.files[OWN], header).in_file(path)?;
     let writer = Writer::new(&mut file, header, &records, options);
     let value = writer.run("shard=0/1 deal=0", processors, |writer| work(&records, writer))?;
-    let records = read(&mut file, &Options::new())?;
-    let unsettled = records.disputed().zip(records.disputes()).find(|(votes, _)| !votes.is_last_seconded());
-    unsettled.map_or(Ok(value), |(_, dispute)| Err(Error::Dispute(dispute)))
+    read(&mut file, &Options::new())?.disputes().next().map_or(Ok(value), |dispute| Err(Error::Dispute(dispute)))
 }
 
 /// Gives each of some journals the failures that the others record, since those of different boards are never read
