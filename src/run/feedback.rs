@@ -9,9 +9,14 @@ use crate::error::{Claim, DeviceRefusal, Dispute, Failure};
 use crate::plan::Plan;
 use crate::types::Place;
 
-/// The pace is taken from the first work that gets done, since what comes before it is not done again. It is not told
-/// until it has held for this long, and for as long as that work took: threads that began together end together.
+/// Less work than this, and than a thousandth of what is left, may be a few odd units that say nothing of the rest.
 const MIN_PACED: Duration = Duration::from_secs(3);
+
+/// The time for the work that is `left`, at the pace of that which is `done`, if that is enough to tell.
+pub(crate) fn time_left(spent: Duration, done: f64, left: f64) -> Option<Duration> {
+    let is_enough = spent >= MIN_PACED || done >= left / 1000.0;
+    Duration::try_from_secs_f64(spent.as_secs_f64() * left / done).ok().filter(|_| is_enough)
+}
 
 /// The state of a run, as given to the callback of [`Options::on_progress`](crate::Options::on_progress).
 ///
@@ -48,9 +53,11 @@ impl Progress {
 
     /// The time left at the pace so far, once there is a pace.
     pub fn remaining(&self) -> Option<Duration> {
+        // The pace is taken from the first work that gets done, since what comes before it is not done again. It must
+        // have held for a while, and for as long as that work took: threads that began together end together.
         let (first, since) = self.paced_from?;
         let paced = Some(self.elapsed - since).filter(|&paced| paced >= MIN_PACED.max(since))?;
-        Duration::try_from_secs_f64(paced.as_secs_f64() * (1.0 - self.fraction) / (self.fraction - first)).ok()
+        time_left(paced, self.fraction - first, 1.0 - self.fraction)
     }
 }
 

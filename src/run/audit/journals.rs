@@ -97,7 +97,7 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
     // 1. Draw the units. Costs come from the plan, since a false record could otherwise hide behind a long time of its
     // own. It could hide behind a false confirmation too, so only an audit that is out to confirm heeds those.
     let (disputed, agreed): (Vec<_>, _) = ledger.records.units().partition(|votes| votes.is_disputed());
-    let pace = ledger.pace();
+    let pace = ledger.core_time().as_secs_f64() / ledger.weight(ledger.records.units().map(Votes::unit));
     let mut drawn = sample.draw(agreed, |votes| pace * plan.weight(votes.unit()) as f64);
     if writer.is_some() {
         drawn.sort_by_cached_key(|votes| votes.is_confirmed());

@@ -8,19 +8,17 @@ use std::time::{Duration, SystemTime};
 
 use super::format::Header;
 use super::reader::{FileSummary, TextFile, header_of};
-use super::records::{Records, total_time, wall_times};
+use super::records::{Records, Votes, total_time, wall_times};
 use super::runs::Fields;
 use crate::error::{Dispute, Error, Failure, FileFault, InFile, Result};
 use crate::plan::Work;
 use crate::problem::Board;
 use crate::run::count::{exact_quotient, sum};
+use crate::run::feedback::time_left;
 use crate::run::options::Options;
 use crate::run::registry::{Released, named_plan};
 use crate::run::shard::Shard;
 use crate::types::{Engine, Square};
-
-/// Less work than this, and than a thousandth of what is left, may be a few odd units that say nothing of the rest.
-const MIN_PACED_WORK: Duration = Duration::from_secs(5);
 
 /// What a set of journals of one count hold between them.
 ///
@@ -153,9 +151,8 @@ impl Ledger {
 
     /// The share of the whole count's work that lies in those units. It is 1 only if all are confirmed.
     pub fn confirmed_share(&self) -> f64 {
-        let weight = |unit| self.plan().weight(unit) as f64;
         let confirmed = self.records.units().filter(|votes| votes.is_confirmed());
-        let share = confirmed.fold(0.0, |sum, it| sum + weight(it.unit())) / (0..self.units()).map(weight).sum::<f64>();
+        let share = self.weight(confirmed.map(Votes::unit)) / self.weight(0..self.units());
         if self.confirmed() == self.units() { 1.0 } else { share.min(1f64.next_down()) }
     }
 
@@ -193,20 +190,17 @@ impl Ledger {
         if self.missing() == 0 {
             return Some(Duration::ZERO);
         }
-        let missing = (0..self.units()).filter(|&unit| !self.records.holds(unit));
-        let left: f64 = missing.map(|unit| self.plan().weight(unit) as f64).sum();
-        let (spent, left) = (self.core_time(), Duration::try_from_secs_f64(self.pace() * left).ok()?);
-        (self.plan().has_pace() && (spent >= MIN_PACED_WORK || spent >= left / 1000)).then_some(left)
+        let done = self.weight(self.records.units().map(Votes::unit));
+        let left = self.weight((0..self.units()).filter(|&unit| !self.records.holds(unit)));
+        time_left(self.core_time(), done, left).filter(|_| self.plan().has_pace())
     }
 
     pub(crate) fn plan(&self) -> &dyn Work {
         self.planned.plan.0.as_ref()
     }
 
-    /// The seconds that the units so far took for each point of their weight, or NaN if there are none.
-    pub(crate) fn pace(&self) -> f64 {
-        let done: f64 = self.records.units().map(|votes| self.plan().weight(votes.unit()) as f64).sum();
-        self.core_time().as_secs_f64() / done
+    pub(crate) fn weight(&self, units: impl Iterator<Item = usize>) -> f64 {
+        units.fold(0.0, |sum, unit| sum + self.plan().weight(unit) as f64)
     }
 
     /// The sum of the chosen units that are present. A conflict on any unit casts doubt on all, and gives no sum.

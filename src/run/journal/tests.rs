@@ -160,6 +160,18 @@ fn a_run_that_is_killed_keeps_its_wall_time() {
 }
 
 #[test]
+fn a_sliver_of_the_work_gives_a_time_left_only_if_it_took_seconds() {
+    let (fixture, header) = (Fixture::new(Engine::Split), header_for(&board(25), Engine::Split));
+    let left = |unit, milliseconds| {
+        let only = Record { time: Duration::from_millis(milliseconds), ..record(unit, 0, 0) };
+        read(&[fixture.file("sliver", journal_of(&header, [only]))]).unwrap().core_time_left()
+    };
+    assert_eq!(left(header.units - 1, 2999), None);
+    assert!(left(header.units - 1, 3000).unwrap() > Duration::from_secs(3000));
+    assert!(left(0, 1).is_some(), "the heaviest unit is more than a thousandth");
+}
+
+#[test]
 fn no_changed_byte_changes_the_total() {
     for fixture in Fixture::all() {
         let header_length = fixture.text.find('\n').unwrap();
