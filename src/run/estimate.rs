@@ -152,8 +152,9 @@ impl Options {
         allowance: Duration,
     ) -> Result<Times> {
         let (mut times, mut has_warned) = (Times::new(), false);
-        let mut scheduler = scheduler.limited_to(Machine::threads());
+        let mut scheduler = scheduler.clone();
         if scheduler.processors.devices.is_empty() {
+            scheduler.threads = scheduler.threads.min(Machine::threads());
             let options = self.clone().device(Device::Cpu).threads(scheduler.threads);
             scheduler = Scheduler::new(&options.memory(scheduler.peak_memory(plan)), plan)?;
         }
@@ -221,12 +222,14 @@ impl Draws {
             Some(*sum)
         };
         let ends = Vec::from_iter(units.iter().scan(0.0, running_sum));
-        let Some((&weight, inner_ends)) = ends.split_last() else {
-            return Self { drawn: Vec::new(), heaviest: None, weight: 0.0 };
-        };
+        let weight = ends.last().copied().unwrap_or(0.0);
         let point = |draw: usize| hash::fraction((draw as u64).reverse_bits().wrapping_add(hash::mix(0))) * weight;
-        let drawn = (0..MAX_DRAWS).map(point).map(|point| units[inner_ends.partition_point(|&end| end <= point)]);
-        Self { drawn: drawn.collect(), heaviest: Some(units[0]), weight }
+        let unit_at = |point| units.get(ends.partition_point(|&end| end <= point)).or(units.last()).copied();
+        Self {
+            drawn: (0..MAX_DRAWS).map(point).filter_map(unit_at).collect(),
+            heaviest: units.first().copied(),
+            weight,
+        }
     }
 
     /// The units to time, each once and in order.

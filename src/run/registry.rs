@@ -152,8 +152,12 @@ impl Engine {
 
     /// The one engine that is expected to count all these boards soonest.
     pub(super) fn best_for_all(boards: &[Board]) -> Self {
-        let seconds = |engine: Self| boards.iter().map(|board| engine.expected_seconds(board)).sum::<f64>();
-        if seconds(Self::Split) < seconds(Self::Backtrack) { Self::Split } else { Self::Backtrack }
+        let is_split = Self::Split.seconds_for_all(boards) < Self::Backtrack.seconds_for_all(boards);
+        if is_split { Self::Split } else { Self::Backtrack }
+    }
+
+    pub(super) fn seconds_for_all(self, boards: &[Board]) -> f64 {
+        boards.iter().map(|board| self.expected_seconds(board)).sum()
     }
 
     /// A quick guess at the seconds that one typical core needs for this board, good enough to compare amounts of work.

@@ -11,7 +11,7 @@ use super::estimate::{Draws, Estimate, Times};
 use super::feedback::Notice;
 use super::machine::Machine;
 use super::options::Options;
-use super::scheduler::{BYTES_PER_UNIT, Finished, Scheduler};
+use super::scheduler::{BYTES_PER_UNIT, Record, Scheduler};
 use super::shard::Shard;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
@@ -159,7 +159,7 @@ fn each_unit_is_done_once_and_one_thread_takes_them_in_order() {
     assert_eq!(TOY.count(&Options::new().threads(9)).unwrap(), 19_999 * 20_000 / 2);
 
     let (units, mut order) = (Vec::from_iter(0..TOY.units), Vec::new());
-    let keep = |batch: &[Finished]| {
+    let keep = |batch: &[Record]| {
         order.extend(batch.iter().map(|finished| finished.unit));
         Ok(())
     };

@@ -9,9 +9,9 @@ use crate::cancel::Cancel;
 use crate::error::{Error, FileFault, InFile, Result};
 use crate::hash;
 use crate::plan::Outcome;
-use crate::run::journal::{Entry, Job, Ledger, Record, TextFile, Votes, Writer, header_of};
+use crate::run::journal::{Entry, Job, Ledger, TextFile, Votes, Writer, header_of};
 use crate::run::options::Options;
-use crate::run::scheduler::Scheduler;
+use crate::run::scheduler::{Record, Scheduler};
 use crate::types::Engine;
 
 /// Below this size the reference evaluator takes seconds at most for a piece.
@@ -112,7 +112,7 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
             _ => Ok(Some((unit, plan.reference(unit, hash::pick(unit), cancel)?))),
         };
         scheduler.spread(&units, witness, |batch| {
-            batch.into_iter().flatten().for_each(|(unit, witness)| findings.add_piece(unit, witness, &basis));
+            batch.into_iter().flatten().for_each(|(unit, witness)| findings.add(unit, None, witness, &basis));
             writer.iter_mut().try_for_each(|writer| writer.append([]))?;
             Ok(within(began, sample.budget / 6 * sixths))
         })?;
@@ -120,8 +120,10 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
 
     // 3. Recompute them whole.
     scheduler.evaluate(plan, &units, None, |finished| {
-        finished.iter().for_each(|finished| findings.add_unit(finished.unit, finished.outcome));
-        writer.iter_mut().try_for_each(|writer| writer.append(finished.iter().map(Record::from)))?;
+        for &Record { unit, outcome, .. } in finished {
+            findings.add(unit, Some(outcome.value), outcome.witness, &Basis::Engine);
+        }
+        writer.iter_mut().try_for_each(|writer| writer.append(finished.iter().copied()))?;
         Ok(within(began, sample.budget))
     })?;
     Ok(findings.finish())
@@ -143,52 +145,41 @@ impl<'a> Findings<'a> {
         Self { ledger, whole, audit, judged: HashSet::new() }
     }
 
-    fn votes(&self, unit: usize) -> Votes<'a> {
-        self.ledger.records.of_unit(unit).expect("only units that are present are drawn")
-    }
-
-    fn add_piece(&mut self, unit: usize, witness: u128, basis: &Basis) {
-        let votes = self.votes(unit);
-        let coverage = if *basis == Basis::Cells { &mut self.audit.by_cells } else { &mut self.audit.by_reference };
-        coverage.add(votes.latest().outcome().witness, self.whole);
-        votes.standing().for_each(|entry| self.compare_witness(entry, witness, basis.clone()));
-    }
-
-    fn add_unit(&mut self, unit: usize, computed: Outcome) {
-        let votes = self.votes(unit);
-        self.audit.by_engine.add(votes.latest().outcome().value, self.whole);
-        self.judged.extend(votes.is_disputed().then_some(unit));
-        votes.standing().for_each(|entry| self.compare(entry, computed, Basis::Engine));
+    /// Books what was recomputed of a unit: its witness, and its value too if the engine did all of it.
+    fn add(&mut self, unit: usize, value: Option<u128>, witness: u128, basis: &Basis) {
+        let votes = self.ledger.records.of_unit(unit).expect("only units that are present are drawn");
+        match basis {
+            Basis::Cells => self.audit.by_cells.add(votes.latest().outcome().witness, self.whole),
+            Basis::Reference => self.audit.by_reference.add(votes.latest().outcome().witness, self.whole),
+            _ => self.audit.by_engine.add(votes.latest().outcome().value, self.whole),
+        }
+        self.judged.extend((value.is_some() && votes.is_disputed()).then_some(unit));
+        votes.standing().for_each(|entry| self.compare(entry, value, witness, basis));
     }
 
     fn finish(mut self) -> Audit {
         let records = &self.ledger.records;
         for votes in records.units() {
             if let Some(rival) = votes.standing().nth(1).filter(|_| !self.judged.contains(&votes.unit())) {
-                self.compare(votes.latest(), rival.outcome(), Basis::Record(records.place(rival)));
+                let Outcome { value, witness } = rival.outcome();
+                self.compare(votes.latest(), Some(value), witness, &Basis::Record(records.place(rival)));
             }
         }
         self.audit
     }
 
-    fn compare(&mut self, entry: &Entry, other: Outcome, basis: Basis) {
-        let recorded = entry.outcome().value;
-        if recorded != other.value {
-            self.differs(format!("unit {}", entry.unit()), entry, recorded, other.value, basis.clone());
+    fn compare(&mut self, entry: &Entry, value: Option<u128>, witness: u128, basis: &Basis) {
+        let (ledger, unit, recorded) = (self.ledger, entry.unit(), entry.outcome());
+        let mut differs = |subject, recorded, computed| {
+            let (place, basis) = (ledger.records.place(entry), basis.clone());
+            self.audit.differences.push(Difference { subject, place, recorded, computed, basis });
+        };
+        if let Some(value) = value.filter(|&value| value != recorded.value) {
+            differs(format!("unit {unit}"), recorded.value, value);
         }
-        self.compare_witness(entry, other.witness, basis);
-    }
-
-    fn compare_witness(&mut self, entry: &Entry, other: u128, basis: Basis) {
-        let (unit, recorded) = (entry.unit(), entry.outcome().witness);
-        if recorded != other {
-            let subject = format!("{} of unit {unit}", self.ledger.plan().piece(unit, hash::pick(unit)));
-            self.differs(subject, entry, recorded, other, basis);
+        if witness != recorded.witness {
+            let piece = ledger.plan().piece(unit, hash::pick(unit));
+            differs(format!("{piece} of unit {unit}"), recorded.witness, witness);
         }
-    }
-
-    fn differs(&mut self, subject: String, entry: &Entry, recorded: u128, computed: u128, basis: Basis) {
-        let place = self.ledger.records.place(entry);
-        self.audit.differences.push(Difference { subject, place, recorded, computed, basis });
     }
 }

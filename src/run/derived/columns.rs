@@ -35,8 +35,7 @@ impl Options {
     /// [`default_journal`](Self::default_journal).
     pub fn default_folder_by_first_column(&self, board: &Board) -> Result<Option<PathBuf>> {
         self.default_folder(board, "by-first-column", || {
-            let (engine, boards) = self.column_counts(board)?;
-            Ok(boards.iter().map(|board| engine.expected_seconds(board)).sum())
+            self.column_counts(board).map(|(engine, boards)| engine.seconds_for_all(&boards))
         })
     }
 
@@ -65,7 +64,7 @@ impl Options {
         boards.iter().try_fold(self.engine, |engine, board| Ok(self.asked_plan(board)?.map(|it| it.engine).or(engine)))
     }
 
-    /// Counts boards that each have a placed queen, in turn, with the progress of the whole.
+    /// Counts boards in turn, with the progress of the whole.
     pub(super) fn count_each(&self, engine: Engine, boards: &[Board]) -> Result<Count<Vec<u128>>> {
         let began = Instant::now();
         // A budget that is too small is told what would do for every board.
@@ -95,7 +94,7 @@ impl Options {
     }
 
     /// Counts one of the boards, with its journal among theirs in a folder.
-    pub(super) fn count_in(&self, folder: &Path, engine: Engine, boards: &[Board], stage: usize) -> Result<Count> {
+    fn count_in(&self, folder: &Path, engine: Engine, boards: &[Board], stage: usize) -> Result<Count> {
         fs::create_dir_all(folder).in_file(folder)?;
         let path = |stage| folder.join(format!("{stage}.journal"));
         if stage == 0 {

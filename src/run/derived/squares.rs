@@ -15,9 +15,9 @@ use crate::plan::{Memory, Outcome, Plan};
 use crate::problem::{Board, Problem};
 use crate::run::count::{Count, exact_quotient};
 use crate::run::feedback::Meter;
-use crate::run::journal::{Header, Record, Records, Writer, with_journal};
+use crate::run::journal::{Header, Records, Writer, with_journal};
 use crate::run::options::Options;
-use crate::run::scheduler::{Scheduler, fit, least_memory, weight};
+use crate::run::scheduler::{Record, Scheduler, fit, least_memory, weight};
 use crate::types::Engine;
 
 /// What a tally costs beside the backtracker's count.
@@ -48,19 +48,14 @@ impl Options {
             return Err(Error::SymmetricSquare);
         }
         let orbits = orbits(board.problem());
-        let (engine, boards, _) = self.square_counts(board, &orbits)?;
-        if is_uniform(board) {
-            let all = match &self.folder {
-                Some(folder) => self.count_in(folder, engine, &boards, 0)?,
-                None => self.count(board)?,
-            };
-            return all.and_then(|all| Ok(vec![vec![exact_quotient(all, size as u128)?; size]; size]));
-        }
-        let by_orbit = match engine {
-            Engine::Split => self.count_each(engine, &boards)?,
-            Engine::Backtrack => self.tally(board, &orbits)?,
+        let count = match self.square_counts(board, &orbits)? {
+            Some((engine, boards)) => self.count_each(engine, &boards)?,
+            None => self.tally(board, &orbits)?,
         };
-        Count { elapsed: began.elapsed(), ..by_orbit }.and_then(|values| {
+        Count { elapsed: began.elapsed(), ..count }.and_then(|values| {
+            if is_uniform(board) {
+                return Ok(vec![vec![exact_quotient(values[0], size as u128)?; size]; size]);
+            }
             let mut rows = vec![vec![0; size]; size];
             for (orbit, value) in orbits.iter().zip(values) {
                 orbit.iter().for_each(|square| rows[square / size][square % size] = value);
@@ -73,24 +68,22 @@ impl Options {
     /// [`default_journal`](Self::default_journal).
     pub fn default_folder_by_square(&self, board: &Board) -> Result<Option<PathBuf>> {
         self.default_folder(board, "by-square", || {
-            let (engine, boards, by_tally) = self.square_counts(board, &orbits(board.problem()))?;
-            let is_tally = engine == Engine::Backtrack && !is_uniform(board);
-            Ok(if is_tally { by_tally } else { boards.iter().map(|board| engine.expected_seconds(board)).sum() })
+            let counts = self.square_counts(board, &orbits(board.problem()))?;
+            Ok(counts.map_or_else(|| tally_seconds(board), |(engine, boards)| engine.seconds_for_all(&boards)))
         })
     }
 
-    /// The engine, the boards that it counts unless it makes a tally, and the seconds of a tally.
-    fn square_counts(&self, board: &Board, orbits: &[Vec<usize>]) -> Result<(Engine, Vec<Board>, f64)> {
-        let by_tally = TALLY_COST * Engine::Backtrack.expected_seconds(board);
+    /// The engine and the boards to count, unless the backtracker makes a tally.
+    fn square_counts(&self, board: &Board, orbits: &[Vec<usize>]) -> Result<Option<(Engine, Vec<Board>)>> {
         if is_uniform(board) {
-            return Ok((self.chosen_plan(board)?.engine, vec![board.clone()], by_tally));
+            return Ok(Some((self.chosen_plan(board)?.engine, vec![board.clone()])));
         }
         let boards = with_a_queen_on_each(board, orbits.iter().map(|orbit| orbit[0]))?;
         let is_begun = |name| self.folder.as_ref().is_some_and(|folder| folder.join(name).exists());
-        let by_split = || boards.iter().map(|board| Engine::Split.expected_seconds(board)).sum::<f64>();
-        let is_split = || !is_begun(TALLY_JOURNAL) && (is_begun("0.journal") || by_split() < by_tally);
-        let chosen = || if is_split() { Engine::Split } else { Engine::Backtrack };
-        Ok((self.asked_engine(&boards)?.unwrap_or_else(chosen), boards, by_tally))
+        let is_quicker = || Engine::Split.seconds_for_all(&boards) < tally_seconds(board);
+        let is_best = || !is_begun(TALLY_JOURNAL) && (is_begun("0.journal") || is_quicker());
+        let is_split = self.asked_engine(&boards)?.map_or_else(is_best, |asked| asked == Engine::Split);
+        Ok(is_split.then_some((Engine::Split, boards)))
     }
 
     /// The solutions with a queen on one square of each orbit.
@@ -124,7 +117,7 @@ impl Options {
                 Record { unit, outcome, round, ..Record::default() }
             };
             let scheduler = if writer.is_some() { scheduler.clone().checking() } else { scheduler.clone() };
-            scheduler.spread_repeating(&to_do, evaluate, |batch| {
+            scheduler.spread(&to_do, evaluate, |batch| {
                 let mut whole = Vec::new();
                 for (unit, values) in batch {
                     let (lacking, sums) = &mut bands[unit / length];
@@ -155,6 +148,10 @@ impl Options {
         };
         Ok(self.counted(value, Engine::Backtrack, scheduler.processors, began))
     }
+}
+
+fn tally_seconds(board: &Board) -> f64 {
+    TALLY_COST * Engine::Backtrack.expected_seconds(board)
 }
 
 /// Whether every square has as many solutions, as on a free torus.

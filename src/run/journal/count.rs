@@ -4,19 +4,19 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::format::{Header, Record};
+use super::format::Header;
 use super::job::Job;
-use super::ledger::{Ledger, PlannedCount};
+use super::ledger::Ledger;
 use super::locked_file::{LockedFile, is_same_file};
 use super::reader::TextFile;
-use super::records::{Records, Votes, total_time, wall_times};
+use super::records::{OWN, Records, Votes, total_time, wall_times};
 use super::table::Entry;
-use super::writer::{OWN, Writer};
+use super::writer::Writer;
 use crate::error::{DeviceFault, Error, FileFault, InFile, Result};
 use crate::problem::Board;
 use crate::run::count::Count;
 use crate::run::options::Options;
-use crate::run::scheduler::{Finished, Scheduler};
+use crate::run::scheduler::{Record, Scheduler};
 use crate::run::shard::Shard;
 
 /// An open [`Job`], which has its journal to itself until it is dropped.
@@ -33,7 +33,7 @@ use crate::run::shard::Shard;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(derive_more::Debug)]
-#[debug("Journal {{ job: {job:?}, header: {:?}, .. }}", ledger.planned)]
+#[debug("Journal {{ job: {job:?}, header: {:?}, .. }}", ledger.header)]
 pub struct Journal {
     job: Job,
     options: Options,
@@ -80,7 +80,7 @@ impl Job {
         let mut file = LockedFile::open(path, options).in_file(path)?;
         let own = file.as_mut().map_or(Ok(TextFile::new(path, io::empty())), |file| file.text(path).in_file(path));
         let adopt = |header| adopt(header, board, options);
-        let begin = || Ok(PlannedCount::new(board, options.chosen_plan(board)?));
+        let begin = || Ok(Ledger::new(board, options.chosen_plan(board)?));
         let ledger = Ledger::gather([own].into_iter().chain(others), adopt, begin, options)?;
 
         if let Some(&unit) = self.redo.last().filter(|&&unit| unit >= ledger.units()) {
@@ -88,21 +88,21 @@ impl Job {
         }
         let scheduler = Scheduler::new(options, ledger.plan())?.checking();
         let mut file = file.map_or_else(|| LockedFile::create(path, options), Ok).in_file(path)?;
-        file.mend(&ledger.records.files[OWN], &ledger.planned.header).in_file(path)?;
+        file.mend(&ledger.records.files[OWN], &ledger.header).in_file(path)?;
         let share = self.shard.unwrap_or(Shard::WHOLE).units(ledger.plan());
         Ok(Journal { job: self.clone(), options: options.clone(), scheduler, file, share, ledger })
     }
 }
 
-/// The plan of an existing journal, if that is for this board, and for any plan or engine that was asked for.
-fn adopt(header: Header, board: &Board, options: &Options) -> Result<PlannedCount, FileFault> {
+/// An empty ledger for an existing journal, if that is for this board, and for any plan or engine that was asked for.
+fn adopt(header: Header, board: &Board, options: &Options) -> Result<Ledger, FileFault> {
     header.expect_board(board)?;
     if let Some(asked) = options.plan.clone().filter(|asked| *asked != header.plan) {
         return Err(FileFault::OtherPlan { found: header.plan, expected: asked });
     }
-    let planned = PlannedCount::of(header)?;
+    let planned = Ledger::of(header)?;
     match options.engine {
-        Some(asked) if asked != planned.engine => Err(FileFault::OtherEngine { found: planned.engine, asked }),
+        Some(asked) if asked != planned.engine() => Err(FileFault::OtherEngine { found: planned.engine(), asked }),
         _ => Ok(planned),
     }
 }
@@ -165,7 +165,7 @@ impl Journal {
                     };
                     return redo(&ledger.records, &to_do, writer, evaluate).map_err(blame);
                 }
-                evaluate(&to_do, &mut |batch| writer.append(batch.iter().map(Record::from))).map(|()| Vec::new())
+                evaluate(&to_do, &mut |batch| writer.append(batch.iter().copied())).map(|()| Vec::new())
             })?;
             for Record { unit, round, .. } in redone {
                 let votes = self.ledger.records.of_unit(unit);
@@ -185,20 +185,12 @@ impl Journal {
         fields: &str,
         work: impl FnOnce(&Ledger, &Scheduler, &mut Writer) -> Result<T>,
     ) -> Result<T> {
-        let Self { options, scheduler, file, ledger, .. } = self;
-        let writer = Writer::new(file, &ledger.planned.header, &ledger.records, options);
+        let Self { job, options, scheduler, file, ledger, .. } = self;
+        let writer = Writer::new(file, &ledger.header, &ledger.records, options);
         let ended = writer.run(fields, &scheduler.processors, |writer| work(ledger, scheduler, writer));
-        let reloaded = self.reload();
-        ended.and_then(|value| reloaded.map(|()| value))
-    }
-
-    fn reload(&mut self) -> Result<()> {
-        let (path, Ledger { planned, records }) = (&self.job.path, &mut self.ledger);
         // The file's damage has been reported, and a stopped job must still know what it holds.
-        let silent = Options::new();
-        let read = records.read(OWN, self.file.text(path).in_file(path)?, Some(&planned.header), &silent);
-        records.settle(&silent);
-        read.and_then(|()| self.file.mend(&records.files[OWN], &planned.header).in_file(path))
+        let reloaded = file.load(&job.path, &ledger.header, &mut ledger.records, &Options::new());
+        ended.and_then(|value| reloaded.map(|()| value))
     }
 
     fn holds(&self, unit: usize) -> bool {
@@ -213,8 +205,6 @@ impl Journal {
         let mut units = self.job.redo.clone();
         if self.job.redoes_disputes {
             units.extend(records.disputed().map(Votes::unit));
-            units.sort_unstable();
-            units.dedup();
         }
         let done = self.redone();
         units.into_iter().partition(|unit| done.contains(unit))
@@ -248,13 +238,13 @@ impl Journal {
         let sum = self.ledger.sum_of(|unit| self.holds(unit) && self.share.binary_search(&unit).is_ok())?;
         match self.share.iter().filter(|&&unit| !self.ledger.records.holds(unit)).count() {
             missing @ 1.. if !self.job.is_redo() => Err(Error::Incomplete { missing, units: self.units() }),
-            _ => Ok(Sum::Partial { sum, divisor: self.ledger.planned.header.divisor }),
+            _ => Ok(Sum::Partial { sum, divisor: self.ledger.header.divisor }),
         }
     }
 }
 
 /// Takes the units that have just been finished.
-type Keep<'a> = dyn FnMut(&[Finished]) -> Result<()> + 'a;
+type Keep<'a> = dyn FnMut(&[Record]) -> Result<()> + 'a;
 
 /// Redoes units, and gives their records.
 ///
@@ -275,7 +265,7 @@ pub(super) fn redo(
     };
     let (mut redone, mut changes) = (Vec::new(), BTreeMap::new());
     evaluate(units, &mut |batch| {
-        let (changed, same): (Vec<_>, Vec<_>) = batch.iter().map(Record::from).partition(is_change);
+        let (changed, same): (Vec<_>, Vec<_>) = batch.iter().copied().partition(is_change);
         changes.extend(changed.iter().map(|new| (new.unit, new.outcome)));
         redone.extend(same.iter().copied().map(as_redo));
         writer.append(changed.into_iter().chain(same.into_iter().map(as_redo)))
@@ -286,7 +276,7 @@ pub(super) fn redo(
                 let evidence = format!("two computations of unit {} differ", second.unit);
                 return Err(Error::FailedCheck { evidence });
             }
-            let agreed = batch.iter().map(Record::from).map(as_redo);
+            let agreed = batch.iter().copied().map(as_redo);
             redone.extend(agreed.clone());
             writer.append(agreed)
         })?;

@@ -8,7 +8,7 @@ use crate::error::FileFault;
 use crate::hash;
 use crate::plan::{Outcome, Plan};
 use crate::problem::{Board, Problem, Turn};
-use crate::run::scheduler::Finished;
+use crate::run::scheduler::Record;
 use crate::types::Variant;
 
 /// The line that ends a run which has crashed. It needs no checksum, since nothing can be computed by then.
@@ -139,22 +139,6 @@ fn fingerprint(plan: &dyn Plan) -> u64 {
         [plan.weight(unit), identity.len() as u64].into_iter().chain(identity)
     });
     words.fold(0, |hash, word| hash::mix(hash ^ word))
-}
-
-/// What a journal says of one unit.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Record {
-    pub unit: usize,
-    pub outcome: Outcome,
-    pub time: Duration,
-    /// 0 for an ordinary record. A redo takes the round after the latest.
-    pub round: u32,
-}
-
-impl From<&Finished> for Record {
-    fn from(&Finished { unit, outcome, time, .. }: &Finished) -> Self {
-        Self { unit, outcome, time, round: 0 }
-    }
 }
 
 /// A line after the header.

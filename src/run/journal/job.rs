@@ -1,5 +1,6 @@
 //! What a count with a journal is to do, and which counts keep one unasked.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::error::Result;
@@ -36,14 +37,14 @@ pub struct Job {
     pub(super) path: PathBuf,
     pub(super) shard: Option<Shard>,
     pub(super) after: Vec<PathBuf>,
-    pub(super) redo: Vec<usize>,
+    pub(super) redo: BTreeSet<usize>,
     pub(super) redoes_disputes: bool,
 }
 
 impl Job {
     /// The whole count, with its journal at this path.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), shard: None, after: Vec::new(), redo: Vec::new(), redoes_disputes: false }
+        Self { path: path.into(), shard: None, after: Vec::new(), redo: BTreeSet::new(), redoes_disputes: false }
     }
 
     /// A name for a board's journals, such as `nqueens-24`. It ends in a hash of the constraints, if there are any.
@@ -70,8 +71,6 @@ impl Job {
     /// If the journal has an unfinished redo of the same units, this finishes it.
     pub fn redo(mut self, units: impl IntoIterator<Item = usize>) -> Self {
         self.redo.extend(units);
-        self.redo.sort_unstable();
-        self.redo.dedup();
         self
     }
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::format::Header;
-use super::reader::{FileSummary, TextFile, header_of};
-use super::records::{Records, Votes, total_time, wall_times};
+use super::reader::{TextFile, header_of};
+use super::records::{FileSummary, Records, Votes, total_time, wall_times};
 use super::runs::Fields;
 use crate::error::{Dispute, Error, Failure, FileFault, InFile, Result};
 use crate::plan::Work;
@@ -37,38 +37,31 @@ use crate::types::{Engine, Square};
 /// assert_eq!(Ledger::read(&paths, &options)?.total()?, 14_200);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, derive_more::Debug)]
 pub struct Ledger {
-    pub(super) planned: PlannedCount,
+    pub(super) header: Header,
+    engine: Engine,
+    /// The plan that the header truly describes. It never changes, so no panic can leave it broken.
+    #[debug(skip)]
+    plan: Arc<AssertUnwindSafe<Box<dyn Work>>>,
     pub(crate) records: Records,
 }
 
-/// A header, and the plan that it truly describes.
-#[derive(Clone, derive_more::Debug)]
-#[debug("{header:?}")]
-pub(super) struct PlannedCount {
-    pub header: Header,
-    pub engine: Engine,
-    /// A plan never changes, so no panic can leave it broken.
-    plan: Arc<AssertUnwindSafe<Box<dyn Work>>>,
-}
-
-impl PlannedCount {
-    pub fn new(board: &Board, released: &Released) -> Self {
+impl Ledger {
+    /// One with no records yet.
+    pub(super) fn new(board: &Board, released: &Released) -> Self {
         let plan = (released.make)(board.problem());
-        let header = Header::new(board, plan.as_ref());
-        Self { header, engine: released.engine, plan: Arc::new(AssertUnwindSafe(plan)) }
+        let (header, engine) = (Header::new(board, plan.as_ref()), released.engine);
+        Self { header, engine, plan: Arc::new(AssertUnwindSafe(plan)), records: Records::default() }
     }
 
-    /// Rebuilds the plan of a header that was read, if this program has that plan and the header is true to it. That
-    /// takes seconds on the largest boards.
-    pub fn of(header: Header) -> Result<Self, FileFault> {
+    /// The same for a header that was read, if this program has that plan and the header is true to it. Rebuilding the
+    /// plan takes seconds on the largest boards.
+    pub(super) fn of(header: Header) -> Result<Self, FileFault> {
         let named = named_plan(&header.plan, header.board.problem()).map(|it| Self::new(&header.board, it));
         named.filter(|named| named.header == header).ok_or(FileFault::UnknownPlan(header.plan))
     }
-}
 
-impl Ledger {
     /// Reads journals, which must all be for one problem and one of this program's plans. Damaged lines are left out,
     /// as is the work of a machine that has failed a check. Each gets a [`Notice`](crate::Notice), as does each result
     /// that a redo has changed.
@@ -89,15 +82,15 @@ impl Ledger {
     }
 
     pub(crate) fn of_files(files: impl Iterator<Item = Result<TextFile>>, options: &Options) -> Result<Self> {
-        Self::gather(files, PlannedCount::of, || Err(Error::NoJournal), options)
+        Self::gather(files, Self::of, || Err(Error::NoJournal), options)
     }
 
     /// Reads files in turn. The first header is given to `adopt`, and all others must equal it. If no file has one, the
     /// plan is that of `otherwise`.
     pub(super) fn gather(
         files: impl Iterator<Item = Result<TextFile>>,
-        adopt: impl Fn(Header) -> Result<PlannedCount, FileFault>,
-        otherwise: impl FnOnce() -> Result<PlannedCount>,
+        adopt: impl Fn(Header) -> Result<Self, FileFault>,
+        otherwise: impl FnOnce() -> Result<Self>,
         options: &Options,
     ) -> Result<Self> {
         let (mut planned, mut records) = (None, Records::default());
@@ -111,12 +104,12 @@ impl Ledger {
         }
         records.settle(options);
         records.units().for_each(|votes| records.report_changes(votes, 0, options));
-        Ok(Self { planned: planned.map_or_else(otherwise, Ok)?, records })
+        Ok(Self { records, ..planned.map_or_else(otherwise, Ok)? })
     }
 
     /// The board that is being counted.
     pub fn board(&self) -> &Board {
-        &self.planned.header.board
+        &self.header.board
     }
 
     /// The squares that no queen may use. Barring these on an empty board states the same problem.
@@ -126,17 +119,17 @@ impl Ledger {
 
     /// The name of the plan that cuts the count into units, such as `split-1`.
     pub fn plan_name(&self) -> &str {
-        &self.planned.header.plan
+        &self.header.plan
     }
 
     /// The engine that the plan belongs to.
     pub fn engine(&self) -> Engine {
-        self.planned.engine
+        self.engine
     }
 
     /// The number of units in the whole count.
     pub fn units(&self) -> usize {
-        self.planned.header.units
+        self.header.units
     }
 
     /// The number of units that have no record.
@@ -170,7 +163,7 @@ impl Ledger {
     pub fn total(&self) -> Result<u128> {
         let sum = self.sum_of(|_| true)?;
         match self.missing() {
-            0 => exact_quotient(sum, self.planned.header.divisor),
+            0 => exact_quotient(sum, self.header.divisor),
             missing => Err(Error::Incomplete { missing, units: self.units() }),
         }
     }
@@ -196,7 +189,7 @@ impl Ledger {
     }
 
     pub(crate) fn plan(&self) -> &dyn Work {
-        self.planned.plan.0.as_ref()
+        self.plan.0.as_ref()
     }
 
     pub(crate) fn weight(&self, units: impl Iterator<Item = usize>) -> f64 {

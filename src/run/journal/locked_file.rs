@@ -11,7 +11,8 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::format::Header;
-use super::reader::{FileSummary, Tail, TextFile};
+use super::reader::TextFile;
+use super::records::{FileSummary, OWN, Records, Tail};
 use crate::error::{FileFault, InFile, Result};
 use crate::run::feedback::Notice;
 use crate::run::options::Options;
@@ -93,6 +94,13 @@ impl LockedFile {
     pub fn text(&mut self, name: &Path) -> io::Result<TextFile> {
         self.file.rewind()?;
         Ok(TextFile::new(name, self.file.try_clone()?))
+    }
+
+    /// Reads the file afresh as a run's own journal, and mends it.
+    pub fn load(&mut self, name: &Path, header: &Header, records: &mut Records, options: &Options) -> Result<()> {
+        let read = records.read(OWN, self.text(name).in_file(name)?, Some(header), options);
+        records.settle(options);
+        read.and_then(|()| self.mend(&records.files[OWN], header).in_file(name))
     }
 
     /// Leaves the file with a header and whole lines only, given what it holds now.

@@ -1,7 +1,7 @@
 //! Journals: one checksummed line for each finished unit. `docs/journal.md` specifies the format.
 //!
-//! `format` has the lines, and `runs` says who wrote them and who has failed a check. `reader` puts the records of one
-//! file in a `table`, `records` holds the vote among all files, and `ledger` is the one way from there to a total.
+//! `format` has the lines, and `runs` says who wrote them and who has failed a check. `reader` adds each file to the
+//! `records`, which keep them in a `table` and hold the vote among them. `ledger` is the one way from there to a total.
 //!
 //! A `job` says what a count is to do, and `count` does it. The `writer` adds to its `locked_file`, or replaces that.
 //!
@@ -21,7 +21,7 @@ mod tests;
 mod writer;
 
 pub use count::{Journal, Sum};
-pub(crate) use format::{Header, Record};
+pub(crate) use format::Header;
 pub use job::Job;
 pub use ledger::{Ledger, Source};
 pub(crate) use reader::{TextFile, header_of};

@@ -5,45 +5,15 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::format::{CRASHED, Header, Line};
-use super::runs::{Fields, Runs, UNNAMED};
-use super::table::{Entry, EntryTable};
+use super::records::{FileSummary, Records, RunSummary, Tail};
+use super::runs::{Fields, UNNAMED};
+use super::table::Entry;
 use crate::error::{FileFault, InFile, Result};
 use crate::run::feedback::Notice;
 use crate::run::options::Options;
 use crate::types::Place;
-
-/// What one file holds beside its records.
-#[derive(Clone, Debug)]
-pub(super) struct FileSummary {
-    pub path: PathBuf,
-    pub has_header: bool,
-    /// The number of units that it has records of.
-    pub units: usize,
-    /// What each run has written here, by its number.
-    pub runs: BTreeMap<usize, RunSummary>,
-    /// The number of the last run, and its start as the file has it.
-    pub last_run: (usize, String),
-    pub tail: Tail,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct RunSummary {
-    pub records: usize,
-    pub wall_time: Duration,
-}
-
-/// How a file ends.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Tail {
-    Clean,
-    /// The last line is to be kept, but has no line end.
-    Unended,
-    /// The last line, which starts here, was cut short.
-    Torn(u64),
-}
 
 /// The header of a file that is yet to be read. There is none if the file is empty or ends inside it, as when its first
 /// run has only just begun.
@@ -56,17 +26,21 @@ pub(crate) fn header_of(text: &mut TextFile) -> Result<Option<Header>> {
     }
 }
 
-impl FileSummary {
-    /// Adds a file's records to a table, as those of number `file`, and tells of the lines that are left out. A header
-    /// other than the `expected` one is refused.
+impl Records {
+    /// Reads a file as number `file`, which is a new one or takes the place of an earlier reading, and tells of the
+    /// lines that are left out. A header other than the `expected` one is refused. The records are then yet to be
+    /// [settled](Self::settle).
     pub fn read(
+        &mut self,
+        file: usize,
         mut text: TextFile,
         expected: Option<&Header>,
-        file: usize,
-        table: &mut EntryTable,
-        all_runs: &mut Runs,
         options: &Options,
-    ) -> Result<Self> {
+    ) -> Result<()> {
+        let Self { files, runs: all_runs, table } = self;
+        if file < files.len() {
+            table.retain(|entry| entry.file() != file);
+        }
         let (path, header) = (text.path.clone(), header_of(&mut text)?);
         header.iter().zip(expected).try_for_each(|(header, expected)| header.expect(expected)).in_file(&path)?;
         let sealed = header.as_ref().map(|header| (header.units, header.line()));
@@ -115,7 +89,12 @@ impl FileSummary {
         runs.entry(last_run.0).or_default();
         let tail = torn.unwrap_or(if text.is_unended() { Tail::Unended } else { Tail::Clean });
         let units = held.iter().map(|word| word.count_ones() as usize).sum();
-        Ok(Self { path, has_header: header.is_some(), units, runs, last_run, tail })
+        let summary = FileSummary { path, has_header: header.is_some(), units, runs, last_run, tail };
+        match files.get_mut(file) {
+            Some(earlier) => *earlier = summary,
+            None => files.push(summary),
+        }
+        Ok(())
     }
 }
 

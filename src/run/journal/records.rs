@@ -1,17 +1,49 @@
 //! What several journals say between them: which records stand, which conflict, and which are confirmed.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::format::Header;
-use super::reader::{FileSummary, TextFile};
 use super::runs::{Runs, UNNAMED};
 use super::table::{Entry, EntryTable};
-use crate::error::{Claim, Dispute, Result};
+use crate::error::{Claim, Dispute};
 use crate::plan::Outcome;
 use crate::run::feedback::Notice;
 use crate::run::options::Options;
 use crate::types::Place;
+
+/// The number of a run's own journal among its records. As the first, it keeps the records that others repeat.
+pub(super) const OWN: usize = 0;
+
+/// What one file holds beside its records.
+#[derive(Clone, Debug)]
+pub(super) struct FileSummary {
+    pub path: PathBuf,
+    pub has_header: bool,
+    /// The number of units that it has records of.
+    pub units: usize,
+    /// What each run has written here, by its number.
+    pub runs: BTreeMap<usize, RunSummary>,
+    /// The number of the last run, and its start as the file has it.
+    pub last_run: (usize, String),
+    pub tail: Tail,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct RunSummary {
+    pub records: usize,
+    pub wall_time: Duration,
+}
+
+/// How a file ends.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Tail {
+    Clean,
+    /// The last line is to be kept, but has no line end.
+    Unended,
+    /// The last line, which starts here, was cut short.
+    Torn(u64),
+}
 
 /// All the records of a unit that has some, from the latest round down.
 #[derive(Clone, Copy)]
@@ -41,8 +73,8 @@ impl<'a> Votes<'a> {
         self.has_two_runs(self.latest(), 0) && !self.is_disputed()
     }
 
-    /// The round for a recount that nobody asked for. It never yields to an earlier record, and it is a redo of them all
-    /// only if it takes one side of a conflict.
+    /// The round for a recount that nobody asked for. It never yields to an earlier record, and it is a redo of them
+    /// all only if it takes one side of a conflict.
     pub fn round_of_recount(self, new: Outcome) -> u32 {
         let takes_a_side = self.is_disputed() && self.standing().any(|old| old.outcome() == new);
         self.latest().round().saturating_add(takes_a_side.into())
@@ -71,30 +103,10 @@ impl<'a> Votes<'a> {
 pub(crate) struct Records {
     pub(super) files: Vec<FileSummary>,
     pub(super) runs: Runs,
-    table: EntryTable,
+    pub(super) table: EntryTable,
 }
 
 impl Records {
-    /// Reads a file as number `file`, which is a new one or takes the place of an earlier reading. The records are
-    /// then yet to be [settled](Self::settle).
-    pub(super) fn read(
-        &mut self,
-        file: usize,
-        text: TextFile,
-        header: Option<&Header>,
-        options: &Options,
-    ) -> Result<()> {
-        if file < self.files.len() {
-            self.table.retain(|entry| entry.file() != file);
-        }
-        let summary = FileSummary::read(text, header, file, &mut self.table, &mut self.runs, options)?;
-        match self.files.get_mut(file) {
-            Some(earlier) => *earlier = summary,
-            None => self.files.push(summary),
-        }
-        Ok(())
-    }
-
     /// Puts the records in order, and drops those that failures have voided. Tells of the failures if units go missing.
     pub(super) fn settle(&mut self, options: &Options) {
         self.table.sort();

@@ -5,8 +5,8 @@ use std::io;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use super::format::Record;
 use crate::plan::Outcome;
+use crate::run::scheduler::Record;
 
 /// The units of one page. Small pages sort in the cache, and grow with no second copy of the whole table.
 const PAGE_UNITS: usize = 1024;

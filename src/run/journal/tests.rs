@@ -8,9 +8,9 @@ use proptest::prelude::*;
 use tempfile::{TempDir, tempdir};
 
 use super::count::{Sum, redo};
-use super::format::{Header, Line, Record};
+use super::format::{Header, Line};
 use super::job::Job;
-use super::ledger::{Ledger, PlannedCount};
+use super::ledger::Ledger;
 use super::locked_file::heed_lock;
 use crate::error::{Error, FileFault, Result};
 use crate::plan::Outcome;
@@ -18,7 +18,7 @@ use crate::problem::{Board, Problem};
 use crate::run::audit::{Basis, Sample};
 use crate::run::feedback::Notice;
 use crate::run::options::Options;
-use crate::run::scheduler::Finished;
+use crate::run::scheduler::Record;
 use crate::run::shard::Shard;
 use crate::run::tests::listening;
 use crate::seeded;
@@ -46,6 +46,7 @@ struct Fixture {
     folder: TempDir,
     path: PathBuf,
     text: String,
+    ledger: Ledger,
 }
 
 impl Fixture {
@@ -53,7 +54,7 @@ impl Fixture {
         let folder = tempdir().unwrap();
         let path = folder.path().join("whole.journal");
         assert_eq!(run(&Job::new(&path), SIZE, &Options::new().engine(engine).threads(1)).unwrap(), Sum::Total(TOTAL));
-        Self { text: fs::read_to_string(&path).unwrap(), folder, path }
+        Self { text: fs::read_to_string(&path).unwrap(), ledger: read(&[&path]).unwrap(), folder, path }
     }
 
     fn all() -> impl Iterator<Item = Self> {
@@ -68,17 +69,16 @@ impl Fixture {
         path
     }
 
-    /// A journal with a false record of unit 0 and a true checksum, as a faulty machine would write.
-    fn forged(&self, name: &str, falsify: impl Fn(&mut Outcome)) -> PathBuf {
-        let ledger = read(&[&self.path]).unwrap();
-        let mut record = ledger.records.units().next().unwrap().latest().record();
-        falsify(&mut record.outcome);
-        self.file(name, journal_of(&ledger.planned.header, [record]))
+    /// A journal with the first `units` records, of which that of unit 0 is false, as a faulty machine would write.
+    fn forged(&self, name: &str, units: usize, falsify: impl Fn(&mut Record)) -> PathBuf {
+        let mut records = Vec::from_iter(self.ledger.records.units().take(units).map(|votes| votes.latest().record()));
+        falsify(&mut records[0]);
+        self.file(name, journal_of(&self.ledger.header, records))
     }
 }
 
 fn header_for(board: &Board, engine: Engine) -> Header {
-    PlannedCount::new(board, Options::new().engine(engine).chosen_plan(board).unwrap()).header
+    Ledger::new(board, Options::new().engine(engine).chosen_plan(board).unwrap()).header
 }
 
 fn record(unit: usize, value: u128, round: u32) -> Record {
@@ -234,7 +234,7 @@ fn lines_are_worthless_under_another_header() {
 #[test]
 fn no_total_comes_from_a_header_that_is_not_its_plans() {
     for fixture in Fixture::all() {
-        let true_one = read(&[&fixture.path]).unwrap().planned.header;
+        let true_one = &fixture.ledger.header;
         for header in [
             Header { units: 2, ..true_one.clone() },
             Header { units: usize::MAX, ..true_one.clone() },
@@ -253,7 +253,7 @@ fn no_total_comes_from_a_header_that_is_not_its_plans() {
 fn foreign_files_are_refused_and_left_alone() {
     use FileFault::*;
     let fixture = Fixture::new(Engine::Backtrack);
-    let header = read(&[&fixture.path]).unwrap().planned.header;
+    let header = &fixture.ledger.header;
     let refusal = |bytes: &[u8]| resume(&fixture.file("foreign", bytes), &Options::new()).unwrap_err();
     let refusal_of = |header: Header| refusal(header.line().0.as_bytes());
 
@@ -279,8 +279,7 @@ fn foreign_files_are_refused_and_left_alone() {
 
 #[test]
 fn a_second_writer_is_refused() {
-    let Fixture { folder: _folder, path, .. } = Fixture::new(Engine::Backtrack);
-    let ledger = read(&[&path]).unwrap();
+    let Fixture { folder: _folder, path, ledger, .. } = Fixture::new(Engine::Backtrack);
     let first = Job::new(&path).open(&board(SIZE), &Options::new()).unwrap();
     assert!(matches!(run(&Job::new(&path), SIZE, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
     assert!(matches!(ledger.merge_into(&path, &Options::new()), Err(Error::File { fault: FileFault::Busy, .. })));
@@ -326,7 +325,7 @@ fn a_total_past_64_bits_is_exact() {
 #[test]
 fn a_conflict_names_both_sources_until_a_redo_settles_it() {
     for fixture in Fixture::all() {
-        let mut paths = vec![fixture.path.clone(), fixture.forged("forged.journal", |outcome| outcome.value += 24)];
+        let mut paths = vec![fixture.path.clone(), fixture.forged("forged.journal", 1, |it| it.outcome.value += 24)];
         let Err(Error::Dispute(dispute)) = read(&paths).unwrap().total() else { panic!("no dispute") };
         assert_eq!(dispute.unit, 0);
         assert_eq!(Vec::from_iter(dispute.claims.iter().map(|claim| claim.place.path.clone())), paths);
@@ -347,8 +346,7 @@ fn a_conflict_names_both_sources_until_a_redo_settles_it() {
 #[test]
 fn a_redo_supersedes_an_earlier_one() {
     let fixture = Fixture::new(Engine::Backtrack);
-    let wrong = record(0, 0, 1);
-    let wrong = fixture.file("wrong.journal", journal_of(&read(&[&fixture.path]).unwrap().planned.header, [wrong]));
+    let wrong = fixture.forged("wrong.journal", 1, |it| *it = record(0, 0, 1));
     let right = fixture.folder.path().join("right.journal");
 
     let beyond = run(&Job::new(&right).redo([0, 9999]), SIZE, &Options::new());
@@ -378,7 +376,7 @@ fn a_value_that_two_separate_runs_agree_on_yields_only_to_two_redos_that_agree()
 #[test]
 fn a_copy_with_a_damaged_start_confirms_nothing() {
     let fixture = Fixture::new(Engine::Backtrack);
-    let earlier = read(&[&fixture.path]).unwrap().planned.header.line().1.line("start time=1");
+    let earlier = fixture.ledger.header.line().1.line("start time=1");
     for (word, damaged) in [("start", "stast"), ("time=", "tame="), ("host=", "hose=")] {
         let (header, rest) = fixture.text.split_once('\n').unwrap();
         let copy = fixture.file("copy", format!("{header}\n{earlier}{}", rest.replace(word, damaged)));
@@ -428,9 +426,9 @@ fn a_failed_check_is_recorded_and_the_same_job_counts_the_machines_units_again()
 #[test]
 fn a_run_after_a_failure_counts_even_if_the_clock_was_set_back() {
     let fixture = Fixture::new(Engine::Backtrack);
-    let ledger = read(&[&fixture.path]).unwrap();
+    let ledger = &fixture.ledger;
     let failure = format!("failed time={} host={} evidence=", 1u64 << 60, ledger.sources()[0].host.as_ref().unwrap());
-    let path = fixture.file("failed", fixture.text.clone() + &ledger.planned.header.line().1.line(failure));
+    let path = fixture.file("failed", fixture.text.clone() + &ledger.header.line().1.line(failure));
     assert_eq!(read(&[&path]).unwrap().missing(), ledger.units());
     resume(&path, &Options::new()).unwrap();
 }
@@ -444,8 +442,7 @@ fn a_redo_that_changes_a_value_computes_it_twice() {
         let (mut journal, mut results) = (Job::new(path).open(&board(SIZE), &Options::new()).unwrap(), results.iter());
         let _ = journal.run("deal=0", |ledger, _, writer| {
             redo(&ledger.records, &[0], writer, |_, keep| {
-                let outcome = Outcome { value: results.next().unwrap().ok_or(Error::Cancelled)?, witness: 0 };
-                keep(&[Finished { unit: 0, outcome, time: Duration::ZERO }])
+                keep(&[record(0, results.next().unwrap().ok_or(Error::Cancelled)?, 0)])
             })
         });
         assert_eq!(results.next(), None);
@@ -463,20 +460,17 @@ fn a_redo_that_changes_a_value_computes_it_twice() {
 #[test]
 fn every_way_to_a_total_sees_a_conflict_or_a_redo_in_any_file() {
     for fixture in Fixture::all() {
-        let ledger = read(&[&fixture.path]).unwrap();
-        let mut records = Vec::from_iter(ledger.records.units().map(|votes| votes.latest().record()));
-        let right = records[0];
-        records[0].outcome.value += 24;
-        let text = journal_of(&ledger.planned.header, records);
-        let wrong = fixture.file("wrong", &text);
-        let redo = fixture.file("redo", journal_of(&ledger.planned.header, [Record { round: 1, ..right }]));
+        let right = fixture.ledger.records.units().next().unwrap().latest().record();
+        let [wrong, output] =
+            ["wrong", "output"].map(|name| fixture.forged(name, usize::MAX, |it| it.outcome.value += 24));
+        let redo = fixture.forged("redo", 1, |it| it.round = 1);
 
         let fresh = Job::new(fixture.folder.path().join("fresh")).after([&wrong, &fixture.path]);
         let shard = fresh.clone().shard(Shard::new(1, 2).unwrap());
         for job in [Job::new(&wrong).after([&fixture.path]), Job::new(&fixture.path).after([&wrong]), fresh, shard] {
             assert!(matches!(run(&job, SIZE, &Options::new()), Err(Error::Dispute(_))), "{job:?}");
         }
-        let output = ledger.merge_into(fixture.file("output", &text), &Options::new()).unwrap();
+        let output = fixture.ledger.merge_into(output, &Options::new()).unwrap();
         assert!(matches!(output.total(), Err(Error::Dispute(_))));
 
         let (options, notices) = listening();
@@ -550,11 +544,11 @@ fn an_audit_finds_a_false_value_and_a_false_witness() {
         assert_eq!((clean.by_engine.checked, clean.by_reference.checked), (clean.present, clean.present));
         assert!(clean.differences.is_empty() && clean.by_engine.share > 0.999);
 
-        let value = fixture.forged("value.journal", |outcome| outcome.value += 1);
+        let value = fixture.forged("value.journal", 1, |it| it.outcome.value += 1);
         let [found] = &audit(&[&fixture.path, &value], 1).differences[..] else { panic!("not one difference") };
         assert_eq!((&*found.subject, &found.place.path, found.recorded), ("unit 0", &value, found.computed + 1));
 
-        let witness = fixture.forged("witness.journal", |outcome| outcome.witness += 1);
+        let witness = fixture.forged("witness.journal", 1, |it| it.outcome.witness += 1);
         let methods = Vec::from_iter(audit(&[&witness], 1).differences.iter().map(|found| found.basis.clone()));
         assert_eq!(methods, [Basis::Reference, Basis::Engine]);
     }
@@ -563,11 +557,9 @@ fn an_audit_finds_a_false_value_and_a_false_witness() {
 #[test]
 fn a_false_time_does_not_keep_a_record_out_of_an_audit() {
     let fixture = Fixture::new(Engine::Backtrack);
-    let ledger = read(&[&fixture.path]).unwrap();
-    let mut records = Vec::from_iter(ledger.records.units().map(|votes| votes.latest().record()));
-    records[0].outcome.value += 24;
-    records[0].time = AMPLE * 1000;
-    let ledger = read(&[fixture.file("slow.journal", journal_of(&ledger.planned.header, records))]).unwrap();
+    let slow =
+        fixture.forged("slow", usize::MAX, |it| (it.outcome.value, it.time) = (it.outcome.value + 24, AMPLE * 1000));
+    let ledger = read(&[slow]).unwrap();
     let is_caught = |seed| {
         let all_but_one = Sample::new(seed, AMPLE).limit(ledger.units() - 1);
         !Options::new().audit(&ledger, &all_but_one).unwrap().differences.is_empty()

@@ -5,25 +5,22 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::format::{CRASHED, Header, Line, Record, Seal};
+use super::format::{CRASHED, Header, Line, Seal};
 use super::ledger::Ledger;
 use super::locked_file::{LockedFile, is_same_file};
 use super::reader::{TextFile, header_of};
-use super::records::{Records, wall_times};
+use super::records::{OWN, Records, wall_times};
 use super::runs::UNNAMED;
 use crate::error::{Error, FileFault, InFile, Result};
 use crate::run::feedback::Notice;
 use crate::run::options::Options;
-use crate::run::scheduler::Processors;
+use crate::run::scheduler::{Processors, Record};
 
 /// The most work that a power cut can undo. Waiting for the disk more often would burden a shared file system.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 /// The longest silence of a run that is alive. A unit may take hours, and a dead worker must stand out sooner.
 const CLOCK_EVERY: Duration = Duration::from_secs(55);
-
-/// The number of a run's own journal among its records. As the first, it keeps the records that others repeat.
-pub(super) const OWN: usize = 0;
 
 /// One run, which appends to a journal.
 pub(crate) struct Writer<'a> {
@@ -34,13 +31,12 @@ pub(crate) struct Writer<'a> {
     began: Instant,
     written: Instant,
     synced: Instant,
-    has_unsynced_lines: bool,
 }
 
 impl<'a> Writer<'a> {
     pub(super) fn new(file: &'a mut LockedFile, header: &Header, records: &'a Records, options: &'a Options) -> Self {
         let (now, (_, seal)) = (Instant::now(), header.line());
-        Self { file, records, options, seal, began: now, written: now, synced: now, has_unsynced_lines: false }
+        Self { file, records, options, seal, began: now, written: now, synced: now }
     }
 
     /// Records the start of a run, lets it work, and records how it ends. `task` has the fields that say what it does.
@@ -77,11 +73,11 @@ impl<'a> Writer<'a> {
         let lines: String = records.into_iter().map(|record| self.seal.line(Line::Unit(record))).collect();
         if !lines.is_empty() || self.written.elapsed() >= CLOCK_EVERY {
             self.file.append(&(lines + &self.clock())).in_file(path)?;
-            (self.written, self.has_unsynced_lines) = (Instant::now(), true);
+            self.written = Instant::now();
         }
         if self.synced.elapsed() >= SYNC_EVERY {
             self.file.keep_in_place(self.options).in_file(path)?;
-            if std::mem::take(&mut self.has_unsynced_lines) {
+            if self.written >= self.synced {
                 self.file.sync().in_file(path)?;
             }
             self.synced = Instant::now();
@@ -116,20 +112,13 @@ pub(crate) fn with_journal<T>(
     work: impl FnOnce(&Records, &mut Writer) -> Result<T>,
 ) -> Result<T> {
     let file = LockedFile::open(path, options).transpose().unwrap_or_else(|| LockedFile::create(path, options));
-    let mut file = file.in_file(path)?;
-    let read = |file: &mut LockedFile, options: &Options| -> Result<Records> {
-        let mut records = Records::default();
-        records.read(OWN, file.text(path).in_file(path)?, Some(header), options)?;
-        records.settle(options);
-        Ok(records)
-    };
-
-    let records = read(&mut file, options)?;
+    let (mut file, mut records) = (file.in_file(path)?, Records::default());
+    file.load(path, header, &mut records, options)?;
     records.disputes().take(1).for_each(|first| options.notify(&Notice::Recounted(first)));
-    file.mend(&records.files[OWN], header).in_file(path)?;
     let writer = Writer::new(&mut file, header, &records, options);
     let value = writer.run("shard=0/1 deal=0", processors, |writer| work(&records, writer))?;
-    read(&mut file, &Options::new())?.disputes().next().map_or(Ok(value), |dispute| Err(Error::Dispute(dispute)))
+    file.load(path, header, &mut records, &Options::new())?;
+    records.disputes().next().map_or(Ok(value), |dispute| Err(Error::Dispute(dispute)))
 }
 
 /// Gives each of some journals the failures that the others record, since those of different boards are never read
@@ -139,18 +128,19 @@ pub(crate) fn share_failures(paths: &[PathBuf], options: &Options) -> Result<()>
         let (mut text, mut records) = (TextFile::open(path).ok()?, Records::default());
         let header = header_of(&mut text).ok()??;
         records.read(OWN, text, Some(&header), &Options::new()).ok()?;
-        Some((header, records.files.remove(OWN), records.runs.failures))
+        Some((path.clone(), header, records.runs.failures))
     };
     let journals = Vec::from_iter(paths.iter().filter_map(read));
     let all = BTreeSet::from_iter(journals.iter().flat_map(|(_, _, failures)| failures.keys()));
-    for (header, summary, own) in &journals {
-        let (path, (_, seal)) = (&summary.path, header.line());
+    for (path, header, own) in &journals {
+        let (_, seal) = header.line();
         let lacking = all.iter().filter(|&&failure| !own.contains_key(failure));
         let lines = String::from_iter(lacking.map(|failure| seal.line(Line::Failed(failure))));
         if !lines.is_empty()
             && let Some(mut file) = LockedFile::open(path, options).in_file(path)?
         {
-            file.mend(summary, header).and_then(|()| file.append(&lines)).in_file(path)?;
+            file.load(path, header, &mut Records::default(), &Options::new())?;
+            file.append(&lines).in_file(path)?;
         }
     }
     Ok(())
@@ -171,7 +161,7 @@ impl Ledger {
             Some(mut file) => {
                 // The file's damage has been reported if it is one of those that were read.
                 let (number, reading) = (self.records.files.len(), if readings.is_empty() { options } else { &silent });
-                self.records.read(number, file.text(path).in_file(path)?, Some(&self.planned.header), reading)?;
+                self.records.read(number, file.text(path).in_file(path)?, Some(&self.header), reading)?;
                 self.records.settle(reading);
                 self.records.units().for_each(|votes| self.records.report_changes(votes, number, options));
                 readings.push(number);
@@ -184,7 +174,7 @@ impl Ledger {
         // A conflict names its lines, and those of this file have moved.
         if self.records.disputed().next().is_some() {
             for number in readings {
-                self.records.read(number, TextFile::open(path)?, Some(&self.planned.header), &silent)?;
+                self.records.read(number, TextFile::open(path)?, Some(&self.header), &silent)?;
             }
             self.records.settle(&silent);
         }
@@ -192,7 +182,7 @@ impl Ledger {
     }
 
     fn write_lines(&self, out: &mut dyn Write, path: &Path, options: &Options) -> Result<()> {
-        let (runs, (header, seal)) = (&self.records.runs, self.planned.header.line());
+        let (runs, (header, seal)) = (&self.records.runs, self.header.line());
         let (all, mut entries) = (|| self.records.units().flat_map(|votes| votes.0), Vec::new());
         entries.try_reserve_exact(all().count()).map_err(std::io::Error::from).in_file(path)?;
         entries.extend(all());

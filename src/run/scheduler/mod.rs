@@ -16,6 +16,6 @@ mod units;
 pub(crate) use memory::BYTES_PER_UNIT;
 pub(crate) use memory::{default_budget, fit, least_memory};
 pub(crate) use processors::Processors;
-pub(crate) use tasks::{Finished, room_in, weight};
+pub(crate) use tasks::{Record, room_in, weight};
 pub(crate) use threads::{StopOnDrop, TICK, pool};
 pub(crate) use units::Scheduler;

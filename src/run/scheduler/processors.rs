@@ -36,10 +36,6 @@ impl Processors {
         Self { threads: 0, devices, feeders_each: FEEDERS }
     }
 
-    pub(super) fn limited_to(&self, threads: usize) -> Self {
-        Self { threads: self.threads.min(threads), ..self.clone() }
-    }
-
     /// The threads that feed devices.
     pub(super) fn feeders(&self) -> usize {
         self.feeders_each * self.devices.len()

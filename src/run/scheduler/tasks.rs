@@ -14,13 +14,15 @@ const TASKS_LEFT_PER_THREAD: u128 = 2;
 /// No task need be less than a thread's share of all the work, over this. Tasks repeat some of their unit's preparation.
 const MAX_TASKS_PER_THREAD: u128 = 12;
 
-/// A unit that has been evaluated.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Finished {
+/// A unit that has been evaluated, by this run or by one that a journal tells of.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Record {
     pub unit: usize,
     pub outcome: Outcome,
     /// The sum of its threads' times.
     pub time: Duration,
+    /// 0 for an ordinary record. A redo takes the round after the latest.
+    pub round: u32,
 }
 
 /// The sum of some units' weights.
@@ -86,13 +88,12 @@ pub(crate) fn most_busy(plan: &dyn Work, threads: usize) -> usize {
 
 /// The units of which some tasks are done, each with their number.
 #[derive(Default)]
-pub(crate) struct InFlight(HashMap<usize, (usize, Finished)>);
+pub(crate) struct InFlight(HashMap<usize, (usize, Record)>);
 
 impl InFlight {
     /// Books a task. Returns its unit if that was the last of them.
-    pub fn add(&mut self, task: Task, outcome: Outcome, time: Duration) -> Option<Finished> {
-        let nothing = Finished { unit: task.unit, outcome: Outcome::default(), time: Duration::ZERO };
-        let (done, mut sum) = self.0.remove(&task.unit).unwrap_or((0, nothing));
+    pub fn add(&mut self, task: Task, outcome: Outcome, time: Duration) -> Option<Record> {
+        let (done, mut sum) = self.0.remove(&task.unit).unwrap_or((0, Record { unit: task.unit, ..Record::default() }));
         sum.outcome += outcome;
         sum.time += time;
         if done + 1 == task.of {

@@ -9,7 +9,7 @@ use super::checks::{Checks, catching_panics, repeating};
 use super::helpers::{Helpers, Idle};
 use super::memory::{fit, shared_bytes};
 use super::processors::Processors;
-use super::tasks::{Finished, InFlight, TaskQueue, most_busy, weight};
+use super::tasks::{InFlight, Record, TaskQueue, most_busy, weight};
 use super::threads::spread;
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -64,10 +64,6 @@ impl Scheduler {
         self.memory * most_busy(plan, self.threads) as u64 + shared_bytes(plan) + self.processors.feeder_bytes()
     }
 
-    pub fn limited_to(&self, threads: usize) -> Self {
-        Self { threads: self.threads.min(threads), processors: self.processors.limited_to(threads), ..self.clone() }
-    }
-
     /// One for the CPU and one for each device, since each works at a pace of its own.
     pub fn parts(&self) -> Vec<Self> {
         self.processors.parts().map(|processors| Self { processors, ..self.clone() }).collect()
@@ -87,7 +83,7 @@ impl Scheduler {
         plan: &dyn Work,
         to_do: &[usize],
         done: &[usize],
-        mut keep: impl FnMut(&[Finished]) -> Result<()>,
+        mut keep: impl FnMut(&[Record]) -> Result<()>,
     ) -> Result<()> {
         let (meter, mut left) = (Meter::new(plan, weight(plan, done), weight(plan, to_do)), to_do.len());
         self.evaluate(plan, to_do, Some(&meter), |finished| {
@@ -104,7 +100,7 @@ impl Scheduler {
         plan: &dyn Work,
         to_do: &[usize],
         meter: Option<&Meter>,
-        mut collect: impl FnMut(&[Finished]) -> Result<ControlFlow<()>>,
+        mut collect: impl FnMut(&[Record]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let (processors, idle, checks) = (&self.processors, &Idle::default(), Checks::new());
         let [mut queue, mut dry_run] = [(); 2].map(|()| TaskQueue::new(plan, to_do, processors));
@@ -140,27 +136,19 @@ impl Scheduler {
         plan.recount(unit, hash::pick(unit), self.isa, cancel)
     }
 
-    /// Runs any jobs in order on the CPU's threads, as [`spread`] does.
-    pub fn spread<J: Sync, R: Send>(
+    /// Runs any jobs in order on the CPU's threads, as [`spread`] does. If it checks itself, it repeats some.
+    pub fn spread<J: Sync, R: Send + PartialEq>(
         &self,
         jobs: &[J],
         work: impl Fn(&J, &Cancel) -> Result<R> + Sync,
         collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let (threads, mut jobs) = (self.threads.min(jobs.len()), jobs.iter());
-        spread(threads, &self.options.cancel, |_| jobs.next(), |_| (), |(), job, cancel| work(job, cancel), collect)
-    }
-
-    /// The same for jobs that are repeated now and then, if it checks itself.
-    pub fn spread_repeating<J: Sync, R: Send + PartialEq>(
-        &self,
-        jobs: &[J],
-        work: impl Fn(&J, &Cancel) -> Result<R> + Sync,
-        collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
         let repeats = self.checks_itself.then(|| Checks::new().repeats);
-        let repeated = |job: &J, cancel: &Cancel| Ok(repeating(repeats.as_ref(), |_| work(job, cancel))?.0);
-        self.spread(jobs, |job, cancel| catching_panics(self.checks_itself, || repeated(job, cancel)), collect)
+        let checked = |(): &mut (), job, cancel: &Cancel| {
+            catching_panics(self.checks_itself, || Ok(repeating(repeats.as_ref(), |_| work(job, cancel))?.0))
+        };
+        spread(threads, &self.options.cancel, |_| jobs.next(), |_| (), checked, collect)
     }
 
     /// Runs any jobs on all threads, each with its worker for a plan.
