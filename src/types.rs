@@ -189,7 +189,8 @@ impl Kernel {
 /// assert_eq!(Device::default().to_string(), "cpu");
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display)]
+#[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Device {
     /// The CPU's threads.
@@ -200,8 +201,10 @@ pub enum Device {
     /// Every GPU and the CPU's threads, or those alone where no GPU can help.
     All,
     /// One OpenCL device of any type, by its [number](OpenClDevice::number).
+    #[display("opencl:{_0}")]
     OpenCl(usize),
     /// Several OpenCL devices of any type: those whose numbers are the bits that are set.
+    #[display("opencl:{}", Vec::from_iter(self.numbers().iter().map(usize::to_string)).join(","))]
     OpenClSet(u64),
 }
 
@@ -212,17 +215,6 @@ impl Device {
             Self::Cpu | Self::Gpu | Self::All => Vec::new(),
             Self::OpenCl(number) => vec![number],
             Self::OpenClSet(set) => (0..64).filter(|number| set >> number & 1 == 1).collect(),
-        }
-    }
-}
-
-impl fmt::Display for Device {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Cpu => write!(f, "cpu"),
-            Self::Gpu => write!(f, "gpu"),
-            Self::All => write!(f, "all"),
-            _ => write!(f, "opencl:{}", Vec::from_iter(self.numbers().iter().map(usize::to_string)).join(",")),
         }
     }
 }

@@ -10,8 +10,7 @@
 //! # Ok::<(), nqueens::Error>(())
 //! ```
 
-use super::sequence::Sequence;
-use super::tables;
+use super::tables::{self, Sequence};
 use crate::problem::Board;
 
 const UNKNOWN: &str = "this program knows no published value for this problem, so the total is compared with none";

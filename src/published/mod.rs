@@ -13,8 +13,6 @@
 
 pub mod check;
 mod sequence;
-#[rustfmt::skip] // It would give each long number a line.
 mod tables;
 
-pub use sequence::Sequence;
-pub use tables::chunk;
+pub use tables::{Sequence, chunk};

@@ -1,68 +1,17 @@
-//! The published sequences, and their terms.
+//! Looks up a sequence's terms, and the boards that they are about.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use strum::VariantArray;
 
-use super::tables;
+use super::tables::{Entry, Sequence, Terms, entry};
 use crate::error::{Error, Result};
 use crate::problem::{Board, Turn};
 use crate::types::Variant;
 
 /// The largest N whose number of solutions is in the OEIS.
 const LAST_IN_THE_OEIS: usize = 27;
-
-/// A sequence of [The On-Line Encyclopedia of Integer Sequences](https://oeis.org), indexed by the board's size.
-///
-/// It is displayed as its A-number, and parsed from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display, VariantArray)]
-#[display("{}", self.id())]
-#[non_exhaustive]
-pub enum Sequence {
-    /// A000170: Q(N), the number of solutions.
-    Solutions,
-    /// A002562: the solutions up to the eight symmetries of the square.
-    Unique,
-    /// A006717: the solutions of [`Variant::TorusSemi`], for odd sizes only.
-    TorusSemi,
-    /// A032522: the solutions that a half turn leaves unchanged.
-    HalfTurn,
-    /// A033148: the solutions that a quarter turn leaves unchanged.
-    QuarterTurn,
-    /// A051223: the solutions of [`Variant::Super`].
-    Super,
-    /// A051224: the solutions of [`Variant::Super`], up to the eight symmetries of the square.
-    SuperUnique,
-    /// A051906: the solutions of [`Variant::Torus`].
-    Torus,
-    /// A059963: the solutions by the column of the first row's queen, a row of N numbers.
-    ByFirstColumn,
-    /// A099152: the solutions of [`Variant::Semi`].
-    Semi,
-    /// A141843: the lexicographically first solution, a row of N columns from 1, or of zeros if there is none.
-    FirstSolution,
-    /// A260318: the classes with quarter-turn symmetry, of two boards each (one for N = 1).
-    ClassesOfTwo,
-    /// A260319: the classes with half-turn symmetry alone, of four boards each.
-    ClassesOfFour,
-    /// A260320: the classes with no symmetry, of eight boards each.
-    ClassesOfEight,
-}
-
-struct Entry {
-    id: &'static str,
-    title: &'static str,
-    first_size: usize,
-    terms: Terms,
-}
-
-enum Terms {
-    Numbers(&'static [u128]),
-    /// Numbers for every other size.
-    Alternate(&'static [u128]),
-    Rows(&'static [&'static [u128]]),
-}
 
 impl Sequence {
     /// Every sequence, in the order of the A-numbers.
@@ -96,17 +45,17 @@ impl Sequence {
 
     /// The A-number, such as `A000170`.
     pub fn id(self) -> &'static str {
-        self.entry().id
+        entry(self).id
     }
 
     /// What the sequence holds, in a few words.
     pub fn title(self) -> &'static str {
-        self.entry().title
+        entry(self).title
     }
 
     /// The board sizes whose terms are recorded here. A006717 has only the odd ones among them.
     pub fn sizes(self) -> RangeInclusive<usize> {
-        let Entry { first_size, terms, .. } = self.entry();
+        let Entry { first_size, terms, .. } = entry(self);
         let terms = match terms {
             Terms::Numbers(numbers) => numbers.len(),
             Terms::Alternate(numbers) => 2 * numbers.len() - 1,
@@ -117,7 +66,7 @@ impl Sequence {
 
     /// The term for a board size, if it is known and the sequence has one number for each size.
     pub fn value(self, size: usize) -> Option<u128> {
-        match self.entry().terms {
+        match entry(self).terms {
             Terms::Numbers(_) | Terms::Alternate(_) => self.row(size).map(|row| row[0]),
             Terms::Rows(_) => None,
         }
@@ -125,7 +74,7 @@ impl Sequence {
 
     /// All the numbers for a board size, if they are known. Most sequences have just one.
     pub fn row(self, size: usize) -> Option<&'static [u128]> {
-        let Entry { first_size, terms, .. } = self.entry();
+        let Entry { first_size, terms, .. } = entry(self);
         let index = size.checked_sub(first_size)?;
         match terms {
             Terms::Numbers(numbers) => numbers.get(index).map(std::slice::from_ref),
@@ -142,27 +91,6 @@ impl Sequence {
     /// Whether the sequence is about this board, so that a count of it can be compared with the term of its size.
     pub fn applies_to(self, board: &Board) -> bool {
         board.variant() == self.variant() && board.turn().is_none() && board.is_free()
-    }
-
-    fn entry(self) -> Entry {
-        use Terms::{Alternate, Numbers, Rows};
-        let (id, title, first_size, terms) = match self {
-            Self::Solutions => ("A000170", "solutions", 0, Numbers(tables::A000170)),
-            Self::Unique => ("A002562", "solutions up to symmetry", 1, Numbers(tables::A002562)),
-            Self::HalfTurn => ("A032522", "solutions unchanged by a half turn", 1, Numbers(tables::A032522)),
-            Self::QuarterTurn => ("A033148", "solutions unchanged by a quarter turn", 0, Numbers(tables::A033148)),
-            Self::ByFirstColumn => ("A059963", "solutions by the first row's column", 1, Rows(tables::A059963)),
-            Self::FirstSolution => ("A141843", "the first solution", 1, Rows(tables::A141843)),
-            Self::ClassesOfTwo => ("A260318", "classes of 2 boards", 1, Numbers(tables::A260318)),
-            Self::ClassesOfFour => ("A260319", "classes of 4 boards", 1, Numbers(tables::A260319)),
-            Self::ClassesOfEight => ("A260320", "classes of 8 boards", 1, Numbers(tables::A260320)),
-            Self::Semi => ("A099152", Variant::Semi.title(), 0, Numbers(tables::A099152)),
-            Self::Super => ("A051223", Variant::Super.title(), 1, Numbers(tables::A051223)),
-            Self::SuperUnique => ("A051224", "superqueens up to symmetry", 1, Numbers(tables::A051224)),
-            Self::Torus => ("A051906", Variant::Torus.title(), 1, Numbers(tables::A051906)),
-            Self::TorusSemi => ("A006717", Variant::TorusSemi.title(), 1, Alternate(tables::A006717)),
-        };
-        Entry { id, title, first_size, terms }
     }
 }
 
