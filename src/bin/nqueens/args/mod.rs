@@ -120,20 +120,17 @@ fn memory(text: &str) -> Result<u64, String> {
 
 /// Parses the name of an engine, or `auto`.
 pub fn engine() -> impl TypedValueParser<Value = OrAuto<Engine>> {
-    auto_or(Engine::ALL, Engine::name)
+    auto_or(Engine::ALL)
 }
 
 fn kernel() -> impl TypedValueParser<Value = OrAuto<Kernel>> {
-    auto_or(Kernel::ALL, Kernel::name).try_map(|kernel| match kernel {
+    auto_or(Kernel::ALL).try_map(|kernel| match kernel {
         Some(kernel) if !kernel.is_supported() => Err(nqueens::Error::KernelUnsupported(kernel)),
         _ => Ok(kernel),
     })
 }
 
-fn auto_or<T: Copy + Send + Sync>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = OrAuto<T>> {
-    let names = ["auto"].into_iter().chain(all.iter().map(|&value| name(value)));
-    PossibleValuesParser::new(names).map(move |text| all.iter().copied().find(|&value| name(value) == text))
+fn auto_or<T: Copy + Send + Sync + Into<&'static str>>(all: &'static [T]) -> impl TypedValueParser<Value = OrAuto<T>> {
+    let names = ["auto"].into_iter().chain(all.iter().map(|&value| value.into()));
+    PossibleValuesParser::new(names).map(move |text| all.iter().copied().find(|&value| value.into() == text))
 }

@@ -200,13 +200,11 @@ impl Grouping {
     /// The answer for a board with this many solutions.
     pub fn answer(self, board: &Board, solutions: u128, options: &Options) -> anyhow::Result<Answer> {
         let answer = Answer::solutions(board, solutions);
-        Ok(match self {
-            // Such a total cannot be sorted into classes.
-            _ if answer.is_wrong() => answer,
-            Self { unique: true, .. } => answer.unique(board, &options.classify_board(board, solutions)?),
-            Self { classes: true, .. } => answer.classes(board, &options.classify_board(board, solutions)?),
-            _ => answer,
-        })
+        // A wrong total cannot be sorted into classes.
+        if answer.is_wrong() || !(self.unique || self.classes) {
+            return Ok(answer);
+        }
+        Ok(answer.with_classes(board, &options.classify_board(board, solutions)?, self.classes))
     }
 }
 

@@ -75,7 +75,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         nqueens::solutions(&board)
     };
-    let listing = Listing { options: args.resources.options(), solutions, limit: args.limit };
+    let listing =
+        Listing { options: args.resources.options(), solutions, limit: args.limit.map_or(u128::MAX, u128::from) };
     let out = &mut io::stdout().lock();
     let any = match if args.console.json { Format::Jsonl } else { args.format } {
         Format::Board => listing.stream(&BOARD, out),
@@ -95,63 +96,57 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 struct Listing {
     options: Options,
     solutions: Solutions,
-    limit: Option<u64>,
+    limit: u128,
 }
 
 impl Listing {
     /// Writes solutions as they are found. The threads that find them also lay them out.
     fn stream(self, layout: &Layout, out: &mut impl Write) -> anyhow::Result<bool> {
         let mut any = false;
-        self.take(
-            |batch| layout.render(batch),
-            |_, text| {
-                let first = !std::mem::replace(&mut any, true);
-                if first {
-                    out.write_all(layout.prefix.as_bytes())?;
-                }
-                out.write_all(&text[if first { layout.separator.len() } else { 0 }..])?;
-                out.flush()
-            },
-        )?;
+        let write = |text: Vec<u8>| {
+            let first = !std::mem::replace(&mut any, true);
+            if first {
+                out.write_all(layout.prefix.as_bytes())?;
+            }
+            out.write_all(&text[if first { layout.separator.len() } else { 0 }..])?;
+            out.flush()
+        };
+        self.take(|batch| layout.render(batch), write)?;
         write!(out, "{}{}", if any { "" } else { layout.prefix }, layout.suffix)?;
         Ok(any)
     }
 
     /// Writes a whole sheet, or nothing.
     fn draw(self, size: usize, out: &mut impl Write) -> anyhow::Result<bool> {
-        let one_too_many = svg::MAX_BOARDS as u64 + 1;
-        let limit = Some(self.limit.unwrap_or(u64::MAX).min(one_too_many));
-        let mut boards = Vec::new();
-        let keep = |batch: &[Solution], ()| {
-            boards.extend_from_slice(batch);
+        let (most, mut boards) = (svg::MAX_BOARDS, Vec::new());
+        let keep = |batch: Vec<Solution>| {
+            boards.extend(batch);
             Ok(())
         };
-        Self { limit, ..self }.take(|_| (), keep)?;
-        if boards.len() > svg::MAX_BOARDS {
-            let most = svg::MAX_BOARDS;
+        Self { limit: self.limit.min(most as u128 + 1), ..self }.take(<[Solution]>::to_vec, keep)?;
+        if boards.len() > most {
             bail!(Usage(format!("more than {most} boards do not fit on a sheet: pass --limit {most} or less")));
         }
-        svg::write_sheet(&mut io::BufWriter::new(out), size, &boards)?;
+        writeln!(out, "{}", svg::sheet(size, &boards))?;
         Ok(!boards.is_empty())
     }
 
-    /// Hands over batches in order, each with what `prepare` makes of it, up to the limit.
+    /// Hands over what `prepare` makes of each batch, in order, up to the limit.
     fn take<T: Send>(
         self,
         prepare: impl Fn(&[Solution]) -> T + Sync,
-        mut consume: impl FnMut(&[Solution], T) -> io::Result<()>,
+        mut consume: impl FnMut(T) -> io::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut left = self.limit.map_or(u128::MAX, u128::from);
+        let mut left = self.limit;
         if left == 0 {
             return Ok(());
         }
         let each = |(prepared, batch): (T, Vec<Solution>)| {
             if left <= batch.len() as u128 {
-                let last = &batch[..left as usize];
-                return ControlFlow::Break(consume(last, prepare(last)));
+                return ControlFlow::Break(consume(prepare(&batch[..left as usize])));
             }
             left -= batch.len() as u128;
-            consume(&batch, prepared).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+            consume(prepared).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
         };
         let end = self.options.list(self.solutions, |batch| (prepare(&batch), batch), each)?;
         Ok(end.break_value().unwrap_or(Ok(()))?)

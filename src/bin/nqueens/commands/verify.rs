@@ -1,7 +1,5 @@
 //! `nqueens verify`: recomputes published sequences, and sets each term beside the published one.
 
-use std::io;
-use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -13,7 +11,7 @@ use crate::args::{self, Resources};
 use crate::exit::{Status, Usage};
 use crate::output::console::{self, Console};
 use crate::output::text::Column::{self, Left, Right};
-use crate::output::text::{duration, joined, quantity, table};
+use crate::output::text::{duration, joined, quantity, seconds, table};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,40 +35,42 @@ fn sequence() -> impl TypedValueParser<Value = Sequence> {
     PossibleValuesParser::new(values).try_map(|id| id.parse())
 }
 
-impl Args {
-    /// Each sequence that is asked for, with its sizes.
-    fn ranges(&self) -> impl Iterator<Item = (Sequence, RangeInclusive<usize>)> {
-        if self.sequences.is_empty() { Sequence::ALL } else { &self.sequences }.iter().map(|&sequence| {
-            let limit = self.up_to.unwrap_or_else(|| default_limit(sequence));
-            (sequence, *sequence.sizes().start()..=limit.min(*sequence.sizes().end()))
-        })
-    }
-}
-
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    let has_room = |size| size <= MAX_SIZE || args.sequences.iter().any(|sequence| *sequence.sizes().end() > MAX_SIZE);
+pub fn run(Args { sequences, up_to, resources, console }: Args) -> anyhow::Result<Status> {
+    let has_room = |size| size <= MAX_SIZE || sequences.iter().any(|sequence| *sequence.sizes().end() > MAX_SIZE);
     anyhow::ensure!(
-        args.up_to.is_none_or(has_room),
+        up_to.is_none_or(has_room),
         Usage(format!("--up-to must be from 0 to {MAX_SIZE}, unless a sequence is named that goes further"))
     );
-    let options = args.console.with_progress(args.resources.options());
-    let terms = args.ranges().flat_map(|(sequence, sizes)| sizes.flat_map(move |size| checks(sequence, size)));
-    options.check_memory(terms.flatten().filter(|term| term.sequence != Sequence::FirstSolution), Term::compute)?;
-    verify(&args, |term| term.compute(&options))
+    let sequences = if sequences.is_empty() { Sequence::ALL } else { &sequences };
+    let tables = sequences.iter().map(|&sequence| terms(sequence, up_to)).collect::<anyhow::Result<Vec<_>>>()?;
+    let options = console.with_progress(resources.options());
+    let counts = tables.iter().flatten().copied().filter(|term| term.sequence != Sequence::FirstSolution);
+    options.check_memory(counts, Term::compute)?;
+    verify(&tables, console, |term| term.compute(&options))
 }
 
-fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> anyhow::Result<Status> {
+/// Prints a table for each sequence's terms.
+fn verify(
+    tables: &[Vec<Term>],
+    console: Console,
+    compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>,
+) -> anyhow::Result<Status> {
     let began = Instant::now();
     let (mut checked, mut wrong) = (0, 0);
-    'all: for (sequence, sizes) in args.ranges().filter(|(_, sizes)| !sizes.is_empty()) {
-        let table = SequenceTable::begin(sequence, &sizes, args.console)?;
-        for size in sizes {
-            for term in checks(sequence, size)? {
-                checked += 1;
-                wrong += usize::from(!table.check(term, &compute)?);
-                if console::is_unread() {
-                    break 'all;
-                }
+    'all: for terms in tables.iter().filter(|terms| !terms.is_empty()) {
+        let width = terms.iter().map(|term| term.published().len()).fold("published".len(), usize::max) as u16;
+        let columns = [Right(2), Right(width), Right(width), Left(9), Right(10)];
+        if !console.json {
+            console::print(format_args!("\n{}: {}", terms[0].sequence, terms[0].sequence.title()))?;
+            console::print(table(&columns, [["N", "computed", "published", "engine", "time"]]))?;
+        }
+        for &term in terms {
+            let report = TermReport::new(term, &compute)?;
+            console.result(report.row(&columns), &report)?;
+            checked += 1;
+            wrong += usize::from(!report.matches);
+            if console::is_unread() {
+                break 'all;
             }
         }
     }
@@ -78,66 +78,39 @@ fn verify(args: &Args, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> a
     let checked = quantity(checked, "value");
     anyhow::ensure!(wrong == 0, "WRONG RESULT: {wrong} of {checked} did not match the published ones");
     if !console::is_unread() {
-        args.console.note(format_args!("{checked} checked in {}; none differs", duration(began.elapsed())));
+        console.note(format_args!("{checked} checked in {}; none differs", duration(began.elapsed())));
     }
     Ok(Status::Done)
 }
 
-/// One term as JSON.
+/// A computed term beside the published one.
 #[derive(Serialize)]
-struct TermReport<'a> {
+struct TermReport {
     sequence: &'static str,
     n: usize,
-    computed: &'a str,
-    published: &'a str,
+    computed: String,
+    published: String,
     matches: bool,
     reported: bool,
     engine: &'static str,
     seconds: f64,
 }
 
-/// The output for one sequence.
-struct SequenceTable {
-    console: Console,
-    columns: [Column; 5],
-}
-
-impl SequenceTable {
-    fn begin(sequence: Sequence, sizes: &RangeInclusive<usize>, console: Console) -> io::Result<Self> {
-        let widths = sizes.clone().filter_map(|size| sequence.row(size)).map(|row| joined(row, ",").len());
-        let width = widths.fold("published".len(), usize::max) as u16;
-        let columns = [Right(2), Right(width), Right(width), Left(9), Right(10)];
-        if !console.json {
-            console::print(format_args!("\n{sequence}: {}", sequence.title()))?;
-            console::print(table(&columns, [["N", "computed", "published", "engine", "time"]]))?;
-        }
-        Ok(Self { console, columns })
+impl TermReport {
+    fn new(term: Term, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> anyhow::Result<Self> {
+        let (Term { sequence, size, engine }, began) = (term, Instant::now());
+        let (computed, published) = (joined(compute(term)?, ","), term.published());
+        let (matches, reported) = (computed == published, sequence.is_reported(size));
+        let (sequence, engine, seconds) = (sequence.id(), engine.name(), began.elapsed().as_secs_f64());
+        Ok(Self { sequence, n: size, computed, published, matches, reported, engine, seconds })
     }
 
-    /// Computes a term, prints its row, and says whether it matches.
-    fn check(&self, term: Term, compute: impl Fn(Term) -> anyhow::Result<Vec<u128>>) -> anyhow::Result<bool> {
-        let Term { sequence, size, engine } = term;
-        let began = Instant::now();
-        let computed = joined(compute(term)?, ",");
-        let elapsed = began.elapsed();
-
-        let published = joined(sequence.row(size).unwrap_or_default(), ",");
-        let (matches, reported) = (computed == published, sequence.is_reported(size));
-        let verdict = if matches { "ok" } else { "MISMATCH" };
-        let remark = if reported { " (reported, not yet in the OEIS)" } else { "" };
-        let cells: [&str; _] = [&size.to_string(), &computed, &published, engine.name(), &duration(elapsed), verdict];
-        let json = TermReport {
-            sequence: sequence.id(),
-            n: size,
-            computed: &computed,
-            published: &published,
-            matches,
-            reported,
-            engine: engine.name(),
-            seconds: elapsed.as_secs_f64(),
-        };
-        self.console.result(table(&self.columns, [cells]) + remark, json)?;
-        Ok(matches)
+    fn row(&self, columns: &[Column]) -> String {
+        let Self { n, computed, published, engine, .. } = self;
+        let verdict = if self.matches { "ok" } else { "MISMATCH" };
+        let remark = if self.reported { " (reported, not yet in the OEIS)" } else { "" };
+        let cells: [&str; _] = [&n.to_string(), computed, published, engine, &seconds(self.seconds), verdict];
+        table(columns, [cells]) + remark
     }
 }
 
@@ -165,24 +138,28 @@ fn default_limit(sequence: Sequence) -> usize {
     }
 }
 
-/// The computations that check a term: one by each engine that can make it and is quick, and at least one. A
-/// size that the sequence leaves out has none.
-fn checks(sequence: Sequence, size: usize) -> anyhow::Result<Vec<Term>> {
-    if sequence.row(size).is_none() {
-        return Ok(Vec::new());
+/// The computations that check a sequence: for each published term, one by each engine that can make it and is quick,
+/// and at least one.
+fn terms(sequence: Sequence, up_to: Option<usize>) -> anyhow::Result<Vec<Term>> {
+    let mut terms = Vec::new();
+    for size in (0..=up_to.unwrap_or(default_limit(sequence))).filter(|&size| sequence.row(size).is_some()) {
+        let board = sequence.board(size)?;
+        let takes_part = |&engine: &Engine| match sequence {
+            Sequence::FirstSolution => engine == Engine::Backtrack,
+            _ => engine == Engine::best_for(&board) || engine.expected_seconds(&board) <= QUICK_SECONDS,
+        };
+        terms.extend(Engine::ALL.iter().copied().filter(takes_part).map(|engine| Term { sequence, size, engine }));
     }
-    if sequence == Sequence::FirstSolution {
-        return Ok(vec![Term { sequence, size, engine: Engine::Backtrack }]);
-    }
-    let board = sequence.board(size)?;
-    let (best, mut engines) = (Engine::best_for(&board), Engine::ALL.to_vec());
-    engines.retain(|&engine| engine == best || engine.expected_seconds(&board) <= QUICK_SECONDS);
-    Ok(engines.into_iter().map(|engine| Term { sequence, size, engine }).collect())
+    Ok(terms)
 }
 
 impl Term {
     fn compute(self, options: &Options) -> anyhow::Result<Vec<u128>> {
         Ok(options.clone().engine(self.engine).term(self.sequence, self.size)?)
+    }
+
+    fn published(self) -> String {
+        joined(self.sequence.row(self.size).unwrap_or_default(), ",")
     }
 }
 
@@ -192,12 +169,7 @@ mod tests {
 
     #[test]
     fn one_wrong_term_from_one_engine_fails_the_run() {
-        let args = Args {
-            sequences: vec![Sequence::Solutions],
-            up_to: Some(0),
-            resources: Resources::default(),
-            console: Console { json: true, quiet: true },
-        };
+        let (tables, console) = ([terms(Sequence::Solutions, Some(0)).unwrap()], Console { json: true, quiet: true });
         let wrong_by = |fault: u128| {
             move |term: Term| {
                 let mut row = term.compute(&Options::new())?;
@@ -205,7 +177,7 @@ mod tests {
                 Ok(row)
             }
         };
-        assert_eq!(verify(&args, wrong_by(0)).unwrap(), Status::Done);
-        assert!(verify(&args, wrong_by(1)).unwrap_err().to_string().starts_with("WRONG RESULT: 1 of"));
+        assert_eq!(verify(&tables, console, wrong_by(0)).unwrap(), Status::Done);
+        assert!(verify(&tables, console, wrong_by(1)).unwrap_err().to_string().starts_with("WRONG RESULT: 1 of"));
     }
 }

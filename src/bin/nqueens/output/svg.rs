@@ -1,6 +1,6 @@
 //! The pictures: a sheet of chessboards, and a heat map. Lengths are in squares.
 
-use std::io::{self, Write};
+use std::fmt::Display;
 
 use nqueens::{Solution, Square};
 
@@ -27,42 +27,30 @@ const QUEEN: &str = concat!(
     r#"<circle cx="63" cy="20" r="6"/><circle cx="86" cy="30" r="6"/>"#,
 );
 
-/// Writes the boards in reading order, on a sheet that is as near square as its width allows.
-pub fn write_sheet(out: &mut impl Write, size: usize, boards: &[Solution]) -> io::Result<()> {
+/// The boards in reading order, on a sheet that is as near square as its width allows.
+pub fn sheet(size: usize, boards: &[Solution]) -> String {
     let pitch = size + 2 * MARGIN;
     let across = (boards.len().saturating_sub(1).isqrt() + 1).min(MAX_WIDTH / pitch);
     let (width, height) = (across * pitch, boards.len().div_ceil(across).max(1) * pitch);
-    begin(out, &format!("Solutions of the {size}-queens problem"), [width, height], SHEET_PIXELS_PER_SQUARE)?;
-    definitions(out, size)?;
+    let mut svg = begin(&format!("Solutions of the {size}-queens problem"), [width, height], SHEET_PIXELS_PER_SQUARE);
+    svg += &format!("<defs>{}</defs>\n", definitions(size));
     for (index, solution) in boards.iter().enumerate() {
         let (x, y) = (MARGIN + index % across * pitch, MARGIN + index / across * pitch);
-        write!(out, r#"<g transform="translate({x} {y})" fill="{INK}">"#)?;
-        board(out, index + 1, solution)?;
-        writeln!(out, "</g>")?;
+        let number = label(index + 1, [0.0, -0.35], 0.5, "start");
+        svg += &format!(r##"<g transform="translate({x} {y})" fill="{INK}">{number}<use href="#board"/>"##);
+        let queens = solution.columns().iter().enumerate();
+        svg.extend(queens.map(|(row, column)| format!(r##"<use href="#queen" x="{column}" y="{row}"/>"##)));
+        svg += "</g>\n";
     }
-    writeln!(out, "</svg>")?;
-    out.flush()
+    svg + "</svg>"
 }
 
 /// The queen, and the empty board with its ranks and files. The bottom left square is dark.
-fn definitions(out: &mut impl Write, size: usize) -> io::Result<()> {
-    write!(out, r#"<defs><g id="queen" transform="scale(.01)">{QUEEN}</g>"#)?;
-    write!(out, r#"<g id="board"><rect width="{size}" height="{size}" fill="{LIGHT}"/><path fill="{DARK}" d=""#)?;
-    for row in 0..size {
-        for column in ((size - 1 - row) % 2..size).step_by(2) {
-            write!(out, "M{column} {row}h1v1h-1z")?;
-        }
-    }
-    write!(out, r#""/>"#)?;
-    coordinates(out, size)?;
-    writeln!(out, "</g></defs>")
-}
-
-fn board(out: &mut impl Write, number: usize, solution: &Solution) -> io::Result<()> {
-    label(out, &number.to_string(), [0.0, -0.35], 0.5, "start")?;
-    write!(out, r##"<use href="#board"/>"##)?;
-    let mut queens = solution.columns().iter().enumerate();
-    queens.try_for_each(|(row, column)| write!(out, r##"<use href="#queen" x="{column}" y="{row}"/>"##))
+fn definitions(size: usize) -> String {
+    let dark = |row| ((size - 1 - row) % 2..size).step_by(2).map(move |column| format!("M{column} {row}h1v1h-1z"));
+    let dark = format!(r#"<path fill="{DARK}" d="{}"/>"#, String::from_iter((0..size).flat_map(dark)));
+    let board = format!(r#"<rect width="{size}" height="{size}" fill="{LIGHT}"/>{dark}{}"#, coordinates(size));
+    format!(r#"<g id="queen" transform="scale(.01)">{QUEEN}</g><g id="board">{board}</g>"#)
 }
 
 const MAP_PIXELS_PER_SQUARE: usize = 44;
@@ -82,8 +70,8 @@ const LEGEND_SIZE: f64 = 0.3;
 /// The width of a digit, and about that of a letter, over its height.
 const DIGIT_WIDTH: f64 = 0.64;
 
-/// Draws a heat map of the rows, given from the top, with a legend on their right.
-pub fn write_heat_map(out: &mut impl Write, rows: &[Vec<u128>]) -> io::Result<()> {
+/// A heat map of the rows, given from the top, with a legend on their right.
+pub fn heat_map(rows: &[Vec<u128>]) -> String {
     let (size, counts) = (rows.len(), || rows.iter().flatten().copied());
     let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
     let digits = most.to_string().len();
@@ -92,43 +80,41 @@ pub fn write_heat_map(out: &mut impl Write, rows: &[Vec<u128>]) -> io::Result<()
         size as f64 + 1.1 + digits as f64 * LEGEND_SIZE * DIGIT_WIDTH,
         title.len() as f64 * TITLE_SIZE * DIGIT_WIDTH * 0.85,
     ];
-    begin(out, &title, [1 + widths[0].max(widths[1]).ceil() as usize, size + 2], MAP_PIXELS_PER_SQUARE)?;
-    write!(out, r#"<g transform="translate(1 1)" fill="{INK}">"#)?;
-    label(out, &title, [0.0, -0.45], TITLE_SIZE, "start")?;
-    coordinates(out, size)?;
+    let mut svg = begin(&title, [1 + widths[0].max(widths[1]).ceil() as usize, size + 2], MAP_PIXELS_PER_SQUARE);
+    let title = label(title, [0.0, -0.45], TITLE_SIZE, "start");
+    svg += &format!(r#"<g transform="translate(1 1)" fill="{INK}">{title}{}"#, coordinates(size));
     for (y, row) in rows.iter().enumerate() {
         for (x, &count) in row.iter().enumerate() {
             let (square, share) = (Square::new(x, size - 1 - y), (count - least) as f64 / (most - least).max(1) as f64);
-            write!(out, r#"<rect x="{x}" y="{y}" width="1" height="1" fill="{}""#, colour(share))?;
-            write!(out, r#" stroke="white" stroke-width=".02"><title>{square}: {count}</title></rect>"#)?;
+            svg += &format!(r#"<rect x="{x}" y="{y}" width="1" height="1" fill="{}""#, colour(share));
+            svg += &format!(r#" stroke="white" stroke-width=".02"><title>{square}: {count}</title></rect>"#);
             if digits <= MAX_DIGITS {
                 let (middle, height) = ([x as f64 + 0.5, y as f64 + 0.5], 0.9 / (digits.max(4) as f64 * DIGIT_WIDTH));
-                write!(out, r#"<g fill="{}" pointer-events="none">"#, if share < DARK_FROM { INK } else { "white" })?;
-                label(out, &count.to_string(), middle, height, "middle")?;
-                write!(out, "</g>")?;
+                let ink = if share < DARK_FROM { INK } else { "white" };
+                svg +=
+                    &format!(r#"<g fill="{ink}" pointer-events="none">{}</g>"#, label(count, middle, height, "middle"));
             }
         }
-        writeln!(out)?;
+        svg += "\n";
     }
-    legend(out, size as f64, least, most)?;
-    write!(out, "</g>\n</svg>")
+    svg + &legend(size as f64, least, most) + "</g>\n</svg>"
 }
 
 /// A bar as high as the board, marked with the counts at its ends and, where there is room, between them.
-fn legend(out: &mut impl Write, size: f64, least: u128, most: u128) -> io::Result<()> {
-    write!(out, r#"<g id="legend"><linearGradient id="ramp" x1="0" y1="1" x2="0" y2="0">"#)?;
+fn legend(size: f64, least: u128, most: u128) -> String {
+    let mut svg = String::from(r#"<g id="legend"><linearGradient id="ramp" x1="0" y1="1" x2="0" y2="0">"#);
     for stop in 0..if least < most { RAMP.len() } else { 1 } {
         let share = stop as f64 / (RAMP.len() - 1) as f64;
-        write!(out, r#"<stop offset="{share:.3}" stop-color="{}"/>"#, colour(share))?;
+        svg += &format!(r#"<stop offset="{share:.3}" stop-color="{}"/>"#, colour(share));
     }
-    write!(out, r#"</linearGradient><rect x="{}" width=".4" height="{size}" fill="url(#ramp)"/>"#, size + 0.4)?;
+    svg += &format!(r#"</linearGradient><rect x="{}" width=".4" height="{size}" fill="url(#ramp)"/>"#, size + 0.4);
     let steps = (most - least).min(size as u128).min(4);
     for step in 0..=steps {
         let above = (most - least) * step / steps.max(1);
         let y = size * (1.0 - above as f64 / (most - least).max(1) as f64);
-        label(out, &(least + above).to_string(), [size + 0.9, y], LEGEND_SIZE, "start")?;
+        svg += &label(least + above, [size + 0.9, y], LEGEND_SIZE, "start");
     }
-    write!(out, "</g>")
+    svg + "</g>"
 }
 
 /// The colour at a share of the ramp, from 0 to 1.
@@ -146,31 +132,27 @@ fn colour(share: f64) -> String {
 const COORDINATE_SIZE: f64 = 0.4;
 
 /// Begins a picture on a white ground.
-fn begin(out: &mut impl Write, title: &str, [width, height]: [usize; 2], pixels_per_square: usize) -> io::Result<()> {
-    writeln!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {width} {height}">"#,
-        width * pixels_per_square,
-        height * pixels_per_square,
-    )?;
-    writeln!(out, "<title>{title}</title>")?;
-    writeln!(out, r#"<rect width="{width}" height="{height}" fill="white"/>"#)
+fn begin(title: &str, [width, height]: [usize; 2], pixels_per_square: usize) -> String {
+    let pixels = format!(r#"width="{}" height="{}""#, width * pixels_per_square, height * pixels_per_square);
+    let root = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {pixels} viewBox="0 0 {width} {height}">"#);
+    let ground = format!(r#"<rect width="{width}" height="{height}" fill="white"/>"#);
+    format!("{root}\n<title>{title}</title>\n{ground}\n")
 }
 
 /// Text of our own, which needs no escapes. It is centred on `y`, and `anchor` says which part of it is at `x`.
-fn label(out: &mut impl Write, text: &str, [x, y]: [f64; 2], size: f64, anchor: &str) -> io::Result<()> {
+fn label(text: impl Display, [x, y]: [f64; 2], size: f64, anchor: &str) -> String {
     // Scaled, since renderers space a font badly when its size is under one unit.
     let [x, y, size] = [x, y + 0.35 * size, size].map(|length| (100.0 * length).round());
-    write!(out, r#"<text transform="scale(.01)" x="{x}" y="{y}" font-size="{size}" font-family="sans-serif""#)?;
-    write!(out, r#" text-anchor="{anchor}">{text}</text>"#)
+    let style = format!(r#"font-size="{size}" font-family="sans-serif" text-anchor="{anchor}""#);
+    format!(r#"<text transform="scale(.01)" x="{x}" y="{y}" {style}>{text}</text>"#)
 }
 
 /// The ranks to the left of a board at the origin, and the files below it.
-fn coordinates(out: &mut impl Write, size: usize) -> io::Result<()> {
-    (0..size).try_for_each(|line| {
+fn coordinates(size: usize) -> String {
+    String::from_iter((0..size).map(|line| {
         let (name, middle, edge) = (Square::new(line, line).to_string(), line as f64 + 0.5, size as f64);
         let (file, rank) = name.split_at(name.trim_end_matches(char::is_numeric).len());
-        label(out, file, [middle, edge + 0.3], COORDINATE_SIZE, "middle")?;
-        label(out, rank, [-0.12, edge - middle], COORDINATE_SIZE, "end")
-    })
+        label(file, [middle, edge + 0.3], COORDINATE_SIZE, "middle")
+            + &label(rank, [-0.12, edge - middle], COORDINATE_SIZE, "end")
+    }))
 }

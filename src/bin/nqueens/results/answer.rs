@@ -84,13 +84,8 @@ impl Answer {
         self.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Differs(_)))
     }
 
-    /// Turns the number of solutions into the number of classes.
-    pub fn unique(self, board: &Board, classes: &Classes) -> Self {
-        self.with_terms(board, &[("unique", Sequence::Unique, classes.unique())])
-    }
-
-    /// Adds every figure about classes to the number of solutions.
-    pub fn classes(self, board: &Board, classes: &Classes) -> Self {
+    /// Gives the number of classes in place of the solutions or, if `is_full`, every figure about classes beside them.
+    pub fn with_classes(mut self, board: &Board, classes: &Classes, is_full: bool) -> Self {
         let terms = [
             ("unique", Sequence::Unique, classes.unique()),
             ("half_turn", Sequence::HalfTurn, classes.symmetric(Turn::Half)),
@@ -99,14 +94,8 @@ impl Answer {
             ("classes_of_4", Sequence::ClassesOfFour, classes.of_four()),
             ("classes_of_2", Sequence::ClassesOfTwo, classes.of_two()),
         ];
-        let mut answer = self.with_terms(board, &terms);
-        answer.values.insert(0, ("solutions", classes.solutions().to_string()));
-        answer
-    }
-
-    fn with_terms(mut self, board: &Board, terms: &[(&'static str, Sequence, u128)]) -> Self {
-        self.values.clear();
-        for &(name, sequence, value) in terms {
+        self.values = Vec::from_iter(is_full.then(|| ("solutions", classes.solutions().to_string())));
+        for &(name, sequence, value) in if is_full { &terms[..] } else { &terms[..1] } {
             self.values.push((name, value.to_string()));
             self.json.insert(name.into(), value.to_string().into());
             self.verdicts.extend(check::term_of(board, sequence, &[value]));
@@ -155,6 +144,12 @@ impl Answer {
         self.print_as(text, console)
     }
 
+    /// Prints the answer as a line of a range's table, with any error in it. A [`summary`] stands for the notes.
+    pub fn print_row(&self, size: usize, console: Console) -> anyhow::Result<Status> {
+        let text = format!("{size} {}", joined(self.values.iter().map(|(_, value)| value), " "));
+        self.print_as(text, Console { quiet: true, ..console })
+    }
+
     fn print_as(&self, text: String, console: Console) -> anyhow::Result<Status> {
         console.result(text, &self.json)?;
         let console = Console { quiet: console.quiet || console::is_unread(), ..console };
@@ -169,43 +164,17 @@ impl Answer {
     }
 }
 
-/// The answers for a range of sizes. Each is a line of a table, and one summary stands for all their notes.
-#[derive(Default)]
-pub struct RangeAnswers {
-    engines: BTreeSet<&'static str>,
-    hardware: String,
-    sizes: usize,
-    agreeing: usize,
-    unpublished: Vec<usize>,
-}
-
-impl RangeAnswers {
-    /// Prints an answer after its board size, with any error in it.
-    pub fn print(&mut self, size: usize, answer: Answer, console: Console) -> anyhow::Result<Status> {
-        let text = format!("{size} {}", joined(answer.values.iter().map(|(_, value)| value), " "));
-        let status = answer.print_as(text, Console { quiet: true, ..console })?;
-        self.sizes += 1;
-        match answer.verdicts.first() {
-            Some(Verdict::Unknown(_)) | None => self.unpublished.push(size),
-            Some(_) => self.agreeing += usize::from(!answer.is_wrong()),
-        }
-        if let Some((engine, hardware)) = answer.means {
-            self.engines.insert(engine);
-            self.hardware = hardware;
-        }
-        Ok(status)
-    }
-
-    pub fn summary(&self, time: Duration) -> String {
-        let (agreeing, sizes) = (self.agreeing, quantity(self.sizes, "size"));
-        let checks = match self.unpublished.len() {
-            0 => format!("published values match for {agreeing} of {sizes}"),
-            all if all == self.sizes => "this program knows no published values to compare with".into(),
-            _ => format!(
-                "published values match for {agreeing} of {sizes}, and none is known for N = {}",
-                joined(&self.unpublished, ", ")
-            ),
-        };
-        format!("took {} ({}, {}); {checks}", duration(time), joined(&self.engines, " and "), self.hardware)
-    }
+/// One note on the answers for a range of sizes.
+pub fn summary(answers: &[(usize, Answer)], time: Duration) -> String {
+    let (unpublished, published): (Vec<_>, Vec<_>) =
+        answers.iter().partition(|(_, answer)| matches!(answer.verdicts.first(), Some(Verdict::Unknown(_)) | None));
+    let agreeing = published.iter().filter(|(_, answer)| !answer.is_wrong()).count();
+    let matches = format!("published values match for {agreeing} of {}", quantity(answers.len(), "size"));
+    let checks = match (published.len(), unpublished.len()) {
+        (_, 0) => matches,
+        (0, _) => "this program knows no published values to compare with".into(),
+        _ => format!("{matches}, and none is known for N = {}", joined(unpublished.iter().map(|(size, _)| size), ", ")),
+    };
+    let (engines, mut hardware): (BTreeSet<_>, Vec<_>) = answers.iter().filter_map(|(_, it)| it.means.clone()).unzip();
+    format!("took {} ({}, {}); {checks}", duration(time), joined(engines, " and "), hardware.pop().unwrap_or_default())
 }

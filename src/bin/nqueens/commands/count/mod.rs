@@ -9,9 +9,9 @@ mod journaling;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use nqueens::published::check;
-use nqueens::{Board, Options};
+use nqueens::{Board, Count, Options};
 use serde::Serialize;
 
 use self::journaling::Journaling;
@@ -20,7 +20,7 @@ use crate::exit::{self, Status, Usage};
 use crate::output::console::{self, Console};
 use crate::output::svg;
 use crate::output::text::joined;
-use crate::results::answer::{Answer, RangeAnswers};
+use crate::results::answer::{Answer, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,6 +54,14 @@ pub struct Args {
 
     #[command(flatten)]
     setup: Setup,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A line of comma-separated counts for each row, top row first
+    Csv,
+    /// A heat map, with a legend
+    Svg,
 }
 
 #[derive(Clone)]
@@ -95,18 +103,19 @@ fn count_range(args: &Args, sizes: RangeInclusive<usize>, options: &Options) -> 
     }
     let board = |size| board(args, Some(size), Console { quiet: true, ..args.setup.console });
     options.check_memory(sizes.clone(), |size, options| answer(args, &board(size)?, options))?;
-    let (began, mut answers, mut status) = (Instant::now(), RangeAnswers::default(), Status::Done);
+    let (began, mut answers, mut status) = (Instant::now(), Vec::new(), Status::Done);
     for size in sizes.clone() {
         exit::advise(format_args!("to resume, give the range as {size}..{}", sizes.end()));
         let Some(answer) = answer_with_journals(args, &board(size)?, options)? else {
             return Ok(Status::Failed);
         };
-        status = status.max(answers.print(size, answer, args.setup.console)?);
+        status = status.max(answer.print_row(size, args.setup.console)?);
+        answers.push((size, answer));
         if console::is_unread() {
             return Ok(status);
         }
     }
-    args.setup.console.note(answers.summary(began.elapsed()));
+    args.setup.console.note(summary(&answers, began.elapsed()));
     Ok(status)
 }
 
@@ -132,67 +141,38 @@ fn answer_with_journals(args: &Args, board: &Board, options: &Options) -> anyhow
 }
 
 fn answer(args: &Args, board: &Board, options: &Options) -> anyhow::Result<Answer> {
+    let decimal = |row: &Vec<u128>| row.iter().map(u128::to_string).collect();
     if args.by_first_column {
-        return by_first_column(board, options);
+        ensure!(board.size() > 0, Usage("--by-first-column needs a first row, so the size must be at least 1".into()));
+        let count = options.by_first_column(board)?;
+        let row = count.value();
+        Ok(of_first_row(board, &row, &count).shown_as(joined(&row, ",")).with(Breakdown::ByFirstColumn(decimal(&row))))
+    } else if args.by_square {
+        ensure!(board.size() > 0, Usage("--by-square needs a square, so the size must be at least 1".into()));
+        let count = options.by_square(board)?;
+        let rows = count.value();
+        let text = match args.format {
+            Format::Csv => joined(rows.iter().map(|row| joined(row, ",")), "\n"),
+            Format::Svg => svg::heat_map(&rows),
+        };
+        let json = Breakdown::BySquare(rows.iter().map(decimal).collect());
+        Ok(of_first_row(board, &rows[0], &count).shown_as(text).with(json))
+    } else {
+        let began = Instant::now();
+        let count = options.count(board)?;
+        Ok(args.grouping.answer(board, count.value(), options)?.made_by(&count, began.elapsed()))
     }
-    if args.by_square {
-        return by_square(board, args.format, options);
-    }
-    let began = Instant::now();
-    let count = options.count(board)?;
-    Ok(args.grouping.answer(board, count.value(), options)?.made_by(&count, began.elapsed()))
 }
 
-/// The JSON field that `--by-first-column` adds.
+/// The JSON field that `--by-first-column` or `--by-square` adds.
 #[derive(Serialize)]
-struct ColumnsReport {
-    by_first_column: Vec<String>,
+#[serde(rename_all = "snake_case")]
+enum Breakdown {
+    ByFirstColumn(Vec<String>),
+    BySquare(Vec<Vec<String>>),
 }
 
-fn by_first_column(board: &Board, options: &Options) -> anyhow::Result<Answer> {
-    if board.size() == 0 {
-        bail!(Usage("--by-first-column needs a first row, so the size must be at least 1".into()));
-    }
-    let count = options.by_first_column(board)?;
-    let row = count.value();
-    Ok(Answer::solutions(board, row.iter().sum())
-        .shown_as(joined(&row, ","))
-        .with(ColumnsReport { by_first_column: row.iter().map(u128::to_string).collect() })
-        .checked(check::first_row(board, &row))
-        .made_by(&count, count.elapsed()))
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// A line of comma-separated counts for each row, top row first
-    Csv,
-    /// A heat map, with a legend
-    Svg,
-}
-
-/// The JSON field that `--by-square` adds.
-#[derive(Serialize)]
-struct SquaresReport {
-    by_square: Vec<Vec<String>>,
-}
-
-fn by_square(board: &Board, format: Format, options: &Options) -> anyhow::Result<Answer> {
-    if board.size() == 0 {
-        bail!(Usage("--by-square needs a square, so the size must be at least 1".into()));
-    }
-    let count = options.by_square(board)?;
-    let rows = count.value();
-    let text = match format {
-        Format::Csv => joined(rows.iter().map(|row| joined(row, ",")), "\n"),
-        Format::Svg => {
-            let mut picture = Vec::new();
-            svg::write_heat_map(&mut picture, &rows)?;
-            String::from_utf8(picture)?
-        }
-    };
-    Ok(Answer::solutions(board, rows[0].iter().sum())
-        .shown_as(text)
-        .with(SquaresReport { by_square: rows.iter().map(|row| row.iter().map(u128::to_string).collect()).collect() })
-        .checked(check::first_row(board, &rows[0]))
-        .made_by(&count, count.elapsed()))
+/// The answer for a board with so many solutions for each square of its first row.
+fn of_first_row<T>(board: &Board, row: &[u128], count: &Count<T>) -> Answer {
+    Answer::solutions(board, row.iter().sum()).checked(check::first_row(board, row)).made_by(count, count.elapsed())
 }
