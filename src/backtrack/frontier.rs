@@ -10,6 +10,8 @@
 //!
 //! Recursion spends its time on mispredicted branches. This never branches on a node.
 
+use bytemuck::{Zeroable, zeroed_vec};
+
 use super::levels::{Levels, Node, variant};
 use super::model::Region;
 use crate::cancel::Cancel;
@@ -26,7 +28,7 @@ const CAPACITY: usize = 512;
 type Field = [u32; CAPACITY + MAX_LANES];
 
 /// The open nodes of one level. Each carries a *placement* of `RECORDED` words: the columns of its queens so far.
-#[derive(Clone)]
+#[derive(Zeroable)]
 #[repr(C, align(64))]
 struct Stack<const RECORDED: usize> {
     nodes: Node<Field>,
@@ -35,12 +37,6 @@ struct Stack<const RECORDED: usize> {
 }
 
 impl<const RECORDED: usize> Stack<RECORDED> {
-    const EMPTY: Self = Self {
-        nodes: Node { columns: [0; _], rightward: [0; _], leftward: [0; _], untried: [0; _], leaps: [0; _] },
-        placements: [[0; _]; _],
-        len: 0,
-    };
-
     #[inline(always)]
     fn load<S: Words>(&self, simd: S, at: usize) -> (Node<S::WordVector>, [S::WordVector; RECORDED]) {
         let at = at % CAPACITY;
@@ -125,12 +121,12 @@ impl Frontier<{ Placement::WORDS }> {
     pub fn placements(&mut self, region: &Region, cancel: &Cancel) -> Result<Vec<Placement>> {
         let levels = &Levels::new(region);
         let (mut placements, last) = (Vec::new(), levels.len.saturating_sub(1));
-        let mut take_leaves = |leaves: &Stack<_>| {
-            let leaves = (0..leaves.len).map(|at| leaves.load(Portable, at));
-            placements
-                .extend(leaves.map(|(node, words)| Placement::new(with_queen_at(Portable, words, last, node.untried))));
-        };
-        self.search(levels, cancel, &mut take_leaves)?;
+        self.search(levels, cancel, &mut |leaves| {
+            placements.extend((0..leaves.len).map(|at| {
+                let (node, words) = leaves.load(Portable, at);
+                Placement::new(with_queen_at(Portable, words, last, node.untried))
+            }));
+        })?;
         Ok(placements)
     }
 }
@@ -168,7 +164,7 @@ impl<const RECORDED: usize> Frontier<RECORDED> {
     ) -> Result<()> {
         let depth = levels.len.max(1);
         if self.stacks.len() < depth {
-            self.stacks = vec![Stack::EMPTY; depth];
+            self.stacks = zeroed_vec(depth);
         }
         let stacks = &mut self.stacks[..depth];
         stacks.iter_mut().for_each(|stack| stack.len = 0);

@@ -1,12 +1,14 @@
 //! The rows that a search has to fill, and the step from one to the next.
 
+use bytemuck::Zeroable;
+
 use super::model::{Region, bits};
 use crate::problem::low_bits;
 use crate::simd::words::{WordVector, Words};
 use crate::types::{MAX_SIZE, Variant};
 
 /// The queens of the rows above, as one row sees them: for one node of the search, or one in each lane.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Node<V> {
     pub columns: V,
     /// The diagonals that move to higher columns on the way down.

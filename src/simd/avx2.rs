@@ -7,7 +7,7 @@ use bytemuck::{Zeroable, cast, cast_ref};
 use super::bits::{Bits, CROWDED, LANES, Lanes, MAX_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
 use super::shorts::{BITS, Entries, ShortVector, Shorts};
 use super::token::Avx2;
-use super::vector::{Lanewise, Orders, operators};
+use super::vector::{Lanewise, Orders, lanewise};
 use super::words::{WordVector, Words};
 
 /// For each set of eight words, the others in order.
@@ -217,18 +217,6 @@ impl Shorts for Avx2 {
     type Sums = __m256i;
 
     #[inline(always)]
-    fn splat_short(self, short: u16) -> ShortLanes {
-        // SAFETY: the token exists, so the CPU has AVX2.
-        ShortLanes(unsafe { _mm256_set1_epi16(short.cast_signed()) })
-    }
-
-    #[inline(always)]
-    fn load_shorts(self, shorts: &[u16]) -> ShortLanes {
-        // SAFETY: the token exists, so the CPU has AVX2, and the slice is as wide as the load.
-        ShortLanes(unsafe { _mm256_loadu_si256(shorts[..ShortLanes::LANES].as_ptr().cast()) })
-    }
-
-    #[inline(always)]
     fn increment(self, entries: &mut Entries, mask: u16) {
         let ones = (self.splat_short(mask) & ShortLanes(cast(BITS))).least(self.splat_short(1));
         // SAFETY: the token exists, so the CPU has AVX2.
@@ -246,7 +234,8 @@ impl Shorts for Avx2 {
     }
 }
 
-operators!(ShortLanes, |a, b|
+lanewise!(ShortLanes of u16 by Avx2, |a, b|
+    splat => _mm256_set1_epi16(a.cast_signed());
     BitAnd::bitand => _mm256_and_si256(a, b),
     BitOr::bitor => _mm256_or_si256(a, b),
     BitXor::bitxor => _mm256_xor_si256(a, b),
@@ -272,8 +261,6 @@ impl ShortLanes {
 }
 
 impl ShortVector for ShortLanes {
-    const LANES: usize = 16;
-
     /// The shuffle, and the number of lanes that the lower half keeps.
     type Choice = (__m256i, usize);
 
@@ -342,12 +329,6 @@ impl ShortVector for ShortLanes {
             _mm_storeu_si128(to.add(low).cast(), _mm256_extracti128_si256::<1>(packed));
         }
     }
-
-    #[inline(always)]
-    fn store(self, to: &mut [u16]) {
-        // SAFETY: a vector exists, so the CPU has AVX2, and the slice is as wide as the store.
-        unsafe { _mm256_storeu_si256(to[..Self::LANES].as_mut_ptr().cast(), self.0) }
-    }
 }
 
 /// Eight lanes, packed by a permutation from a table.
@@ -359,21 +340,10 @@ static WORD_ORDERS: Orders<32> = Orders::new(1, 4);
 
 impl Words for Avx2 {
     type WordVector = WordLanes;
-
-    #[inline(always)]
-    fn splat_word(self, word: u32) -> WordLanes {
-        // SAFETY: the token exists, so the CPU has AVX2.
-        WordLanes(unsafe { _mm256_set1_epi32(word.cast_signed()) })
-    }
-
-    #[inline(always)]
-    fn load_words(self, words: &[u32]) -> WordLanes {
-        // SAFETY: the token exists, so the CPU has AVX2, and the slice is as wide as the load.
-        WordLanes(unsafe { _mm256_loadu_si256(words[..WordLanes::LANES].as_ptr().cast()) })
-    }
 }
 
-operators!(WordLanes, |a, b|
+lanewise!(WordLanes of u32 by Avx2, |a, b|
+    splat => _mm256_set1_epi32(a.cast_signed());
     BitAnd::bitand => _mm256_and_si256(a, b),
     BitOr::bitor => _mm256_or_si256(a, b),
     BitXor::bitxor => _mm256_xor_si256(a, b),
@@ -385,8 +355,6 @@ operators!(WordLanes, |a, b|
 );
 
 impl WordVector for WordLanes {
-    const LANES: usize = 8;
-
     type Choice = __m256i;
 
     /// Reads the exponent of the lane as a float. The mask drops the sign that bit 31 gives it.
@@ -412,8 +380,7 @@ impl WordVector for WordLanes {
 
     #[inline(always)]
     fn pack(self, order: __m256i, to: &mut [u32]) {
-        let to = to[..Self::LANES].as_mut_ptr();
-        // SAFETY: a vector exists, so the CPU has AVX2, and the slice is as wide as the store.
-        unsafe { _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(self.0, order)) }
+        // SAFETY: a vector exists, so the CPU has AVX2.
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, order) }).store(to);
     }
 }

@@ -6,8 +6,9 @@ use bytemuck::{Zeroable, cast};
 
 use super::bits::{Bits, COLUMNS, CROWDED, EntryList, LANES, Lanes, MAX_SCANNED, QUEUED};
 use super::shorts::{Entries, ShortVector, Shorts};
-use super::token::IceLake;
-use super::vector::operators;
+use super::token::{IceLake, Skylake};
+use super::vector::{Lanewise, lanewise};
+use super::words::Words;
 
 /// For each column, the position of the first lane of each word of 16.
 static FIRSTS: [[u16; 32]; COLUMNS] = {
@@ -85,7 +86,7 @@ impl Bits for IceLake {
 
     #[inline(always)]
     fn bit_columns(self, bytes: Lanes) -> [u64; 8] {
-        self.as_skylake().bit_columns(bytes)
+        Skylake::from(self).bit_columns(bytes)
     }
 
     #[inline(always)]
@@ -136,8 +137,12 @@ impl Bits for IceLake {
         positions: &[u16],
         entries: &'c mut EntryList,
     ) -> &'c [u32] {
-        self.as_skylake().entries(matrix, rows, positions, entries)
+        Skylake::from(self).entries(matrix, rows, positions, entries)
     }
+}
+
+impl Words for IceLake {
+    type WordVector = <Skylake as Words>::WordVector;
 }
 
 /// Thirty-two lanes, chosen in mask registers.
@@ -148,22 +153,10 @@ impl Shorts for IceLake {
     type ShortVector = ShortLanes;
     type Sums = __m512i;
 
-    #[inline(always)]
-    fn splat_short(self, short: u16) -> ShortLanes {
-        // SAFETY: the token exists, so the CPU has AVX-512.
-        ShortLanes(unsafe { _mm512_set1_epi16(short.cast_signed()) })
-    }
-
-    #[inline(always)]
-    fn load_shorts(self, shorts: &[u16]) -> ShortLanes {
-        // SAFETY: the token exists, so the CPU has AVX-512, and the slice is as wide as the load.
-        ShortLanes(unsafe { _mm512_loadu_si512(shorts[..ShortLanes::LANES].as_ptr().cast()) })
-    }
-
     /// A mask register is no faster here: the stores set the pace.
     #[inline(always)]
     fn increment(self, entries: &mut Entries, mask: u16) {
-        self.as_skylake().increment(entries, mask);
+        Skylake::from(self).increment(entries, mask);
     }
 
     /// Both in one register, which takes 40% less time than one at a time on Zen 5.
@@ -177,7 +170,8 @@ impl Shorts for IceLake {
     }
 }
 
-operators!(ShortLanes, |a, b|
+lanewise!(ShortLanes of u16 by IceLake, |a, b|
+    splat => _mm512_set1_epi16(a.cast_signed());
     BitAnd::bitand => _mm512_and_si512(a, b),
     BitOr::bitor => _mm512_or_si512(a, b),
     BitXor::bitxor => _mm512_xor_si512(a, b),
@@ -188,8 +182,6 @@ operators!(ShortLanes, |a, b|
 );
 
 impl ShortVector for ShortLanes {
-    const LANES: usize = 32;
-
     /// A permutation: one compress and a permute for each word cost less than a compress for each word. It moves bytes,
     /// which saves 2% of a cell's time on Sapphire Rapids.
     type Choice = __m512i;
@@ -231,11 +223,5 @@ impl ShortVector for ShortLanes {
     fn pack(self, order: __m512i, to: &mut [u16]) {
         // SAFETY: a vector exists, so the CPU has AVX-512 with VBMI.
         Self(unsafe { _mm512_permutexvar_epi8(order, self.0) }).store(to);
-    }
-
-    #[inline(always)]
-    fn store(self, to: &mut [u16]) {
-        // SAFETY: a vector exists, so the CPU has AVX-512, and the slice is as wide as the store.
-        unsafe { _mm512_storeu_si512(to[..Self::LANES].as_mut_ptr().cast(), self.0) }
     }
 }

@@ -33,7 +33,7 @@ pub(crate) enum Isa {
 impl Isa {
     /// The fastest instruction set of this CPU that goes by the kernel's name.
     pub(crate) fn new(kernel: Kernel) -> Result<Self> {
-        Self::all().find(|isa| isa.kernel() == kernel).ok_or(Error::KernelUnsupported(kernel))
+        Self::of(kernel).next().ok_or(Error::KernelUnsupported(kernel))
     }
 
     pub(crate) fn fastest() -> Self {
@@ -42,37 +42,30 @@ impl Isa {
 
     /// Every instruction set of this CPU, the fastest first.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        let found = [
-            #[cfg(target_arch = "x86_64")]
-            IceLake::detect().map(Self::IceLake),
-            #[cfg(target_arch = "x86_64")]
-            Skylake::detect().map(Self::Skylake),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Self::Avx2),
-            #[cfg(target_arch = "aarch64")]
-            Neon::detect().map(Self::Neon),
-            Some(Self::Portable(Portable)),
-        ];
-        found.into_iter().flatten()
+        Kernel::ALL.iter().copied().flat_map(Self::of)
     }
 
-    fn kernel(self) -> Kernel {
-        match self {
+    /// Those that go by a kernel's name.
+    fn of(kernel: Kernel) -> impl Iterator<Item = Self> {
+        let named = [
             #[cfg(target_arch = "x86_64")]
-            Self::IceLake(_) | Self::Skylake(_) => Kernel::Avx512,
+            (Kernel::Avx512, IceLake::detect().map(Self::IceLake)),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => Kernel::Avx2,
+            (Kernel::Avx512, Skylake::detect().map(Self::Skylake)),
+            #[cfg(target_arch = "x86_64")]
+            (Kernel::Avx2, Avx2::detect().map(Self::Avx2)),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon(_) => Kernel::Neon,
-            Self::Portable(_) => Kernel::Portable,
-        }
+            (Kernel::Neon, Neon::detect().map(Self::Neon)),
+            (Kernel::Portable, Some(Self::Portable(Portable))),
+        ];
+        named.into_iter().filter_map(move |(name, found)| found.filter(|_| name == kernel))
     }
 }
 
 impl Kernel {
     /// The fastest kernel that this CPU can run.
     pub fn best() -> Self {
-        Isa::fastest().kernel()
+        Self::ALL.iter().copied().find(|kernel| kernel.is_supported()).unwrap_or(Self::Portable)
     }
 
     /// Whether this CPU can run the kernel.
@@ -83,13 +76,13 @@ impl Kernel {
 
 /// Evaluates an expression that is generic over [`Simd`], with `$simd` bound to the token inside an [`Isa`].
 macro_rules! dispatch {
-    ($isa:expr, $simd:ident $(or .$older:ident() on Skylake)? => $body:expr) => {
+    ($isa:expr, $simd:ident $(, on Skylake $older:ty)? => $body:expr) => {
         match $isa {
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Isa::IceLake($simd) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Skylake(skylake) => {
-                let $simd = skylake$(.$older())?;
+            $crate::simd::Isa::Skylake($simd) => {
+                $(let $simd = <$older>::from($simd);)?
                 $body
             }
             #[cfg(target_arch = "x86_64")]
@@ -106,7 +99,7 @@ pub(crate) use dispatch;
 /// it gets that token.
 macro_rules! dispatch_planes {
     ($isa:expr, $simd:ident => $body:expr) => {
-        $crate::simd::dispatch!($isa, $simd or .as_avx2() on Skylake => $body)
+        $crate::simd::dispatch!($isa, $simd, on Skylake $crate::simd::token::Avx2 => $body)
     };
 }
 pub(crate) use dispatch_planes;

@@ -18,7 +18,7 @@ mod portable;
 pub(crate) mod shorts;
 #[cfg(target_arch = "x86_64")]
 mod skylake;
-mod token;
+pub(crate) mod token;
 mod vector;
 pub(crate) mod words;
 

@@ -7,8 +7,8 @@ use bytemuck::cast;
 use super::bits::{Bits, Lanes};
 use super::portable::WordQueue;
 use super::shorts::{BITS, Entries, ShortVector, Shorts};
-use super::token::Neon;
-use super::vector::{Lanewise, Orders, operators};
+use super::token::{Neon, Portable};
+use super::vector::{Lanewise, Orders, lanewise};
 use super::words::{WordVector, Words};
 
 impl Bits for Neon {
@@ -17,12 +17,12 @@ impl Bits for Neon {
 
     #[inline(always)]
     fn scan<T>(self, items: &[T], queue: &mut WordQueue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        queue.scan(items, block);
+        Portable.scan(items, queue, block);
     }
 
     #[inline(always)]
     fn positions(self, queue: &mut WordQueue) -> &[u16] {
-        queue.positions()
+        Portable.positions(queue)
     }
 
     #[inline(always)]
@@ -58,18 +58,6 @@ impl Shorts for Neon {
     type Sums = [uint32x4_t; 2];
 
     #[inline(always)]
-    fn splat_short(self, short: u16) -> ShortLanes {
-        // SAFETY: the token exists, so the CPU has NEON.
-        ShortLanes(unsafe { vdupq_n_u16(short) })
-    }
-
-    #[inline(always)]
-    fn load_shorts(self, shorts: &[u16]) -> ShortLanes {
-        // SAFETY: the token exists, so the CPU has NEON, and the slice is as wide as the load.
-        ShortLanes(unsafe { vld1q_u16(shorts[..ShortLanes::LANES].as_ptr()) })
-    }
-
-    #[inline(always)]
     fn increment(self, entries: &mut Entries, mask: u16) {
         let ones = halves(BITS).map(|bits| (self.splat_short(mask) & ShortLanes(bits)).least(self.splat_short(1)));
         // SAFETY: the token exists, so the CPU has NEON.
@@ -88,7 +76,8 @@ impl Shorts for Neon {
     }
 }
 
-operators!(ShortLanes, |a, b|
+lanewise!(ShortLanes of u16 by Neon, |a, b|
+    splat => vdupq_n_u16(a);
     BitAnd::bitand => vandq_u16(a, b),
     BitOr::bitor => vorrq_u16(a, b),
     BitXor::bitxor => veorq_u16(a, b),
@@ -99,8 +88,6 @@ operators!(ShortLanes, |a, b|
 );
 
 impl ShortVector for ShortLanes {
-    const LANES: usize = 8;
-
     type Choice = uint8x16_t;
 
     #[inline(always)]
@@ -141,12 +128,6 @@ impl ShortVector for ShortLanes {
         // SAFETY: a vector exists, so the CPU has NEON.
         Self(unsafe { vreinterpretq_u16_u8(vqtbl1q_u8(vreinterpretq_u8_u16(self.0), order)) }).store(to);
     }
-
-    #[inline(always)]
-    fn store(self, to: &mut [u16]) {
-        // SAFETY: a vector exists, so the CPU has NEON, and the slice is as wide as the store.
-        unsafe { vst1q_u16(to[..Self::LANES].as_mut_ptr(), self.0) }
-    }
 }
 
 /// Four lanes, packed by a byte table look-up.
@@ -161,21 +142,10 @@ static WORD_TALLIES: [u32; 4] = [16 + 1, 16 + 2, 16 + 4, 16 + 8];
 
 impl Words for Neon {
     type WordVector = WordLanes;
-
-    #[inline(always)]
-    fn splat_word(self, word: u32) -> WordLanes {
-        // SAFETY: the token exists, so the CPU has NEON.
-        WordLanes(unsafe { vdupq_n_u32(word) })
-    }
-
-    #[inline(always)]
-    fn load_words(self, words: &[u32]) -> WordLanes {
-        // SAFETY: the token exists, so the CPU has NEON, and the slice is as wide as the load.
-        WordLanes(unsafe { vld1q_u32(words[..WordLanes::LANES].as_ptr()) })
-    }
 }
 
-operators!(WordLanes, |a, b|
+lanewise!(WordLanes of u32 by Neon, |a, b|
+    splat => vdupq_n_u32(a);
     BitAnd::bitand => vandq_u32(a, b),
     BitOr::bitor => vorrq_u32(a, b),
     BitXor::bitxor => veorq_u32(a, b),
@@ -187,8 +157,6 @@ operators!(WordLanes, |a, b|
 );
 
 impl WordVector for WordLanes {
-    const LANES: usize = 4;
-
     type Choice = uint8x16_t;
 
     #[inline(always)]
@@ -209,8 +177,7 @@ impl WordVector for WordLanes {
 
     #[inline(always)]
     fn pack(self, order: uint8x16_t, to: &mut [u32]) {
-        let to = to[..Self::LANES].as_mut_ptr();
-        // SAFETY: a vector exists, so the CPU has NEON, and the slice is as wide as the store.
-        unsafe { vst1q_u32(to, vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(self.0), order))) }
+        // SAFETY: a vector exists, so the CPU has NEON.
+        Self(unsafe { vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(self.0), order)) }).store(to);
     }
 }

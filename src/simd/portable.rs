@@ -4,7 +4,7 @@
 use std::array::from_fn;
 use std::num::Wrapping;
 
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::{Zeroable, cast, cast_slice_mut};
 
 use super::bits::{Bits, LANES, Lanes, MAX_SCANNED, QUEUED, WORDS, any_crowded};
 use super::shorts::{BITS, Entries, ShortVector, Shorts};
@@ -14,19 +14,19 @@ use super::words::{WordVector, Words};
 
 type Strip = [u64; 2];
 
+/// The blocks of a scan, and which of their words of 64 lanes are not zero. NEON has this queue too.
+#[derive(Zeroable)]
+pub(crate) struct WordQueue {
+    blocks: [Lanes; MAX_SCANNED],
+    columns: [u8; MAX_SCANNED],
+    words: [u16; WORDS],
+    positions: [u16; QUEUED],
+    len: usize,
+}
+
 impl Bits for Portable {
     type Strip = Strip;
     type Queue = WordQueue;
-
-    #[inline(always)]
-    fn scan<T>(self, items: &[T], queue: &mut WordQueue, block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        queue.scan(items, block);
-    }
-
-    #[inline(always)]
-    fn positions(self, queue: &mut WordQueue) -> &[u16] {
-        queue.positions()
-    }
 
     #[inline(always)]
     fn meet(self, a: Strip, b: Strip) -> Strip {
@@ -49,6 +49,41 @@ impl Bits for Portable {
     fn tally_bytes(self, [odd, carries]: [Strip; 2]) -> [Strip; 2] {
         [carries, from_fn(|i| carries[i] + byte_popcounts(odd[i]))]
     }
+
+    #[inline(always)]
+    fn scan<T>(self, items: &[T], queue: &mut WordQueue, mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
+        assert!(items.len() <= MAX_SCANNED);
+        let mut len = 0;
+        for (i, item) in items.iter().enumerate() {
+            let (lanes, column) = block(i, item);
+            (queue.blocks[i], queue.columns[i]) = (lanes, column);
+            for (at, word) in (8 * i as u16..).zip(lanes.0) {
+                queue.words[len % WORDS] = at;
+                len += usize::from(word != 0);
+            }
+        }
+        queue.len = len;
+    }
+
+    /// A loop over each word's bits would end on a mispredicted branch for nearly every word. Instead each word gives
+    /// up its lowest bit, and stays for the next round if it has more.
+    #[inline(always)]
+    fn positions(self, queue: &mut WordQueue) -> &[u16] {
+        let (bits, mut done): (&mut [u64], _) = (cast_slice_mut(&mut queue.blocks), 0);
+        while queue.len > 0 {
+            let (len, mut kept) = (queue.len.min(WORDS), 0);
+            for (i, position) in queue.positions[done..][..len].iter_mut().enumerate() {
+                let at = usize::from(queue.words[i]) % WORDS;
+                let lane = at * 64 % LANES + bits[at].trailing_zeros() as usize;
+                *position = (usize::from(queue.columns[at / 8]) * LANES + lane) as u16;
+                bits[at] &= bits[at].wrapping_sub(1);
+                queue.words[kept % WORDS] = at as u16;
+                kept += usize::from(bits[at] != 0);
+            }
+            (done, queue.len) = (done + len, kept);
+        }
+        &queue.positions[..done]
+    }
 }
 
 #[inline(always)]
@@ -58,66 +93,9 @@ fn byte_popcounts(word: u64) -> u64 {
     (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f
 }
 
-/// The blocks of a scan, and which of their words of 64 lanes are not zero. NEON has this queue too.
-#[derive(Zeroable)]
-pub(crate) struct WordQueue {
-    blocks: [Lanes; MAX_SCANNED],
-    columns: [u8; MAX_SCANNED],
-    words: [u16; WORDS],
-    positions: [u16; QUEUED],
-    len: usize,
-}
-
-impl WordQueue {
-    #[inline(always)]
-    pub fn scan<T>(&mut self, items: &[T], mut block: impl FnMut(usize, &T) -> (Lanes, u8)) {
-        assert!(items.len() <= MAX_SCANNED);
-        let mut len = 0;
-        for (i, item) in items.iter().enumerate() {
-            let (lanes, column) = block(i, item);
-            (self.blocks[i], self.columns[i]) = (lanes, column);
-            for (at, word) in (8 * i as u16..).zip(lanes.0) {
-                self.words[len % WORDS] = at;
-                len += usize::from(word != 0);
-            }
-        }
-        self.len = len;
-    }
-
-    /// A loop over each word's bits would end on a mispredicted branch for nearly every word. Instead each word gives
-    /// up its lowest bit, and stays for the next round if it has more.
-    #[inline(always)]
-    pub fn positions(&mut self) -> &[u16] {
-        let (bits, mut done): (&mut [u64], _) = (cast_slice_mut(&mut self.blocks), 0);
-        while self.len > 0 {
-            let (len, mut kept) = (self.len.min(WORDS), 0);
-            for (i, position) in self.positions[done..][..len].iter_mut().enumerate() {
-                let at = usize::from(self.words[i]) % WORDS;
-                let lane = at * 64 % LANES + bits[at].trailing_zeros() as usize;
-                *position = (usize::from(self.columns[at / 8]) * LANES + lane) as u16;
-                bits[at] &= bits[at].wrapping_sub(1);
-                self.words[kept % WORDS] = at as u16;
-                kept += usize::from(bits[at] != 0);
-            }
-            (done, self.len) = (done + len, kept);
-        }
-        &self.positions[..done]
-    }
-}
-
 impl Shorts for Portable {
     type ShortVector = Wrapping<u16>;
     type Sums = [u32; 16];
-
-    #[inline(always)]
-    fn splat_short(self, short: u16) -> Wrapping<u16> {
-        Wrapping(short)
-    }
-
-    #[inline(always)]
-    fn load_shorts(self, shorts: &[u16]) -> Wrapping<u16> {
-        Wrapping(shorts[0])
-    }
 
     #[inline(always)]
     fn increment(self, entries: &mut Entries, mask: u16) {
@@ -133,8 +111,6 @@ impl Shorts for Portable {
 }
 
 impl ShortVector for Wrapping<u16> {
-    const LANES: usize = 1;
-
     type Choice = ();
 
     #[inline(always)]
@@ -161,17 +137,30 @@ impl ShortVector for Wrapping<u16> {
     fn pack(self, (): (), to: &mut [u16]) {
         self.store(to);
     }
-
-    #[inline(always)]
-    fn store(self, to: &mut [u16]) {
-        to[0] = self.0;
-    }
 }
 
 /// Implements [`Lanewise`] for a number, whose difference wraps by this function.
 macro_rules! one_lane {
-    ($lane:ty, $minus:path) => {
-        impl Lanewise for $lane {
+    ($vector:ty, $lane:ty, $minus:path) => {
+        impl Lanewise for $vector {
+            type Lane = $lane;
+            type Token = Portable;
+
+            #[inline(always)]
+            fn splat(_: Portable, lane: $lane) -> Self {
+                cast(lane)
+            }
+
+            #[inline(always)]
+            fn load(_: Portable, lanes: &[$lane]) -> Self {
+                cast(lanes[0])
+            }
+
+            #[inline(always)]
+            fn store(self, to: &mut [$lane]) {
+                to[0] = cast(self);
+            }
+
             #[inline(always)]
             fn without(self, other: Self) -> Self {
                 self & !other
@@ -190,26 +179,14 @@ macro_rules! one_lane {
     };
 }
 
-one_lane!(u32, u32::wrapping_sub);
-one_lane!(Wrapping<u16>, std::ops::Sub::sub);
+one_lane!(u32, u32, u32::wrapping_sub);
+one_lane!(Wrapping<u16>, u16, std::ops::Sub::sub);
 
 impl Words for Portable {
     type WordVector = u32;
-
-    #[inline(always)]
-    fn splat_word(self, word: u32) -> u32 {
-        word
-    }
-
-    #[inline(always)]
-    fn load_words(self, words: &[u32]) -> u32 {
-        words[0]
-    }
 }
 
 impl WordVector for u32 {
-    const LANES: usize = 1;
-
     type Choice = ();
 
     #[inline(always)]
@@ -224,6 +201,6 @@ impl WordVector for u32 {
 
     #[inline(always)]
     fn pack(self, (): (), to: &mut [u32]) {
-        to[0] = self;
+        self.store(to);
     }
 }

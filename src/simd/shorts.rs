@@ -20,18 +20,22 @@ pub(crate) struct Entries(pub [u16; 16]);
 /// The bit that selects each entry.
 pub(super) const BITS: Entries = Entries([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768]);
 
-/// An instruction set's ways to make a [`ShortVector`], and its operations on [`Entries`].
+/// An instruction set's [`ShortVector`], and its operations on [`Entries`].
 pub(crate) trait Shorts: Copy {
-    type ShortVector: ShortVector;
+    type ShortVector: ShortVector<Token: From<Self>>;
 
     /// Running sums, as words of 32 bits. They hold at least 2^15 calls of [`Shorts::add_selected`].
     type Sums: Pod;
 
-    /// The same short in every lane.
-    fn splat_short(self, short: u16) -> Self::ShortVector;
+    #[inline(always)]
+    fn splat_short(self, short: u16) -> Self::ShortVector {
+        Self::ShortVector::splat(self.into(), short)
+    }
 
-    /// The first shorts of a slice, which must fill the lanes.
-    fn load_shorts(self, shorts: &[u16]) -> Self::ShortVector;
+    #[inline(always)]
+    fn load_shorts(self, shorts: &[u16]) -> Self::ShortVector {
+        Self::ShortVector::load(self.into(), shorts)
+    }
 
     /// Adds 1 to the entries that the bits of `mask` select. They saturate.
     fn increment(self, entries: &mut Entries, mask: u16);
@@ -40,11 +44,9 @@ pub(crate) trait Shorts: Copy {
     fn add_selected(self, sums: Self::Sums, entries: [&Entries; 2], masks: &[u16; 2]) -> Self::Sums;
 }
 
-/// Lanes of 16 bits. A value can only come from [`Shorts`], so it proves that the CPU has its instructions.
-///
-/// Products wrap.
-pub(crate) trait ShortVector: Lanewise + Mul<Output = Self> {
-    const LANES: usize;
+/// Lanes of 16 bits. Products wrap.
+pub(crate) trait ShortVector: Lanewise<Lane = u16> + Mul<Output = Self> {
+    const LANES: usize = size_of::<Self>() / size_of::<u16>();
 
     /// A choice of lanes, in the form that suits [`ShortVector::pack`].
     type Choice: Copy;
@@ -63,9 +65,6 @@ pub(crate) trait ShortVector: Lanewise + Mul<Output = Self> {
 
     /// Writes the chosen lanes side by side at the start of `to`, and anything in the rest of a vector's width.
     fn pack(self, choice: Self::Choice, to: &mut [u16]);
-
-    /// Writes all lanes at the start of `to`.
-    fn store(self, to: &mut [u16]);
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use bytemuck::{Zeroable, cast};
 
 use super::bits::{Bits, CROWDED, EntryList, LANES, Lanes, MAX_SCANNED, NIBBLE_POPCOUNTS, QUEUED, WORDS};
 use super::shorts::{Entries, Shorts};
-use super::token::{Avx2, Avx512, Skylake};
-use super::vector::operators;
+use super::token::{Avx2, Skylake};
+use super::vector::{Lanewise, lanewise};
 use super::words::{WordVector, Words};
 
 /// The truth table of three bits' sum.
@@ -191,23 +191,13 @@ impl Shorts for Skylake {
     type Sums = <Avx2 as Shorts>::Sums;
 
     #[inline(always)]
-    fn splat_short(self, short: u16) -> Self::ShortVector {
-        self.as_avx2().splat_short(short)
-    }
-
-    #[inline(always)]
-    fn load_shorts(self, shorts: &[u16]) -> Self::ShortVector {
-        self.as_avx2().load_shorts(shorts)
-    }
-
-    #[inline(always)]
     fn increment(self, entries: &mut Entries, mask: u16) {
-        self.as_avx2().increment(entries, mask);
+        Avx2::from(self).increment(entries, mask);
     }
 
     #[inline(always)]
     fn add_selected(self, sums: Self::Sums, entries: [&Entries; 2], masks: &[u16; 2]) -> Self::Sums {
-        self.as_avx2().add_selected(sums, entries, masks)
+        Avx2::from(self).add_selected(sums, entries, masks)
     }
 }
 
@@ -215,24 +205,12 @@ impl Shorts for Skylake {
 #[derive(Clone, Copy)]
 pub(crate) struct WordLanes(__m512i);
 
-/// Ice Lake has the same.
-impl<S: Avx512> Words for S {
+impl Words for Skylake {
     type WordVector = WordLanes;
-
-    #[inline(always)]
-    fn splat_word(self, word: u32) -> WordLanes {
-        // SAFETY: the token exists, so the CPU has AVX-512.
-        WordLanes(unsafe { _mm512_set1_epi32(word.cast_signed()) })
-    }
-
-    #[inline(always)]
-    fn load_words(self, words: &[u32]) -> WordLanes {
-        // SAFETY: the token exists, so the CPU has AVX-512, and the slice is as wide as the load.
-        WordLanes(unsafe { _mm512_loadu_si512(words[..WordLanes::LANES].as_ptr().cast()) })
-    }
 }
 
-operators!(WordLanes, |a, b|
+lanewise!(WordLanes of u32 by Skylake, |a, b|
+    splat => _mm512_set1_epi32(a.cast_signed());
     BitAnd::bitand => _mm512_and_si512(a, b),
     BitOr::bitor => _mm512_or_si512(a, b),
     BitXor::bitxor => _mm512_xor_si512(a, b),
@@ -244,8 +222,6 @@ operators!(WordLanes, |a, b|
 );
 
 impl WordVector for WordLanes {
-    const LANES: usize = 16;
-
     /// A permutation: one compress and a permute for each word cost less than a compress for each word.
     type Choice = __m512i;
 
@@ -268,8 +244,7 @@ impl WordVector for WordLanes {
 
     #[inline(always)]
     fn pack(self, order: __m512i, to: &mut [u32]) {
-        let to = to[..Self::LANES].as_mut_ptr();
-        // SAFETY: a vector exists, so the CPU has AVX-512, and the slice is as wide as the store.
-        unsafe { _mm512_storeu_si512(to.cast(), _mm512_permutexvar_epi32(order, self.0)) }
+        // SAFETY: a vector exists, so the CPU has AVX-512.
+        Self(unsafe { _mm512_permutexvar_epi32(order, self.0) }).store(to);
     }
 }

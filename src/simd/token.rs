@@ -71,39 +71,22 @@ token!(
     "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq"
 );
 
+/// Each generation includes the one before.
 #[cfg(target_arch = "x86_64")]
-impl IceLake {
-    /// The token of the generation before, which this one includes.
+impl From<IceLake> for Skylake {
     #[inline(always)]
-    pub(super) fn as_skylake(self) -> Skylake {
-        Skylake(())
+    fn from(_: IceLake) -> Self {
+        Self(())
     }
 }
 
 #[cfg(target_arch = "x86_64")]
-impl Skylake {
-    /// The token of AVX2, which this one includes.
+impl From<Skylake> for Avx2 {
     #[inline(always)]
-    pub(crate) fn as_avx2(self) -> Avx2 {
-        Avx2(())
+    fn from(_: Skylake) -> Self {
+        Self(())
     }
 }
-
-/// The token of either generation of AVX-512.
-///
-/// # Safety
-///
-/// A value of the type must prove that the CPU has every feature of [`Skylake`].
-#[cfg(target_arch = "x86_64")]
-pub(crate) unsafe trait Avx512: Copy {}
-
-#[cfg(target_arch = "x86_64")]
-// SAFETY: only `detect` makes the token, and it asks for those features.
-unsafe impl Avx512 for Skylake {}
-
-#[cfg(target_arch = "x86_64")]
-// SAFETY: only `detect` makes the token, and it asks for those features.
-unsafe impl Avx512 for IceLake {}
 
 #[cfg(target_arch = "aarch64")]
 token!(

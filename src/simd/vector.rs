@@ -5,7 +5,21 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::{Pod, cast_slice};
 
 /// What vectors of unsigned numbers do lane by lane, whatever their width.
+///
+/// A register of lanes can only be made with a token, so it proves that the CPU has its instructions.
 pub(crate) trait Lanewise: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    type Lane;
+    type Token;
+
+    /// The same number in every lane.
+    fn splat(token: Self::Token, lane: Self::Lane) -> Self;
+
+    /// The first numbers of a slice, which must fill the lanes.
+    fn load(token: Self::Token, lanes: &[Self::Lane]) -> Self;
+
+    /// Writes all lanes at the start of `to`.
+    fn store(self, to: &mut [Self::Lane]);
+
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
 
@@ -18,7 +32,7 @@ pub(crate) trait Lanewise: Copy + BitAnd<Output = Self> + BitOr<Output = Self> +
 
 /// Implements operators and [`Lanewise`] for a type that wraps one register, each as an expression of intrinsics.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-macro_rules! operators {
+macro_rules! lanewise {
     (@method $method:ident, $a:ident, $b:ident, $body:expr) => {
         #[inline(always)]
         fn $method(self, other: Self) -> Self {
@@ -27,19 +41,40 @@ macro_rules! operators {
             Self(unsafe { $body })
         }
     };
-    ($vector:ident, |$a:ident, $b:ident| $($operator:ident::$method:ident => $body:expr),+;
-     $($name:ident => $lanewise:expr,)+) => {
+    ($vector:ident of $lane:ident by $token:ident, |$a:ident, $b:ident| splat => $splat:expr;
+     $($operator:ident::$method:ident => $body:expr),+; $($name:ident => $lanewise:expr,)+) => {
         $(impl std::ops::$operator for $vector {
             type Output = Self;
-            operators!(@method $method, $a, $b, $body);
+            lanewise!(@method $method, $a, $b, $body);
         })+
         impl $crate::simd::Lanewise for $vector {
-            $(operators!(@method $name, $a, $b, $lanewise);)+
+            type Lane = $lane;
+            type Token = $token;
+
+            #[inline(always)]
+            fn splat(_: $token, $a: $lane) -> Self {
+                // SAFETY: the token exists, so the CPU has its instructions.
+                Self(unsafe { $splat })
+            }
+
+            #[inline(always)]
+            fn load(_: $token, lanes: &[$lane]) -> Self {
+                // SAFETY: the slice is as wide as the register, which may hold any bits.
+                unsafe { lanes[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
+            }
+
+            #[inline(always)]
+            fn store(self, to: &mut [$lane]) {
+                // SAFETY: the slice is as wide as the register.
+                unsafe { to[..Self::LANES].as_mut_ptr().cast::<Self>().write_unaligned(self) }
+            }
+
+            $(lanewise!(@method $name, $a, $b, $lanewise);)+
         }
     };
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-pub(super) use operators;
+pub(super) use lanewise;
 
 /// A table for packing, aligned so that no entry spans two cache lines.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

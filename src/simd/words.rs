@@ -7,22 +7,24 @@ use super::vector::Lanewise;
 /// The most lanes that any instruction set has.
 pub(crate) const MAX_LANES: usize = 16;
 
-/// An instruction set's ways to make a [`WordVector`].
+/// An instruction set's [`WordVector`].
 pub(crate) trait Words: Copy {
-    type WordVector: WordVector;
+    type WordVector: WordVector<Token: From<Self>>;
 
-    /// The same word in every lane.
-    fn splat_word(self, word: u32) -> Self::WordVector;
+    #[inline(always)]
+    fn splat_word(self, word: u32) -> Self::WordVector {
+        Self::WordVector::splat(self.into(), word)
+    }
 
-    /// The first words of a slice, which must fill the lanes.
-    fn load_words(self, words: &[u32]) -> Self::WordVector;
+    #[inline(always)]
+    fn load_words(self, words: &[u32]) -> Self::WordVector {
+        Self::WordVector::load(self.into(), words)
+    }
 }
 
-/// Lanes of 32 bits. A value can only come from [`Words`], so it proves that the CPU has its instructions.
-///
-/// Shifts go lane by lane, by counts below 32.
-pub(crate) trait WordVector: Lanewise + Shl<Output = Self> + Shr<Output = Self> {
-    const LANES: usize;
+/// Lanes of 32 bits. Shifts go lane by lane, by counts below 32.
+pub(crate) trait WordVector: Lanewise<Lane = u32> + Shl<Output = Self> + Shr<Output = Self> {
+    const LANES: usize = size_of::<Self>() / size_of::<u32>();
 
     /// A choice of lanes, in the form that suits [`WordVector::pack`].
     type Choice: Copy;

@@ -79,6 +79,7 @@ mod tests {
     use bytemuck::Zeroable;
 
     use super::*;
+    use crate::hash;
     use crate::simd::{Isa, dispatch_planes};
 
     /// The diagonals of the first squares of two rows.
@@ -92,11 +93,8 @@ mod tests {
     }
 
     fn counts_as_scalars_do<S: Planes>(simd: S) {
-        let mut state = 1u64;
-        let mut random = || {
-            state = state.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-            (state >> 32) as u32
-        };
+        let mut state = 1;
+        let mut random = || hash::next(&mut state) as u32;
         for _ in 0..200 {
             let keys: [[u32; 32]; 2] = from_fn(|_| from_fn(|_| random() | random()));
             let columns: [[u8; MEMBERS]; 2] = from_fn(|_| from_fn(|_| (random() >> 28) as u8));
