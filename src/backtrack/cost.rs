@@ -63,12 +63,12 @@ fn mean(paths: usize, mut by_one_path: impl FnMut(&mut u64) -> f64) -> f64 {
 fn plan_seconds_by_one_path(tree: &Tree, mut branch: Branch, seed: &mut u64) -> f64 {
     let (enough, mut width, mut seconds) = (PrefixPlan::enough(tree), 1, 0.0);
     while !enough(branch.depth(), width)
-        && let Some(line) = tree.next_line(&branch)
+        && let Some(line) = branch.next_line(tree.order)
     {
         width *= line.choices();
         seconds += width as f64 * STEERED_NODE_SECONDS;
-        match random_square(line, seed).map(|square| tree.child(branch, square)) {
-            Some(child) if tree.is_live(&child) => branch = child,
+        match random_square(line, seed).map(|square| branch.child(square)) {
+            Some(child) if child.is_live(tree.order) => branch = child,
             _ => return seconds,
         }
     }

@@ -7,11 +7,9 @@
 //! where it must, and the steering searches each region for a solution first. Where no line is much tighter than the
 //! top row and solutions are rare, that search would be repeated at every level, so it has a limit.
 
-use std::ops::ControlFlow;
-
 use super::frontier::{Frontier, Placement};
-use super::model::{Line, Orientation, Region, bits};
-use super::steering::{Forecast, Leaf, LeafSize, for_each_leaf};
+use super::model::{Line, Region, bits};
+use super::steering::{Forecast, Leaf, LeafSize, leaves};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::problem::{Solution, Turn};
@@ -63,28 +61,11 @@ impl Walk {
     pub fn is_over(&self) -> bool {
         self.found.is_empty() && self.ahead.is_empty()
     }
-
-    /// Goes on with the parts that a settled region's top row cuts it into.
-    fn enter(&mut self, region: &Region, kind: ListingKind) {
-        let first = self.ahead.len();
-        self.ahead.extend(parts(region, kind));
-        self.ahead[first..].reverse();
-    }
 }
 
 /// The first row without a queen, in a region that has one.
 fn top_row(region: &Region) -> Line {
     Line::row(region, region.unplaced().trailing_zeros() as usize)
-}
-
-/// The parts that a settled region's top row cuts it into, in order.
-fn parts(region: &Region, kind: ListingKind) -> impl Iterator<Item = Region> {
-    let turn = if let ListingKind::Symmetric(turn) = kind { Some(turn) } else { None };
-    top_row(region).squares().map(move |(row, column)| {
-        let mut part = *region;
-        part.place_orbit(turn, row, column);
-        part
-    })
 }
 
 /// What is listed.
@@ -140,9 +121,9 @@ impl Lister {
             if walk.found.is_empty()
                 && let Some(region) = self.step(walk, cancel)?
             {
-                match self.gather(&region, cancel)? {
+                match self.gather(region, cancel)? {
                     Some(found) => walk.found = found,
-                    None => walk.enter(&region, self.kind),
+                    None => self.enter(&region, &mut walk.ahead),
                 }
             }
             let kept = walk.found.len().saturating_sub(MAX_IN_BATCH - batch.len());
@@ -167,83 +148,66 @@ impl Lister {
             return Ok(Some(region));
         }
         if !is_constrained || self.may_have_solution(region, &mut walk.max_leaves, cancel)? {
-            walk.enter(&region, self.kind);
+            self.enter(&region, &mut walk.ahead);
         }
         Ok(None)
     }
 
+    /// Goes on with the parts that a settled region's top row cuts it into.
+    fn enter(&self, region: &Region, ahead: &mut Vec<Region>) {
+        let turn = if let ListingKind::Symmetric(turn) = self.kind { Some(turn) } else { None };
+        top_row(region).push_parts(region, turn, ahead);
+    }
+
     fn may_have_solution(&mut self, region: Region, max_leaves: &mut usize, cancel: &Cancel) -> Result<bool> {
-        let (is_limited, mut leaves) = (!is_tight(&region, &region.transposed()), 0);
-        let mut look = |leaf: Leaf| {
-            leaves += 1;
-            if is_limited && leaves > *max_leaves {
+        let is_limited = !is_tight(&region, &region.transposed());
+        for (seen, leaf) in leaves(region, LeafSize::FOR_ONE_SOLUTION, cancel).enumerate() {
+            if is_limited && seen == *max_leaves {
                 *max_leaves += *max_leaves / 2;
-                return Ok(ControlFlow::Break(()));
+                return Ok(true);
             }
-            let is_dead = self.frontier.placements(&leaf.region, cancel)?.is_empty();
-            Ok(if is_dead { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-        };
-        Ok(for_each_leaf(region, LeafSize::FOR_ONE_SOLUTION, cancel, &mut look)?.is_break())
+            if !self.frontier.placements(&leaf?.region, cancel)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// A small region's solutions, the last first, unless there are too many after all.
-    fn gather(&mut self, region: &Region, cancel: &Cancel) -> Result<Option<Vec<Solution>>> {
-        if let ListingKind::Symmetric(_) = self.kind {
-            let (mut found, mut ahead) = (Vec::new(), vec![*region]);
-            while let Some(region) = ahead.pop() {
-                match region.unplaced() {
-                    0 => found.push(placed_queens(&Leaf { region, orientation: Orientation::default() })),
-                    _ => ahead.extend(parts(&region, self.kind).filter_map(Region::settled)),
-                }
-            }
-            return Ok(Some(found));
-        }
-        if self.kind != ListingKind::Constrained {
-            let mut placements = self.frontier.placements(region, cancel)?;
-            placements.sort_unstable();
-            let all = solutions(Leaf { region: *region, orientation: Orientation::default() }, placements).rev();
-            return Ok(Some(
-                all.filter(|solution| self.kind == ListingKind::Free || solution.is_least_of_class()).collect(),
-            ));
-        }
+    fn gather(&mut self, region: Region, cancel: &Cancel) -> Result<Option<Vec<Solution>>> {
         let mut found = Vec::new();
-        let outcome = for_each_leaf(*region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut |leaf| {
-            let placements = self.frontier.placements(&leaf.region, cancel)?;
-            if found.len() + placements.len() > MAX_HELD {
-                return Ok(ControlFlow::Break(()));
+        match self.kind {
+            ListingKind::Free | ListingKind::Unique => {
+                let mut placements = self.frontier.placements(&region, cancel)?;
+                placements.sort_unstable();
+                let all = Leaf::unturned(region).solutions(placements).rev();
+                found.extend(all.filter(|solution| self.kind == ListingKind::Free || solution.is_least_of_class()));
             }
-            found.extend(solutions(leaf, placements));
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(outcome.is_continue().then(|| {
-            found.sort_unstable_by(|a, b| b.cmp(a));
-            found
-        }))
+            ListingKind::Constrained => {
+                for leaf in leaves(region, LeafSize::FOR_ALL_SOLUTIONS, cancel) {
+                    let leaf = leaf?;
+                    let placements = self.frontier.placements(&leaf.region, cancel)?;
+                    if found.len() + placements.len() > MAX_HELD {
+                        return Ok(None);
+                    }
+                    found.extend(leaf.solutions(placements));
+                }
+                found.sort_unstable_by(|a, b| b.cmp(a));
+            }
+            ListingKind::Symmetric(_) => {
+                let mut ahead = vec![region];
+                while let Some(part) = ahead.pop() {
+                    match part.settled() {
+                        Some(part) if part.unplaced() == 0 => found.push(Leaf::unturned(part).placed_queens()),
+                        Some(part) => self.enter(&part, &mut ahead),
+                        None => {}
+                    }
+                }
+                found.reverse();
+            }
+        }
+        Ok(Some(found))
     }
-}
-
-/// The solutions that a leaf's placements stand for, on the board as it was given.
-pub(super) fn solutions(leaf: Leaf, placements: Vec<Placement>) -> impl DoubleEndedIterator<Item = Solution> {
-    let mut solution = placed_queens(&leaf);
-    placements.into_iter().map(move |placement| {
-        bits(leaf.region.unplaced()).zip(placement.columns()).for_each(|queen| set(&mut solution, &leaf, queen));
-        solution
-    })
-}
-
-/// A solution with only the queens that all those of a leaf share.
-fn placed_queens(leaf: &Leaf) -> Solution {
-    let (region, mut solution) = (&leaf.region, Solution::blank(leaf.region.size()));
-    let first_squares = region.rows().iter().map(|open| open.trailing_zeros() as usize).enumerate();
-    first_squares
-        .filter(|(row, _)| region.unplaced() >> row & 1 == 0)
-        .for_each(|queen| set(&mut solution, leaf, queen));
-    solution
-}
-
-fn set(solution: &mut Solution, leaf: &Leaf, (row, column): (usize, usize)) {
-    let (row, column) = leaf.orientation.source(leaf.region.size(), row, column);
-    solution.set(row, column);
 }
 
 /// Whether a settled part of a free board can be listed at once: its solutions fit in a placement, and are not too many.
@@ -270,12 +234,12 @@ fn is_tight(region: &Region, transposed: &Region) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::Problem;
+    use crate::backtrack::tests::free;
     use crate::types::Variant;
 
     #[test]
     fn a_stretch_is_cut_off_before_the_next_search() {
-        let (small, large) = (Region::free(6), Region::free(32));
+        let (small, large) = (Region::new(&free(6)), Region::new(&free(32)));
         let mut lister = Lister::new(Isa::fastest(), ListingKind::Constrained);
         let mut walk = Walk::new(vec![small, small, large]);
         let stretch = lister.cut(&mut walk, 100, &Cancel::new()).unwrap();
@@ -285,7 +249,7 @@ mod tests {
     #[test]
     fn a_search_is_given_up_only_where_no_line_is_tight() {
         // An even torus has no solution, but only a long search shows it.
-        let loose = Region::new(&Problem::free(16).unwrap().with_variant(Variant::Torus));
+        let loose = Region::new(&free(16).with_variant(Variant::Torus));
         let mut tight = loose;
         tight.close(15, !0b11);
         let mut lister = Lister::new(Isa::fastest(), ListingKind::Constrained);

@@ -1,7 +1,7 @@
 //! Solutions in lexicographic order.
 
 use std::iter::FusedIterator;
-use std::{fmt, vec};
+use std::vec;
 
 use super::lister::{Lister, ListingKind, Walk};
 use super::model::{Region, Tree};
@@ -72,12 +72,9 @@ pub fn symmetric_solutions(size: usize, turn: Turn) -> Result<Solutions> {
 pub(crate) fn unchanged_by(turn: Turn, problem: &Problem) -> Solutions {
     let (size, free) = (problem.size(), Region::new(problem));
     let mut region = free;
-    for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
-        let mut with_orbit = free;
-        with_orbit.place_orbit(Some(turn), row, column);
-        if !with_orbit.is_live() {
-            region.close(row, 1 << column);
-        }
+    let squares = (0..size).flat_map(|row| (0..size).map(move |column| (row, column)));
+    for (row, column) in squares.filter(|&(row, column)| !free.with_orbit(turn, row, column).is_live()) {
+        region.close(row, 1 << column);
     }
     Solutions::new(Vec::from_iter(turn.can_fill(size).then_some(region)), ListingKind::Symmetric(turn))
 }
@@ -96,6 +93,8 @@ pub fn boards(size: usize) -> Result<Vec<Vec<String>>> {
 
 /// The lazy iterator that [`solutions`], [`unique_solutions`] and [`symmetric_solutions`] return.
 #[must_use = "iterators are lazy"]
+#[derive(derive_more::Debug)]
+#[debug("Solutions {{ .. }}")]
 pub struct Solutions {
     /// Found, and not yet handed out.
     pub(crate) ready: vec::IntoIter<Solution>,
@@ -123,12 +122,6 @@ impl Iterator for Solutions {
 
 impl FusedIterator for Solutions {}
 
-impl fmt::Debug for Solutions {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solutions").finish_non_exhaustive()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -139,7 +132,7 @@ mod tests {
 
     #[test]
     fn free_boards_equal_the_oracle() {
-        (0..=10).for_each(|size| _ = assert_listed_in_order_on_every_kernel(&Problem::free(size).unwrap()));
+        (0..=10).for_each(|size| _ = assert_listed_in_order_on_every_kernel(&free(size)));
     }
 
     #[test]
@@ -204,7 +197,7 @@ mod tests {
     #[test]
     fn symmetric_solutions_are_those_that_the_turn_leaves_unchanged() {
         for (size, &turn) in (0..=12).flat_map(|size| Turn::ALL.iter().map(move |turn| (size, turn))) {
-            let mut expected = oracle::solutions(&Problem::free(size).unwrap());
+            let mut expected = oracle::solutions(&free(size));
             expected.retain(|board| (0..size).all(|row| turn.orbit(size, row, board[row]).all(|(r, c)| board[r] == c)));
             assert_eq!(columns(solutions(&Board::symmetric(size, turn).unwrap())), expected, "N = {size}, {turn}");
         }

@@ -83,13 +83,7 @@ impl PrefixPlan {
     /// Lengthens the prefixes until they fill the board, or their length and number are `enough`.
     pub fn cut(tree: Tree, enough: impl Fn(usize, usize) -> bool) -> Self {
         let mut prefixes: Vec<_> = tree.roots().map(|root| root.prefix).collect();
-        for depth in 0..tree.size() {
-            if enough(depth, prefixes.len()) {
-                break;
-            }
-            let children = prefixes.iter().flat_map(|prefix| tree.live_children(tree.branch(prefix)));
-            prefixes = children.map(|child| child.prefix).collect();
-        }
+        tree.lengthen(&mut prefixes, tree.order, enough);
         let mut units: Vec<_> = prefixes.into_iter().map(|prefix| (weight(&tree, &prefix), prefix)).collect();
         // The sort is stable, so equal weights stay in lexicographic order.
         units.sort_by_key(|&(weight, _)| Reverse(weight));
@@ -110,11 +104,11 @@ impl PrefixPlan {
             Order::TightestFirst => self.tree.size() - piece.depth(),
         };
         while (piece.depth() < least_depth || undecided(&piece) > most)
-            && let Some(line) = self.tree.next_line(&piece)
+            && let Some(line) = piece.next_line(self.tree.order)
         {
             let radix = line.choices().max(1) as u64;
             let Some(square) = line.squares().nth((pick % radix) as usize) else { break };
-            piece = self.tree.child(piece, square);
+            piece = piece.child(square);
             pick /= radix;
         }
         piece

@@ -10,12 +10,11 @@
 //! it met a tight one. Here the tightest row or column is filled first, one queen at a time. That is hundreds of times
 //! slower for each node, so it stops as soon as the rest is small, and hands the kernel the *leaf*, best way up.
 
-use std::ops::ControlFlow;
-
 use super::frontier::Placement;
 use super::model::{Line, Orientation, Region, bits};
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::problem::Solution;
 use crate::types::Variant;
 
 /// The most nodes in a leaf, as [`Forecast`] counts them, for each cube of the choices on its tightest line: the fewer
@@ -38,6 +37,35 @@ pub(crate) struct Leaf {
     pub orientation: Orientation,
 }
 
+impl Leaf {
+    /// A region the way up that it was given.
+    pub fn unturned(region: Region) -> Self {
+        Self { region, orientation: Orientation::default() }
+    }
+
+    /// The solutions that its placements stand for, on the board as it was given.
+    pub fn solutions(self, placements: Vec<Placement>) -> impl DoubleEndedIterator<Item = Solution> {
+        let mut solution = self.placed_queens();
+        placements.into_iter().map(move |placement| {
+            self.set(&mut solution, bits(self.region.unplaced()).zip(placement.columns()));
+            solution
+        })
+    }
+
+    /// A solution with only the queens that all its own share.
+    pub fn placed_queens(&self) -> Solution {
+        let mut solution = Solution::blank(self.region.size());
+        let first_squares = self.region.rows().iter().map(|open| open.trailing_zeros() as usize).enumerate();
+        self.set(&mut solution, first_squares.filter(|(row, _)| self.region.unplaced() >> row & 1 == 0));
+        solution
+    }
+
+    fn set(&self, solution: &mut Solution, queens: impl Iterator<Item = (usize, usize)>) {
+        let sources = queens.map(|(row, column)| self.orientation.source(self.region.size(), row, column));
+        sources.for_each(|(row, column)| solution.set(row, column));
+    }
+}
+
 pub(crate) enum Move {
     Fill(Line),
     Search(Leaf),
@@ -48,7 +76,7 @@ impl Move {
     pub fn best_for(region: &Region, size: LeafSize) -> Self {
         let transposed = region.transposed();
         let Some(line) = Line::tightest(region, &transposed) else {
-            return Self::Search(Leaf { region: *region, orientation: Orientation::default() });
+            return Self::Search(Leaf::unturned(*region));
         };
         if region.unplaced().count_ones() as usize > Placement::LEVELS {
             return Self::Fill(line);
@@ -66,26 +94,19 @@ impl Move {
     }
 }
 
-/// Cuts a region into leaves, and visits each until `visit` breaks.
-pub(crate) fn for_each_leaf(
-    region: Region,
-    size: LeafSize,
-    cancel: &Cancel,
-    visit: &mut impl FnMut(Leaf) -> Result<ControlFlow<()>>,
-) -> Result<ControlFlow<()>> {
-    match region.settled().map(|region| (region, Move::best_for(&region, size))) {
-        None => {}
-        Some((_, Move::Search(leaf))) => return visit(leaf),
-        Some((region, Move::Fill(line))) => {
-            cancel.check()?;
-            for (row, column) in line.squares() {
-                if for_each_leaf(region.with_queen(row, column), size, cancel, visit)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
+/// Cuts a region into leaves, as they are asked for.
+pub(crate) fn leaves(region: Region, size: LeafSize, cancel: &Cancel) -> impl Iterator<Item = Result<Leaf>> {
+    let mut ahead = vec![region];
+    std::iter::from_fn(move || {
+        loop {
+            let Some(region) = ahead.pop()?.settled() else { continue };
+            match Move::best_for(&region, size) {
+                Move::Search(leaf) => return Some(Ok(leaf)),
+                Move::Fill(_) if cancel.is_cancelled() => return Some(Err(Error::Cancelled)),
+                Move::Fill(line) => line.push_parts(&region, None, &mut ahead),
             }
         }
-    }
-    Ok(ControlFlow::Continue(()))
+    })
 }
 
 /// What a row-by-row search of a settled region would meet if its open squares were scattered at random. It takes a

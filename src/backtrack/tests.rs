@@ -1,5 +1,6 @@
 //! The plans against the oracle.
 
+use std::fmt::Debug;
 use std::time::Duration;
 
 use proptest::prelude::*;
@@ -19,7 +20,7 @@ use crate::problem::{Board, Problem, Solution, Turn, low_bits};
 use crate::seeded;
 use crate::simd::Isa;
 
-fn free(size: usize) -> Problem {
+pub(crate) fn free(size: usize) -> Problem {
     Problem::free(size).unwrap()
 }
 
@@ -34,6 +35,28 @@ pub(crate) fn total(plan: &dyn Work, isa: Isa) -> u128 {
     }
     assert_eq!(sum % plan.divisor(), 0);
     sum / plan.divisor()
+}
+
+pub(crate) fn assert_total_on_every_kernel(plan: &dyn Work, expected: u128, case: impl Debug) {
+    Isa::all().for_each(|isa| assert_eq!(total(plan, isa), expected, "{case:?} by {} on {isa:?}", plan.name()));
+}
+
+/// The answer of a tree, by units of one depth.
+pub(crate) fn total_at_depth(tree: Tree, depth: usize) -> u128 {
+    total(&PrefixPlan::cut(tree, |reached, _| reached == depth), Isa::fastest())
+}
+
+/// Checks the witnesses of units from all over a plan, on every kernel. Gives the number that hold a solution.
+pub(crate) fn assert_witnesses_equal_the_reference(plan: &PrefixPlan) -> usize {
+    assert!(plan.units() < 1 << 20);
+    let (cancel, mut nonzero) = (Cancel::new(), 0);
+    for unit in (0..plan.units()).step_by(plan.units() / 40) {
+        let expected = plan.reference(unit, hash::pick(unit), &cancel).unwrap();
+        let piece = plan.witness(plan.unit(unit), hash::pick(unit));
+        Isa::all().for_each(|isa| assert_eq!(PrefixWorker::new(plan, isa).value(&piece, &cancel).unwrap(), expected));
+        nonzero += usize::from(expected > 0);
+    }
+    nonzero
 }
 
 pub(crate) fn columns(solutions: impl Iterator<Item = Solution>) -> Vec<Vec<usize>> {
@@ -64,7 +87,7 @@ pub(crate) fn constrained_boards() -> impl Strategy<Value = Problem> {
 
 /// The largest board, with the queens of one solution placed on all rows but `unplaced`.
 pub(crate) fn nearly_full(unplaced: u32) -> Problem {
-    let mut region = Region::free(32);
+    let mut region = Region::new(&free(32));
     // A knight's staircase, shifted as it must be when the size is 2 more than a multiple of 6.
     let upper = |row: usize| (2 * row + 15) % 32;
     for row in bits(!unplaced) {
@@ -114,7 +137,7 @@ fn a_board_and_its_images_share_one_plan_of_the_tightest_lines() {
         for image in images(&board) {
             assert_eq!(units(&PrefixPlan::tightest_first(&image)), units(&plan));
             assert_eq!(tightest_first_seconds(&image), tightest_first_seconds(&board));
-            assert_eq!(total(&PrefixPlan::cut(Tree::new(&image), |depth, _| depth == 1), Isa::fastest()), expected);
+            assert_eq!(total_at_depth(Tree::new(&image), 1), expected);
         }
     }
 }
@@ -123,17 +146,13 @@ fn a_board_and_its_images_share_one_plan_of_the_tightest_lines() {
 fn free_boards_equal_the_oracle_on_every_kernel() {
     for size in 0..=10 {
         let expected = oracle::solutions(&free(size)).len() as u128;
-        for isa in Isa::all() {
-            assert_eq!(total(&PrefixPlan::new(&free(size)), isa), expected, "N = {size} on {isa:?}");
-        }
+        assert_total_on_every_kernel(&PrefixPlan::new(&free(size)), expected, size);
     }
 }
 
 #[test]
 fn stacks_that_overflow_into_each_other_lose_nothing() {
-    for isa in Isa::all() {
-        assert_eq!(total(&PrefixPlan::cut(Tree::new(&free(14)), |_, _| true), isa), 365_596, "{isa:?}");
-    }
+    assert_total_on_every_kernel(&PrefixPlan::cut(Tree::new(&free(14)), |_, _| true), 365_596, 14);
 }
 
 #[test]
@@ -141,8 +160,7 @@ fn the_count_is_the_same_at_any_depth() {
     for size in 0..=9 {
         let expected = oracle::solutions(&free(size)).len() as u128;
         for depth in 0..=size {
-            let plan = PrefixPlan::cut(Tree::new(&free(size)), |reached, _| reached == depth);
-            assert_eq!(total(&plan, Isa::fastest()), expected, "N = {size} at depth {depth}");
+            assert_eq!(total_at_depth(Tree::new(&free(size)), depth), expected, "N = {size} at depth {depth}");
         }
     }
 }
@@ -153,11 +171,9 @@ proptest! {
     #[test]
     fn constrained_boards_equal_the_oracle(board in constrained_boards(), depth in 0..10usize) {
         let expected = oracle::solutions(&board).len() as u128;
-        for isa in Isa::all() {
-            prop_assert_eq!(total(&PrefixPlan::new(&board), isa), expected);
-        }
+        assert_total_on_every_kernel(&PrefixPlan::new(&board), expected, &board);
         for tree in [Tree::new(&board), Tree::tightest_first(&board)] {
-            prop_assert_eq!(total(&PrefixPlan::cut(tree, |reached, _| reached == depth), Isa::fastest()), expected);
+            prop_assert_eq!(total_at_depth(tree, depth), expected);
         }
     }
 }
@@ -168,10 +184,8 @@ fn the_largest_board_is_counted_with_twenty_queens_in_any_rows() {
         let board = nearly_full(unplaced);
         let expected = oracle::solutions(&board).len() as u128;
         assert!(expected > 0 && expected_seconds(&board) < 0.1);
-        for isa in Isa::all() {
-            assert_eq!(total(&PrefixPlan::new(&board), isa), expected, "rows {unplaced:#x} on {isa:?}");
-            assert_eq!(total(&PrefixPlan::tightest_first(&board), isa), expected, "rows {unplaced:#x} on {isa:?}");
-        }
+        assert_total_on_every_kernel(&PrefixPlan::new(&board), expected, unplaced);
+        assert_total_on_every_kernel(&PrefixPlan::tightest_first(&board), expected, unplaced);
     }
 }
 
@@ -203,18 +217,8 @@ fn symmetric_solutions_equal_the_published_counts() {
 #[test]
 fn witnesses_of_the_largest_board_agree_with_the_reference() {
     let plan = PrefixPlan::new(&free(32));
-    assert!(plan.units() < 1 << 20);
     assert!((1..plan.units()).all(|unit| plan.weight(unit) <= plan.weight(unit - 1)));
-    let cancel = Cancel::new();
-    let mut nonzero = 0;
-    for unit in (0..plan.units()).step_by(plan.units() / 40) {
-        let expected = plan.reference(unit, hash::pick(unit), &cancel).unwrap();
-        for isa in Isa::all() {
-            let piece = plan.witness(plan.unit(unit), hash::pick(unit));
-            assert_eq!(PrefixWorker::new(&plan, isa).value(&piece, &cancel).unwrap(), expected);
-        }
-        nonzero += usize::from(expected > 0);
-    }
+    let nonzero = assert_witnesses_equal_the_reference(&plan);
     assert!(nonzero >= 10, "only {nonzero} witnesses hold a solution");
 }
 

@@ -4,14 +4,10 @@ use proptest::prelude::*;
 
 use super::model::Tree;
 use super::plan::PrefixPlan;
-use super::tests::{assert_listed_in_order_on_every_kernel, constrained_boards, total};
-use super::worker::PrefixWorker;
-use crate::cancel::Cancel;
-use crate::plan::{Plan, Work};
+use super::tests::*;
 use crate::problem::{Board, Problem};
-use crate::simd::Isa;
 use crate::types::{Square, Variant};
-use crate::{hash, oracle, seeded};
+use crate::{oracle, seeded};
 
 fn variants() -> impl Iterator<Item = Variant> {
     Variant::ALL.iter().copied().filter(|&variant| variant != Variant::Queens)
@@ -29,9 +25,7 @@ fn small_size(variant: Variant) -> usize {
 /// Counts and lists on every kernel, and gives the number of solutions.
 fn assert_equals_the_oracle(problem: &Problem) -> usize {
     let expected = assert_listed_in_order_on_every_kernel(problem);
-    for isa in Isa::all() {
-        assert_eq!(total(&PrefixPlan::new(problem), isa), expected as u128, "{problem:?} on {isa:?}");
-    }
+    assert_total_on_every_kernel(&PrefixPlan::new(problem), expected as u128, problem);
     expected
 }
 
@@ -41,8 +35,8 @@ fn free_boards_equal_the_oracle_at_any_depth() {
         for size in 0..=small_size(variant) + 1 {
             let expected = assert_equals_the_oracle(&free(variant, size)) as u128;
             for depth in 0..=size.min(4) {
-                let plan = PrefixPlan::cut(Tree::new(&free(variant, size)), |reached, _| reached == depth);
-                assert_eq!(total(&plan, Isa::fastest()), expected, "{variant} {size} at depth {depth}");
+                let total = total_at_depth(Tree::new(&free(variant, size)), depth);
+                assert_eq!(total, expected, "{variant} {size} at depth {depth}");
             }
         }
     }
@@ -52,9 +46,7 @@ fn free_boards_equal_the_oracle_at_any_depth() {
 fn larger_boards_equal_the_published_counts_on_every_kernel() {
     for (variant, (size, expected)) in variants().zip([(12, 4_698_655), (15, 32_516), (17, 140_692), (15, 36_362_925)])
     {
-        for isa in Isa::all() {
-            assert_eq!(total(&PrefixPlan::new(&free(variant, size)), isa), expected, "{variant} on {isa:?}");
-        }
+        assert_total_on_every_kernel(&PrefixPlan::new(&free(variant, size)), expected, size);
     }
 }
 
@@ -119,12 +111,6 @@ fn a_loose_board_is_counted_and_listed_whichever_side_is_tight() {
 #[test]
 fn witnesses_of_the_largest_boards_agree_with_the_reference() {
     for (variant, size) in variants().zip([32, 32, 31, 31]) {
-        let (plan, cancel) = (PrefixPlan::new(&free(variant, size)), Cancel::new());
-        assert!(plan.units() < 1 << 20);
-        for unit in (0..plan.units()).step_by(plan.units() / 40) {
-            let expected = plan.reference(unit, hash::pick(unit), &cancel).unwrap();
-            let piece = plan.witness(plan.unit(unit), hash::pick(unit));
-            assert_eq!(PrefixWorker::new(&plan, Isa::fastest()).value(&piece, &cancel).unwrap(), expected);
-        }
+        assert_witnesses_equal_the_reference(&PrefixPlan::new(&free(variant, size)));
     }
 }

@@ -1,13 +1,10 @@
 //! One thread's evaluation of prefixes: a free board's by cases, and a constrained one's by steering. A *tally*
 //! visits their solutions, to count them by square.
 
-use std::ops::ControlFlow;
-
 use super::frontier::{Frontier, MarkedCount};
-use super::lister::solutions;
-use super::model::{Branch, Line, Order, Prefix, Region, Sector, Tree};
+use super::model::{Branch, Order, Prefix, Region, Sector, Tree};
 use super::plan::PrefixPlan;
-use super::steering::{Leaf, LeafSize, for_each_leaf};
+use super::steering::{Leaf, LeafSize, leaves};
 use super::{cost, reference};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -18,10 +15,10 @@ use crate::simd::Isa;
 use crate::timing::Timing;
 
 impl Sector {
-    /// Cuts a part of this sector into cases, by which of its ties hold a queen.
+    /// The worth of a part of this sector. It is cut into cases, by which of the ties hold a queen.
     ///
     /// One tie in the last row makes no case of its own, which would repeat the whole search above that row.
-    fn cases(&self, part: Region) -> impl Iterator<Item = Case> {
+    fn value(&self, part: Region, frontier: &mut Frontier<0>, cancel: &Cancel) -> Result<u128> {
         let times = |square| self.ties.iter().filter(|&&tie| tie == square).count() as u128;
         let is_open = |region: &Region, (row, column): (usize, usize)| region.rows()[row] >> column & 1 == 1;
         let last = self.ties.iter().copied().find(|&tie| tie.0 + 1 == part.size() && is_open(&part, tie));
@@ -39,26 +36,12 @@ impl Sector {
             }
         }
         let (last_tie, last_shares) = last.map_or((0, 0), |tie| (1 << tie.1, times(tie)));
-        cases.into_iter().filter_map(move |(region, shares)| {
-            let (worth, tied_worth) = (self.worth / shares, self.worth / (shares + last_shares));
-            Some(Case { region: region.settled()?, worth, last_tie, tied_worth })
-        })
-    }
-}
-
-/// A settled region whose solutions are all worth the same, but for those whose last queen is in one column.
-struct Case {
-    region: Region,
-    worth: u128,
-    /// That column as a mask, if there is one.
-    last_tie: u32,
-    tied_worth: u128,
-}
-
-impl Case {
-    /// The worth of the solutions, counted with that column marked.
-    fn value(&self, MarkedCount { all, marked }: MarkedCount) -> u128 {
-        (all - marked) * self.worth + marked * self.tied_worth
+        let value = |(region, shares): (Region, u128)| {
+            let Some(region) = region.settled() else { return Ok(0) };
+            let MarkedCount { all, marked } = frontier.count(&region, last_tie, cancel)?;
+            Ok((all - marked) * (self.worth / shares) + marked * (self.worth / (shares + last_shares)))
+        };
+        cases.into_iter().map(value).sum()
     }
 }
 
@@ -91,34 +74,17 @@ impl<'a> PrefixWorker<'a> {
         cancel.check()?;
         let sector = self.plan.tree.sector(&branch.prefix);
         if !self.plan.tree.is_constrained() {
-            let value = |case: Case| Ok(case.value(self.frontier.count(&case.region, case.last_tie, cancel)?));
-            return sector.cases(branch.region).map(value).sum();
+            return sector.value(branch.region, &mut self.frontier, cancel);
         }
-        let mut solutions = 0;
-        let mut count = |leaf: Leaf| {
-            solutions += self.frontier.count(&leaf.region, 0, cancel)?.all;
-            Ok(ControlFlow::Continue(()))
-        };
-        for_each_leaf(branch.region, LeafSize::FOR_ALL_SOLUTIONS, cancel, &mut count).map(|_| sector.worth * solutions)
+        let value = |leaf: Result<Leaf>| Ok(sector.worth * self.frontier.count(&leaf?.region, 0, cancel)?.all);
+        leaves(branch.region, LeafSize::FOR_ALL_SOLUTIONS, cancel).map(value).sum()
     }
 
     /// Prefixes whose values add up to that of a unit: at least as many as are wanted, if it has them.
     fn jobs(&self, unit: &Branch, wanted: usize) -> Vec<Prefix> {
         let (tree, mut jobs) = (&self.plan.tree, vec![unit.prefix]);
-        let children = |prefix: &Prefix| {
-            let branch = tree.branch(prefix);
-            let tightest = || Line::tightest(&branch.region, &branch.region.transposed());
-            match if tree.is_constrained() { tightest() } else { tree.next_line(&branch) } {
-                Some(line) => line.squares().map(|square| tree.child(branch, square).prefix).collect(),
-                None => vec![*prefix],
-            }
-        };
-        for _ in 0..unit.region.unplaced().count_ones() {
-            if jobs.len() >= wanted {
-                break;
-            }
-            jobs = jobs.iter().flat_map(children).collect();
-        }
+        let order = if tree.is_constrained() { Order::TightestFirst } else { tree.order };
+        tree.lengthen(&mut jobs, order, |_, jobs| jobs >= wanted);
         jobs
     }
 
@@ -127,11 +93,11 @@ impl<'a> PrefixWorker<'a> {
     fn sample(&self, mut branch: Branch, share: f64, mut seed: u64) -> (Branch, f64) {
         let mut stands_for = 1.0;
         while stands_for < share
-            && let Some(line) = self.plan.tree.next_line(&branch)
+            && let Some(line) = branch.next_line(self.plan.tree.order)
             && let Some(square) = cost::random_square(line, &mut seed)
         {
             stands_for *= line.choices() as f64;
-            branch = self.plan.tree.child(branch, square);
+            branch = branch.child(square);
         }
         (branch, stands_for)
     }
@@ -143,7 +109,7 @@ impl Worker for PrefixWorker<'_> {
         let seconds = if unit.region.undecided() > MAX_WHOLE_ROWS { cost::seconds(&plan.tree, &unit) } else { 0.0 };
         let wanted = ENOUGH_JOBS.min((seconds / JOB_SECONDS) as usize);
         let (jobs, witness) = (self.jobs(&unit, wanted), self.value(&plan.witness(unit, pick), cancel)?);
-        if jobs.len() == 1 {
+        if jobs.len() <= 1 {
             return Ok(Outcome { value: self.value(&unit, cancel)?, witness });
         }
         let job = |worker: &mut Self, job: usize| {
@@ -208,16 +174,16 @@ impl PrefixPlan {
         // A table for each number of ties. Entries go up one at a time, so they cannot wrap.
         let mut tables = vec![vec![0u64; size * size]; 1 + sector.ties.len()];
         let mut frontier = Frontier::new(isa);
-        let _ = for_each_leaf(branch.region, LeafSize::FOR_TALLY, cancel, &mut |leaf: Leaf| {
+        for leaf in leaves(branch.region, LeafSize::FOR_TALLY, cancel) {
+            let leaf = leaf?;
             let placements = frontier.placements(&leaf.region, cancel)?;
-            for solution in solutions(leaf, placements) {
+            for solution in leaf.solutions(placements) {
                 let columns = solution.columns();
                 let ties = sector.ties.iter().filter(|&&(row, column)| usize::from(columns[row]) == column);
                 let table = &mut tables[ties.count()];
                 columns.iter().enumerate().for_each(|(row, &column)| table[row * size + usize::from(column)] += 1);
             }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        }
         let worth = |square: usize| {
             tables.iter().zip(1..).map(|(table, sharers)| u128::from(table[square]) * (sector.worth / sharers)).sum()
         };

@@ -29,11 +29,6 @@ impl Region {
         Self { size: problem.size(), open, placed: 0, variant: problem.variant() }
     }
 
-    /// A board of queens with every square open.
-    pub fn free(size: usize) -> Self {
-        Self { size, open: [low_bits(size); MAX_SIZE], placed: 0, variant: Variant::Queens }
-    }
-
     pub fn size(&self) -> usize {
         self.size
     }
@@ -84,25 +79,12 @@ impl Region {
         Self { open, placed: bits(self.placed).fold(0, |columns, row| columns | self.open[row]), ..*self }
     }
 
-    pub fn upside_down(mut self) -> Self {
-        self.open[..self.size].reverse();
-        Self { placed: self.reversed(self.placed), ..self }
-    }
-
-    pub fn mirrored(self) -> Self {
-        Self { open: self.open.map(|open| self.reversed(open)), ..self }
-    }
-
     /// The one of its images that they all share: the least, by the masks of its rows from the top, of those whose
     /// pieces still attack as the variant's do.
     pub fn least_image(&self) -> Self {
         let suits = |way: &Orientation| self.variant.is_mirror_symmetric() || way.upside_down == way.mirrored;
         let images = Orientation::all().filter(suits).map(|way| way.image(self));
         images.min_by(|a, b| a.rows().cmp(b.rows())).expect("there are at least four")
-    }
-
-    fn reversed(&self, mask: u32) -> u32 {
-        mask.reverse_bits().unbounded_shr((MAX_SIZE - self.size) as u32)
     }
 
     /// Closes some columns of a row.
@@ -132,12 +114,9 @@ impl Region {
         self
     }
 
-    /// Places a queen, and its images under a turn if there is one.
-    pub fn place_orbit(&mut self, turn: Option<Turn>, row: usize, column: usize) {
-        match turn {
-            None => self.place(row, column),
-            Some(turn) => turn.orbit(self.size, row, column).for_each(|(row, column)| self.place(row, column)),
-        }
+    /// The region with a queen on a square, and on its images under a turn.
+    pub fn with_orbit(self, turn: Turn, row: usize, column: usize) -> Self {
+        turn.orbit(self.size, row, column).fold(self, |region, (row, column)| region.with_queen(row, column))
     }
 
     /// The same solutions with every forced queen placed, or `None` once it is plain that there are none.
@@ -212,6 +191,16 @@ impl Line {
     pub fn squares(self) -> impl Iterator<Item = (usize, usize)> {
         bits(self.open).map(move |along| if self.is_column { (along, self.index) } else { (self.index, along) })
     }
+
+    /// Stacks the parts that it cuts a region into, the first on top. Under a turn, each has a queen's whole orbit.
+    pub fn push_parts(self, region: &Region, turn: Option<Turn>, stack: &mut Vec<Region>) {
+        let first = stack.len();
+        stack.extend(self.squares().map(|(row, column)| match turn {
+            None => region.with_queen(row, column),
+            Some(turn) => region.with_orbit(turn, row, column),
+        }));
+        stack[first..].reverse();
+    }
 }
 
 /// A turn or reflection: these steps, in this order.
@@ -228,9 +217,13 @@ impl Orientation {
     }
 
     pub fn image(self, region: &Region) -> Region {
-        let region = if self.transposed { region.transposed() } else { *region };
-        let region = if self.upside_down { region.upside_down() } else { region };
-        if self.mirrored { region.mirrored() } else { region }
+        let reversed = |mask: u32| mask.reverse_bits().unbounded_shr((MAX_SIZE - region.size) as u32);
+        let mut image = if self.transposed { region.transposed() } else { *region };
+        if self.upside_down {
+            image.open[..region.size].reverse();
+            image.placed = reversed(image.placed);
+        }
+        if self.mirrored { Region { open: image.open.map(reversed), ..image } } else { image }
     }
 
     /// The row and column that a square of the image came from.

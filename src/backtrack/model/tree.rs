@@ -2,7 +2,7 @@
 
 use super::region::{Line, Region, bits};
 use super::sector::{Sector, THIRDS, sectors, variant_sectors};
-use crate::problem::Problem;
+use crate::problem::{Problem, low_bits};
 use crate::types::{MAX_SIZE, Variant};
 
 /// The first queens to be placed, in one sector.
@@ -31,6 +31,27 @@ pub(crate) struct Branch {
 impl Branch {
     pub fn depth(&self) -> usize {
         self.prefix.rows.count_ones() as usize
+    }
+
+    /// The line for its next queen, unless the board is full.
+    pub fn next_line(&self, order: Order) -> Option<Line> {
+        match order {
+            Order::TopDown => (self.depth() < self.region.size()).then(|| Line::row(&self.region, self.depth())),
+            Order::TightestFirst => Line::tightest(&self.region, &self.region.transposed()),
+        }
+    }
+
+    /// The branch with a queen on this square of its next line.
+    pub fn child(mut self, (row, column): (usize, usize)) -> Self {
+        self.region.place(row, column);
+        self.prefix.columns[row] = column as u8;
+        self.prefix.rows |= 1 << row;
+        self
+    }
+
+    /// Whether it leaves an open square on every line that the order may come to.
+    pub fn is_live(&self, order: Order) -> bool {
+        self.region.is_live() && (order == Order::TopDown || self.region.reaches_every_column())
     }
 }
 
@@ -83,7 +104,7 @@ impl Tree {
 
     /// Whether the board has barred squares.
     pub fn is_constrained(&self) -> bool {
-        self.board.rows() != Region::free(self.size()).rows()
+        self.board.rows().iter().any(|&open| open != low_bits(self.size()))
     }
 
     pub fn sector(&self, prefix: &Prefix) -> &Sector {
@@ -101,33 +122,22 @@ impl Tree {
     }
 
     pub fn branch(&self, prefix: &Prefix) -> Branch {
-        prefix.queens().fold(self.root(prefix.sector), |branch, queen| self.child(branch, queen))
+        prefix.queens().fold(self.root(prefix.sector), Branch::child)
     }
 
-    /// The line for a branch's next queen, unless the board is full.
-    pub fn next_line(&self, branch: &Branch) -> Option<Line> {
-        match self.order {
-            Order::TopDown => (branch.depth() < self.size()).then(|| Line::row(&branch.region, branch.depth())),
-            Order::TightestFirst => Line::tightest(&branch.region, &branch.region.transposed()),
+    /// Replaces prefixes of one length by their live children, in the order of their lines' squares, until they fill the
+    /// board, or their length and number are `enough`.
+    pub fn lengthen(&self, prefixes: &mut Vec<Prefix>, order: Order, enough: impl Fn(usize, usize) -> bool) {
+        let live_children = |prefix: &Prefix| {
+            let branch = self.branch(prefix);
+            let squares = branch.next_line(order).into_iter().flat_map(Line::squares);
+            squares.map(move |square| branch.child(square)).filter(|child| child.is_live(order))
+        };
+        while let Some(depth) = prefixes.first().map(|prefix| prefix.queens().count())
+            && depth < self.size()
+            && !enough(depth, prefixes.len())
+        {
+            *prefixes = prefixes.iter().flat_map(live_children).map(|child| child.prefix).collect();
         }
-    }
-
-    /// The branch with a queen on this square of its next line.
-    pub fn child(&self, mut branch: Branch, (row, column): (usize, usize)) -> Branch {
-        branch.region.place(row, column);
-        branch.prefix.columns[row] = column as u8;
-        branch.prefix.rows |= 1 << row;
-        branch
-    }
-
-    /// Whether a branch leaves an open square on every line that its order may come to.
-    pub fn is_live(&self, branch: &Branch) -> bool {
-        branch.region.is_live() && (self.order == Order::TopDown || branch.region.reaches_every_column())
-    }
-
-    /// The live children, in the order of their line's squares.
-    pub fn live_children(&self, branch: Branch) -> impl Iterator<Item = Branch> {
-        let squares = self.next_line(&branch).into_iter().flat_map(Line::squares);
-        squares.map(move |square| self.child(branch, square)).filter(|child| self.is_live(child))
     }
 }

@@ -19,7 +19,7 @@ use crate::timing::Timing;
 use crate::types::MAX_SYMMETRIC_SIZE;
 
 /// The rows, columns and diagonals that some queens hold.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::BitOr)]
 struct Attacks {
     rows: u64,
     columns: u64,
@@ -36,15 +36,6 @@ impl Attacks {
             columns: 1 << column,
             rising: 1 << (row + column),
             falling: 1 << (MAX_SYMMETRIC_SIZE + column - row),
-        }
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self {
-            rows: self.rows | other.rows,
-            columns: self.columns | other.columns,
-            rising: self.rising | other.rising,
-            falling: self.falling | other.falling,
         }
     }
 
@@ -71,7 +62,7 @@ impl OrbitSearch {
         let mut search = Self { size, orbits: vec![Attacks::default(); size * size], sound: [0; _] };
         for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
             let orbit = turn.orbit(size, row, column).try_fold(Attacks::default(), |held, (row, column)| {
-                (held.attacks(row) >> column & 1 == 0).then(|| held.with(Attacks::of(row, column)))
+                (held.attacks(row) >> column & 1 == 0).then(|| held | Attacks::of(row, column))
             });
             if let Some(held) = orbit.filter(|_| turn.can_fill(size)) {
                 search.orbits[row * size + column] = held;
@@ -107,7 +98,7 @@ impl OrbitSearch {
             return 0;
         }
         let orbits = columns(open[row] & !held.attacks(row)).map(|column| self.orbit(row, column));
-        orbits.map(|orbit| self.extend(open, rows & !orbit.rows, held.with(orbit), cancel)).sum()
+        orbits.map(|orbit| self.extend(open, rows & !orbit.rows, held | orbit, cancel)).sum()
     }
 }
 
