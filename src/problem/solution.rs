@@ -1,7 +1,5 @@
 //! One way to place the queens.
 
-use std::fmt;
-
 use crate::types::{MAX_SIZE, Square};
 
 /// A full board of queens, none of which attacks another.
@@ -14,7 +12,9 @@ use crate::types::{MAX_SIZE, Square};
 /// assert_eq!(first.to_string(), ".Q..\n...Q\nQ...\n..Q.");
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Debug, derive_more::Display)]
+#[debug("Solution({:?})", self.columns())]
+#[display("{}", self.rows().join("\n"))]
 pub struct Solution {
     size: u8,
     columns: [u8; MAX_SIZE],
@@ -65,17 +65,5 @@ impl Solution {
                 && own().le(image().map(mirrored))
                 && own().le(image().rev().map(mirrored))
         })
-    }
-}
-
-impl fmt::Display for Solution {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.rows().join("\n"))
-    }
-}
-
-impl fmt::Debug for Solution {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Solution").field(&self.columns()).finish()
     }
 }

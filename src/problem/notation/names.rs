@@ -13,29 +13,20 @@ fn named<T: Copy + Display>(what: &'static str, all: &[T], text: &str) -> Result
     found.ok_or_else(|| Error::UnknownName { what, text: text.into(), names: all.iter().map(T::to_string).collect() })
 }
 
-impl FromStr for Engine {
-    type Err = Error;
+/// Reads each of these options by its name.
+macro_rules! from_name {
+    ($($option:ty => $what:literal),+) => {
+        $(impl FromStr for $option {
+            type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        named("engine", Self::ALL, text)
-    }
+            fn from_str(text: &str) -> Result<Self> {
+                named($what, Self::ALL, text)
+            }
+        })+
+    };
 }
 
-impl FromStr for Kernel {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        named("kernel", Self::ALL, text)
-    }
-}
-
-impl FromStr for Turn {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        named("turn", Self::ALL, text)
-    }
-}
+from_name!(Engine => "engine", Kernel => "kernel", Turn => "turn");
 
 impl FromStr for Variant {
     type Err = Error;

@@ -15,9 +15,9 @@ use crate::{hash, oracle};
 fn total(plan: &dyn Work, isa: Isa, threads: usize) -> u128 {
     let (mut worker, cancel) = (plan.worker(isa, plan.memory().most), Cancel::new());
     let value = |unit| {
-        let (mut outcome, of) = (Outcome::default(), plan.tasks(unit, threads));
-        (0..of)
-            .for_each(|index| outcome += worker.evaluate(Task { unit, index, of }, hash::pick(unit), &cancel).unwrap());
+        let of = plan.tasks(unit, threads);
+        let tasks = (0..of).map(|index| Task { unit, index, of });
+        let outcome: Outcome = tasks.map(|task| worker.evaluate(task, hash::pick(unit), &cancel).unwrap()).sum();
         if unit < 16 {
             assert_eq!(outcome.witness, plan.reference(unit, hash::pick(unit), &cancel).unwrap());
         }
@@ -46,11 +46,8 @@ fn both_turns_equal_the_published_counts() {
         assert_eq!(Some(total(&HalfTurnPlan::new(size), isa, 3)), published, "N = {size} on {isa:?}");
     }
     for size in 13..=43 {
-        assert_eq!(
-            Some(total(&QuarterTurnPlan::new(size), Isa::fastest(), 1)),
-            Sequence::QuarterTurn.value(size),
-            "N = {size}"
-        );
+        let published = Sequence::QuarterTurn.value(size);
+        assert_eq!(Some(total(&QuarterTurnPlan::new(size), Isa::fastest(), 1)), published, "N = {size}");
     }
 }
 
