@@ -1,5 +1,7 @@
 //! One way to place the queens.
 
+use std::fmt;
+
 use crate::types::{MAX_SIZE, Square};
 
 /// A full board of queens, none of which attacks another.
@@ -12,9 +14,7 @@ use crate::types::{MAX_SIZE, Square};
 /// assert_eq!(first.to_string(), ".Q..\n...Q\nQ...\n..Q.");
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Debug, derive_more::Display)]
-#[debug("Solution({:?})", self.columns())]
-#[display("{}", self.rows().join("\n"))]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution {
     size: u8,
     columns: [u8; MAX_SIZE],
@@ -65,5 +65,17 @@ impl Solution {
                 && own().le(image().map(mirrored))
                 && own().le(image().rev().map(mirrored))
         })
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.rows().join("\n"))
+    }
+}
+
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Solution").field(&self.columns()).finish()
     }
 }

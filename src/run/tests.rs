@@ -179,7 +179,7 @@ fn totals_are_exact_past_64_bits_or_refused() {
 fn a_run_that_checks_itself_catches_a_value_that_varies_and_a_panic() {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     let run = |toy: Toy| {
-        let scheduler = Scheduler::new(&Options::new().threads(2), &toy).unwrap().checking();
+        let scheduler = Scheduler::new(&Options::new().threads(2), &toy).unwrap().checking(true);
         scheduler.evaluate_all(&toy, &Vec::from_iter(0..toy.units), &[], |_| Ok(()))
     };
     assert!(run(TOY).is_ok());
@@ -191,7 +191,7 @@ fn a_run_that_checks_itself_catches_a_value_that_varies_and_a_panic() {
 #[test]
 fn a_run_that_checks_itself_catches_a_witness_that_another_method_contradicts() {
     let toy = Toy { value: |_, _| Ok(u128::MAX >> 20), ..TOY };
-    let scheduler = Scheduler::new(&Options::new().threads(1), &toy).unwrap().checking();
+    let scheduler = Scheduler::new(&Options::new().threads(1), &toy).unwrap().checking(true);
     let error = scheduler.evaluate_all(&toy, &Vec::from_iter(0..toy.units), &[], |_| Ok(())).unwrap_err();
     assert!(error.to_string().contains("by another method"), "{error}");
 }

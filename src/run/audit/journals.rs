@@ -111,7 +111,8 @@ fn audit(ledger: &Ledger, scheduler: &Scheduler, sample: &Sample, mut writer: Op
             Basis::Cells => Ok(scheduler.recount(plan, unit, cancel)?.map(|witness| (unit, witness))),
             _ => Ok(Some((unit, plan.reference(unit, hash::pick(unit), cancel)?))),
         };
-        scheduler.spread(&units, witness, |batch| {
+        // Witnesses are not recorded, so a fault here must not void the machine's work.
+        scheduler.clone().checking(false).spread(&units, witness, |batch| {
             batch.into_iter().flatten().for_each(|(unit, witness)| findings.add(unit, None, witness, &basis));
             writer.iter_mut().try_for_each(|writer| writer.append([]))?;
             Ok(within(began, sample.budget / 6 * sixths))

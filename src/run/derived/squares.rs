@@ -116,7 +116,7 @@ impl Options {
                 let round = records.of_unit(unit).map_or(0, |votes| votes.round_of_recount(outcome));
                 Record { unit, outcome, round, ..Record::default() }
             };
-            let scheduler = if writer.is_some() { scheduler.clone().checking() } else { scheduler.clone() };
+            let scheduler = scheduler.clone().checking(writer.is_some());
             scheduler.spread(&to_do, evaluate, |batch| {
                 let mut whole = Vec::new();
                 for (unit, values) in batch {

@@ -86,7 +86,7 @@ impl Job {
         if let Some(&unit) = self.redo.last().filter(|&&unit| unit >= ledger.units()) {
             return Err(Error::NoSuchUnit { unit, units: ledger.units() });
         }
-        let scheduler = Scheduler::new(options, ledger.plan())?.checking();
+        let scheduler = Scheduler::new(options, ledger.plan())?.checking(true);
         let mut file = file.map_or_else(|| LockedFile::create(path, options), Ok).in_file(path)?;
         file.mend(&ledger.records.files[OWN], &ledger.header).in_file(path)?;
         let share = self.shard.unwrap_or(Shard::WHOLE).units(ledger.plan());
@@ -100,10 +100,10 @@ fn adopt(header: Header, board: &Board, options: &Options) -> Result<Ledger, Fil
     if let Some(asked) = options.plan.clone().filter(|asked| *asked != header.plan) {
         return Err(FileFault::OtherPlan { found: header.plan, expected: asked });
     }
-    let planned = Ledger::of(header)?;
+    let ledger = Ledger::of(header)?;
     match options.engine {
-        Some(asked) if asked != planned.engine() => Err(FileFault::OtherEngine { found: planned.engine(), asked }),
-        _ => Ok(planned),
+        Some(asked) if asked != ledger.engine() => Err(FileFault::OtherEngine { found: ledger.engine(), asked }),
+        _ => Ok(ledger),
     }
 }
 

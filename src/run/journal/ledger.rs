@@ -93,18 +93,18 @@ impl Ledger {
         otherwise: impl FnOnce() -> Result<Self>,
         options: &Options,
     ) -> Result<Self> {
-        let (mut planned, mut records) = (None, Records::default());
+        let (mut empty, mut records) = (None, Records::default());
         for (number, text) in files.enumerate() {
             let mut text = text?;
             options.cancel.check()?;
-            if planned.is_none() {
-                planned = header_of(&mut text)?.map(&adopt).transpose().in_file(&text.path)?;
+            if empty.is_none() {
+                empty = header_of(&mut text)?.map(&adopt).transpose().in_file(&text.path)?;
             }
-            records.read(number, text, planned.as_ref().map(|planned| &planned.header), options)?;
+            records.read(number, text, empty.as_ref().map(|ledger| &ledger.header), options)?;
         }
         records.settle(options);
         records.units().for_each(|votes| records.report_changes(votes, 0, options));
-        Ok(Self { records, ..planned.map_or_else(otherwise, Ok)? })
+        Ok(Self { records, ..empty.map_or_else(otherwise, Ok)? })
     }
 
     /// The board that is being counted.

@@ -54,9 +54,9 @@ impl Scheduler {
         Ok(Self { options: options.clone(), isa, threads, memory, processors, checks_itself: false })
     }
 
-    /// One whose CPU [checks itself](super::checks) as it goes.
-    pub fn checking(self) -> Self {
-        Self { checks_itself: true, ..self }
+    /// One whose CPU [checks itself](super::checks) as it goes, or does not.
+    pub fn checking(self, checks_itself: bool) -> Self {
+        Self { checks_itself, ..self }
     }
 
     /// The most bytes that a run of the whole plan holds, beside what the drivers of devices take.

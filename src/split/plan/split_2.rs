@@ -113,6 +113,7 @@ impl<'a> Costs<'a> {
         let mut even = Vec::from_iter(all(Parity::Even).map(|half| half_rank(n, Parity::Even, half)));
         even.sort_unstable();
         let totals = COLOURS.map(|colour| all(Parity::Odd).map(|half| u128::from(factor(class, colour, half))).sum());
+        // Every half has a weight with the half of rank 0.
         let (columns, halves) = (class.weighty_columns(0).map(column).collect(), all(Parity::Odd).count() as u128);
         Self { class, columns, even, halves, totals }
     }

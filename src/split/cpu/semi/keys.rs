@@ -68,7 +68,7 @@ impl KeyOrder {
         (1..=most).map(|k| Self::longest(diagonals, most, k) * size_of::<u32>()).sum()
     }
 
-    /// The most rows of a table. Two lists never share all the diagonals.
+    /// The most rows of a table. The even colour's X never holds diagonal 0, and the odd colour has one diagonal less.
     pub fn rows(&self) -> usize {
         SETS[self.diagonals.saturating_sub(1)][self.most] as usize
     }

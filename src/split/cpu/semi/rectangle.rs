@@ -36,23 +36,30 @@ pub(super) struct Slab<'a> {
 }
 
 /// A bucket of X that has parts, with the sum of its keys and the numbers of its half and its label.
-pub(super) struct Visit<'a> {
+struct Visit<'a> {
     bucket: &'a [Group],
     key_sum: u16,
     half: u16,
     row: u16,
 }
 
+/// A slab, with its buckets of X in the order of their sums.
+pub(super) struct Tour<'a> {
+    halves: &'a [Half],
+    sums: &'a KeySums<'a>,
+    visits: Vec<Visit<'a>>,
+}
+
 impl Slab<'_> {
-    /// Its buckets with these labels, in the order of their sums.
-    pub fn visits(&self, labels: &[u32]) -> Vec<Visit<'_>> {
+    /// Through the buckets with these labels.
+    pub fn tour(&self, labels: &[u32]) -> Tour<'_> {
         let mut visits = Vec::new();
         for (half, Half { x, .. }) in (0..).zip(&self.halves) {
             let visit = |(row, &label)| Visit { bucket: x.get(label), key_sum: x.key_sum(label) as u16, half, row };
             visits.extend((0..).zip(labels).map(visit).filter(|visit| !visit.bucket.is_empty()));
         }
         visits.sort_unstable_by_key(|visit| (visit.key_sum, visit.half, visit.row));
-        visits
+        Tour { halves: &self.halves, sums: &self.sums, visits }
     }
 }
 
@@ -70,7 +77,7 @@ impl<S: Simd> SemiJoin<'_, S> {
     /// What a stripe of at most `2 W` even labels adds to the values of the row sets.
     pub fn evaluate<E: Word, const W: usize>(
         &self,
-        [(odd, odd_visits), (even, even_visits)]: [(&Slab, &[Visit]); 2],
+        [odd, even]: [&Tour; 2],
         stripe: &[u32],
         [table, kept]: &mut [Aligned; 2],
     ) -> Result<Outcome> {
@@ -86,7 +93,7 @@ impl<S: Simd> SemiJoin<'_, S> {
         };
         let (lane_ties, label_ties) = (ties(Parity::Even, stripe), ties(Parity::Odd, labels));
         let mut set_ties = ties(Parity::Even, &Vec::from_iter(even.halves.iter().map(|it| it.half)));
-        for ((ties, lanes), own) in set_ties.iter_mut().zip(&lane_ties).zip(&odd.halves) {
+        for ((ties, lanes), own) in set_ties.iter_mut().zip(&lane_ties).zip(odd.halves) {
             let own = weights.ties(own.half, Parity::Odd, own.half).filter(|_| lanes.iter().any(Option::is_some));
             ties.iter_mut().for_each(|ties| *ties = ties.zip(own).map(|(a, b)| a + b));
         }
@@ -96,12 +103,12 @@ impl<S: Simd> SemiJoin<'_, S> {
         };
 
         // 2. Keep the even colour's matches. A bucket that has no parts is not visited.
-        if odd_visits.len() < height * labels.len() {
+        if odd.visits.len() < height * labels.len() {
             fill_zeroes(kept);
         }
         for (j, own) in even.halves.iter().enumerate() {
             self.join::<E, W>(
-                (&odd.sums, odd_visits),
+                odd,
                 (&own.y, stripe),
                 (table, kept),
                 #[inline(always)]
@@ -118,7 +125,7 @@ impl<S: Simd> SemiJoin<'_, S> {
             // columns of their parity, so it fits.
             let mut solutions = vec![[[[0u64; W]; 2]; 5]; width];
             self.join::<E, W>(
-                (&even.sums, even_visits),
+                even,
                 (&own.y, stripe),
                 (table, kept),
                 #[inline(always)]
@@ -133,7 +140,7 @@ impl<S: Simd> SemiJoin<'_, S> {
                     }
                 },
             )?;
-            for (by_ties, even) in solutions.iter().zip(&even.halves) {
+            for (by_ties, even) in solutions.iter().zip(even.halves) {
                 let counts = (0..).zip(by_ties).flat_map(|(ties, counts)| {
                     counts
                         .as_flattened()
@@ -155,7 +162,7 @@ impl<S: Simd> SemiJoin<'_, S> {
     /// its ties, its row of the kept matrices, and its matches.
     fn join<E: Word, const W: usize>(
         &self,
-        (sums, visits): (&KeySums, &[Visit]),
+        Tour { sums, visits, .. }: &Tour,
         y: (&Buckets<Merged>, &[u32]),
         (memory, kept): (&mut [[E; W]], &mut [Sums<E, W>]),
         entry: impl Fn(usize, usize) -> Option<(usize, usize)>,

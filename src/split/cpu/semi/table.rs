@@ -161,6 +161,7 @@ fn holders<E: Word>(seeds: &[Seed<E>], diagonal: u32) -> Vec<Seed<E>> {
         len += usize::from(seed.key & diagonal != 0);
     }
     holders.truncate(len);
+    holders.shrink_to_fit();
     holders
 }
 
@@ -184,6 +185,10 @@ impl<E: Word, const W: usize> Selection<'_, E, W> {
     }
 
     /// The same. It adds the rows of `RUN` keys before it widens their lanes.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::matches`].
     #[inline(always)]
     unsafe fn add_up<const RUN: usize>(&self, x: &[Group]) -> Sums<E, W> {
         let [mut whole, mut upper] = [[E::of(0); W]; 2];

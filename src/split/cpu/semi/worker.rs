@@ -109,7 +109,7 @@ impl<S: Simd> SemiWorker<'_, S> {
             Vec::from_iter(labels(class, parity).filter(|&label| weights.ties(odd[0], parity, label).is_some()))
         });
         lanes.sort_by_key(|&label| ends_first(label, Parity::Even.width(class.n())));
-        let mut stripes = Vec::from_iter(lanes.rchunks(2 * W).skip(task.index).step_by(task.of));
+        let mut stripes = Vec::from_iter(lanes.chunks(2 * W).skip(task.index).step_by(task.of));
         if stripes.is_empty() {
             return Ok(Outcome::default());
         }
@@ -117,7 +117,7 @@ impl<S: Simd> SemiWorker<'_, S> {
 
         let (orders, lanes) = (&most_rows(class).map(|most| KeyOrder::new(class.n(), most)), stripes.concat());
         let joiner = SemiJoin { simd: self.simd, weights, labels: &labels, witness, cancel };
-        // A quarter of the room each goes to the odd halves, the even halves, the matrices, and the list being made.
+        // A quarter of the room each goes to the odd halves, the even halves, the matrices, and the list or table being made.
         let room = self.bytes.saturating_sub(table_bytes(class.problem)) / 4;
         let side = (room / (labels.len() * size_of::<Sums<E, W>>())).isqrt().max(1);
         let slab = |parity, halves: &[u32]| {
@@ -128,11 +128,11 @@ impl<S: Simd> SemiWorker<'_, S> {
         let mut outcome = Outcome::default();
         timing.work_through(odd.len(), |timing, done| {
             let odd = slab(Parity::Odd, &odd[done..])?;
-            let odd_visits = odd.visits(&labels);
+            let odd_tour = odd.tour(&labels);
             timing.work_through(even.len(), |timing, done| {
                 let even = slab(Parity::Even, &even[done..])?;
-                let slabs = [(&odd, &odd_visits[..]), (&even, &even.visits(&labels)[..])];
-                let join = &|buffers: &mut _, job: usize| joiner.evaluate::<E, W>(slabs, stripes[job], buffers);
+                let tours = [&odd_tour, &even.tour(&labels)];
+                let join = &|buffers: &mut _, job: usize| joiner.evaluate::<E, W>(tours, stripes[job], buffers);
                 if timing.is_sampling() {
                     timing.work_through(stripes.len(), |_, job| join(&mut self.buffers, job).map(|_| 1))?;
                 } else {
