@@ -103,6 +103,10 @@ pub enum FileFault {
     )]
     UnknownPlan(String),
 
+    /// It is the journal of a count by square, whose records add up to no total.
+    #[error("it is a tally by square, which only that count can read")]
+    Tally,
+
     /// A line of a ColorSplit checkpoint is malformed.
     #[error("line {0} is not `<chunk> <sum> <milliseconds> ok`, with a chunk from 0 to 4095")]
     NotACheckpoint(usize),

@@ -15,7 +15,7 @@ use crate::plan::{Memory, Outcome, Plan};
 use crate::problem::{Board, Problem};
 use crate::run::count::{Count, exact_quotient};
 use crate::run::feedback::Meter;
-use crate::run::journal::{Header, Records, Writer, with_journal};
+use crate::run::journal::{Header, Records, TALLY_PREFIX, Writer, with_journal};
 use crate::run::options::Options;
 use crate::run::scheduler::{Record, Scheduler, fit, least_memory, weight};
 use crate::types::Engine;
@@ -141,8 +141,10 @@ impl Options {
             Some(folder) => {
                 fs::create_dir_all(folder).in_file(folder)?;
                 let (plan, units) = (Header::new(board, plan), units.chunks(length).len() * orbits.len());
-                let (path, header) =
-                    (folder.join(TALLY_JOURNAL), Header { plan: format!("tally-{}", plan.plan), units, ..plan });
+                let (path, header) = (
+                    folder.join(TALLY_JOURNAL),
+                    Header { plan: format!("{TALLY_PREFIX}{}", plan.plan), units, ..plan },
+                );
                 with_journal(&path, &header, &scheduler.processors, self, |records, it| add_up(records, Some(it)))?
             }
         };
@@ -179,7 +181,7 @@ mod tests {
 
     use super::*;
     use crate::run::tests::listening;
-    use crate::{Cancel, Notice, Turn, Variant, oracle, seeded};
+    use crate::{Cancel, FileFault, Ledger, Notice, Turn, Variant, oracle, seeded};
 
     fn assert_equals_the_oracle(problem: &Problem) {
         let mut expected = vec![vec![0; problem.size()]; problem.size()];
@@ -250,6 +252,7 @@ mod tests {
         let (folder, board, (options, notices)) = (tempfile::tempdir().unwrap(), Board::new(9).unwrap(), listening());
         let options = options.threads(1).engine(Engine::Backtrack).journal_folder(folder.path());
         let (expected, path) = (options.by_square(&board).unwrap().value(), folder.path().join(TALLY_JOURNAL));
+        assert!(matches!(Ledger::read(&[&path], &options), Err(Error::File { fault: FileFault::Tally, .. })));
         let text = fs::read_to_string(&path).unwrap();
         let (_, seal) = Header::parse(text.lines().next().unwrap().as_bytes()).unwrap().line();
         // Beside the true record, a false one conflicts at once. In a band with a gap, it does so with the new count.

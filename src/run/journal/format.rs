@@ -14,6 +14,9 @@ use crate::types::Variant;
 /// The line that ends a run which has crashed. It needs no checksum, since nothing can be computed by then.
 pub(super) const CRASHED: &str = "\ncrashed\n";
 
+/// What comes before the plan's name in the journal of a tally by square.
+pub(crate) const TALLY_PREFIX: &str = "tally-";
+
 /// The first word of every journal.
 const MAGIC: &str = "nqueens-journal";
 

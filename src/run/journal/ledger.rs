@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::format::Header;
+use super::format::{Header, TALLY_PREFIX};
 use super::reader::{TextFile, header_of};
 use super::records::{FileSummary, Records, Votes, total_time, wall_times};
 use super::runs::Fields;
@@ -58,6 +58,9 @@ impl Ledger {
     /// The same for a header that was read, if this program has that plan and the header is true to it. Rebuilding the
     /// plan takes seconds on the largest boards.
     pub(super) fn of(header: Header) -> Result<Self, FileFault> {
+        if header.plan.starts_with(TALLY_PREFIX) {
+            return Err(FileFault::Tally);
+        }
         let named = named_plan(&header.plan, header.board.problem()).map(|it| Self::new(&header.board, it));
         named.filter(|named| named.header == header).ok_or(FileFault::UnknownPlan(header.plan))
     }

@@ -21,7 +21,7 @@ mod tests;
 mod writer;
 
 pub use count::{Journal, Sum};
-pub(crate) use format::Header;
+pub(crate) use format::{Header, TALLY_PREFIX};
 pub use job::Job;
 pub use ledger::{Ledger, Source};
 pub(crate) use reader::{TextFile, header_of};

@@ -136,6 +136,7 @@ impl Journaling {
         advise_resuming(&folder);
         count(&options.clone().journal_folder(folder)).map_err(|error| match error.downcast_ref() {
             Some(Error::File { .. }) => error.context(NO_DEFAULT_FOLDER),
+            Some(Error::Dispute(_)) => error.context("no result yet (for a tally, run the same command again)"),
             _ => error,
         })
     }
