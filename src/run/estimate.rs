@@ -23,6 +23,9 @@ use crate::types::{Device, Engine, Kernel, OpenClDevice};
 /// One unit may take this share of the budget, so that each thread times a good number of them.
 const ALLOWANCE: f64 = 1.0 / 24.0;
 
+/// A shard of only a few units gives them this share between them, since no other units even out their errors.
+const FEW_UNITS_SHARE: f64 = 0.8;
+
 /// After this many times its budget, an estimate makes do with what it has. That leaves its threads time to stop.
 const PATIENCE: f64 = 1.5;
 
@@ -109,7 +112,8 @@ impl Options {
         let (draws, parts, mut projections) = (Draws::new(plan, units), scheduler.parts(), Vec::new());
         for (turn, part) in (1..).zip(&parts) {
             let share = budget / parts.len() as u32;
-            let times = self.time_units(part, plan, &draws, (began, share * turn), share.mul_f64(ALLOWANCE))?;
+            let allowance = share.mul_f64(ALLOWANCE.max(FEW_UNITS_SHARE / units.len().max(1) as f64));
+            let times = self.time_units(part, plan, &draws, (began, share * turn), allowance)?;
             if !draws.are_enough(&times) {
                 self.notify(&Notice::FewSamples(times.len()));
             }
